@@ -1,0 +1,1 @@
+"""Across the Bridge, a Discord bot."""

@@ -1,0 +1,114 @@
+"""The rules that both games share: whose move it is, and who comes and goes."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from msgspec.structs import replace
+
+from bot.rules.deck import Deck
+from bot.rules.events import Call, Ended, Exit, Joined, Left, Move, Outcome, Pick, Skipped
+from bot.rules.game import Game, Tally
+from bot.rules.refusals import GameOver, NotYourTurn, Refused
+
+G = TypeVar("G", bound=Game)
+
+
+@dataclass(frozen=True)
+class Rules(ABC, Generic[G]):
+    """A variant subclasses `LineRules` or `DiamondRules` and overrides what it changes."""
+
+    duel: ClassVar[bool] = False
+
+    @abstractmethod
+    def deal(self, deck: Deck, players: int) -> G:
+        """Lay out a game from a shuffled deck. Seat 0 is the dealer."""
+
+    @abstractmethod
+    def flip(self, game: G, pick: Pick | None) -> G:
+        """Turn one card for the active player."""
+
+    @abstractmethod
+    def interrupt(self, game: G) -> G:
+        """End a turn that its player did not finish."""
+
+    @abstractmethod
+    def choices(self, game: G) -> list[Move]:
+        """What the active player may press now, one card at a time."""
+
+    def start(self, seed: str, players: int) -> G:
+        return self.deal(Deck(seed).gathered(), players)
+
+    def play(self, game: G, move: Move) -> G:
+        """The game after a move, with that move's events; or a `Refused`."""
+        if game.ending:
+            raise GameOver
+        game = replace(game, events=())
+        match move.kind:
+            case "join":
+                return self.join(game, move.seat)
+            case "leave" | "kick" | "unseat":
+                return self.leave(game, move.seat, move.kind)
+            case "stop":
+                return self.finish(game, "stopped")
+            case "abandon":
+                return self.finish(game, "abandoned")
+        if move.seat != game.active:
+            raise NotYourTurn
+        game = replace(game, walked_out=())
+        match move.kind:
+            case "flip":
+                return self.flip(game, move.pick)
+            case "run":
+                return self.run(game)
+            case "timeout":
+                return self.time_out(game)
+            case "skip":
+                return self.interrupt(game.note(Skipped(move.seat)))
+            case "red" | "black" | "take":
+                return self.call(game, move.kind)
+
+    def run(self, game: G) -> G:
+        raise Refused("This game has no Run. Take it one card at a time.")
+
+    def call(self, game: G, call: Call) -> G:
+        raise Refused("There is nothing to call. A call follows a hit when Double Down is on.")
+
+    def time_limit(self, game: G) -> int | None:
+        """The seconds that the rules allow for what is awaited now, if they set a limit."""
+        return None
+
+    def time_out(self, game: G) -> G:
+        raise Refused("This game has no clock.")
+
+    def join(self, game: G, seat: int) -> G:
+        if self.duel or seat in game.present or not 0 <= seat <= len(game.tallies):
+            raise Refused("That seat is not free.")
+        if seat == len(game.tallies):
+            game = replace(game, tallies=(*game.tallies, Tally()))
+        game = replace(game, present=tuple(sorted((*game.present, seat))))
+        if seat not in game.walked_out:
+            return game.note(Joined(seat))
+        # Stepping out and back in dodges nothing: the card they left is still theirs.
+        game = replace(game, walked_out=game.walked_out[: game.walked_out.index(seat)])
+        return game.pass_turn(to=seat).note(Joined(seat, resumes_turn=True))
+
+    def leave(self, game: G, seat: int, how: Exit) -> G:
+        if seat not in game.present:
+            raise Refused("That seat is empty.")
+        present = tuple(other for other in game.present if other != seat)
+        game = replace(game, present=present).note(Left(seat, how))
+        if self.duel and any(tally.flips for tally in game.tallies):
+            return self.finish(game, "forfeit", winner=present[0])
+        if len(present) < 2:
+            return self.finish(game, "gave_up" if how == "leave" and not present else "abandoned")
+        if seat != game.active:
+            return game
+        game = self.interrupt(game)
+        if how == "leave" and not any(event.penalties for event in game.events):
+            game = replace(game, walked_out=(*game.walked_out, seat))
+        return game
+
+    def finish(self, game: G, outcome: Outcome, winner: int | None = None) -> G:
+        ending = Ended(outcome, winner)
+        return replace(game, ending=ending).note(ending)

@@ -1,0 +1,105 @@
+"""Moves, and the public events that they cause. Both name seats, never people."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.cards import Card, Cards
+
+Pick = Literal["left", "middle", "right"]
+Call = Literal["red", "black", "take"]
+Press = Literal["flip", "run", Call]
+Exit = Literal["leave", "kick", "unseat"]
+MoveKind = Literal[Press, Exit, "timeout", "skip", "join", "stop", "abandon"]
+Outcome = Literal["crossed", "bridge_won", "forfeit", "gave_up", "stopped", "abandoned"]
+
+
+class Move(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    kind: MoveKind
+    seat: int
+    pick: Pick | None = None
+
+
+class _Event(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    forbid_unknown_fields=True,
+    tag_field="event",
+    tag=str.lower,
+):
+    @property
+    def penalties(self) -> dict[int, int]:
+        """The sips that this event deals out, by seat."""
+        return {}
+
+
+class Cut(_Event, frozen=True):
+    cards: Cards
+
+
+class Flipped(_Event, frozen=True):
+    seat: int
+    card: Card
+
+
+class Hit(_Event, frozen=True):
+    seat: int
+    card: Card
+    sips: int
+    added: int = 0
+    row: int | None = None
+    call: Call | None = None
+    drawn: Card | None = None
+
+    @property
+    def penalties(self) -> dict[int, int]:
+        return {self.seat: self.sips}
+
+
+class Crossed(_Event, frozen=True):
+    seat: int
+    others: tuple[int, ...]
+    sips: int
+
+    @property
+    def penalties(self) -> dict[int, int]:
+        return dict.fromkeys(self.others, self.sips)
+
+
+class TimedOut(_Event, frozen=True):
+    seat: int
+    sips: int
+
+    @property
+    def penalties(self) -> dict[int, int]:
+        return {self.seat: self.sips}
+
+
+class Skipped(_Event, frozen=True):
+    seat: int
+
+
+class Joined(_Event, frozen=True):
+    seat: int
+    resumes_turn: bool = False
+
+
+class Left(_Event, frozen=True):
+    seat: int
+    how: Exit
+
+
+class Ended(_Event, frozen=True):
+    outcome: Outcome
+    winner: int | None = None
+
+
+Event = Cut | Flipped | Hit | Crossed | TimedOut | Skipped | Joined | Left | Ended
+
+
+class Played(Struct, frozen=True, forbid_unknown_fields=True):
+    """One entry of a game's log. The first is the deal, which is nobody's move."""
+
+    move: Move | None
+    events: tuple[Event, ...]

@@ -1,0 +1,106 @@
+"""The state that both games share: the deck, the seats, the turn and everyone's tally."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.rules.cards import Card, weight
+from bot.rules.deck import Deck, fingerprint
+from bot.rules.events import Crossed, Ended, Event, Flipped
+
+
+class Tally(Struct, frozen=True, omit_defaults=True):
+    sips: int = 0
+    handed_out: int = 0
+    crossings: int = 0
+    flips: int = 0
+    hits: int = 0
+    expected_hits: float = 0.0
+    safe_run: int = 0
+    best_run: int = 0
+    gambles: int = 0
+    gambles_won: int = 0
+
+
+@dataclass(frozen=True)
+class View:
+    """What anyone at the table may see. Each game adds its board; none adds a face-down card."""
+
+    active: int
+    step: str
+    tallies: tuple[Tally, ...]
+    ending: Ended | None
+    fingerprint: str
+    seed: str | None
+
+
+class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
+    deck: Deck
+    tallies: tuple[Tally, ...]
+    present: tuple[int, ...]
+    active: int
+    previous: int | None = None
+    turn: int = 1
+    # Seats that left on their own turn since anyone last played.
+    walked_out: tuple[int, ...] = ()
+    events: tuple[Event, ...] = ()
+    ending: Ended | None = None
+
+    @property
+    def step(self) -> str:
+        """Names the decision that is open now, so that a late press cannot land on another."""
+        return str(self.turn)
+
+    def view(self) -> View:
+        seed = self.deck.seed
+        return View(
+            active=self.active,
+            step=self.step,
+            tallies=self.tallies,
+            ending=self.ending,
+            fingerprint=fingerprint(seed),
+            seed=seed if self.ending else None,
+        )
+
+    def note(self, event: Event) -> Self:
+        """Add an event to this move's, and charge what it deals out."""
+        game = replace(self, events=(*self.events, event))
+        for seat, sips in event.penalties.items():
+            game = game.count(seat, sips=sips)
+        return game
+
+    def count(self, seat: int, **more: int) -> Self:
+        tally = self.tallies[seat]
+        sums = {name: getattr(tally, name) + amount for name, amount in more.items()}
+        return self._with_tally(seat, replace(tally, **sums))
+
+    def turn_over(self, card: Card, risk: float) -> Self:
+        """The active player shows a card that had this chance of being a hit."""
+        tally = self.tallies[self.active]
+        run = 0 if weight(card) else tally.safe_run + 1
+        tally = replace(
+            tally,
+            flips=tally.flips + 1,
+            hits=tally.hits + (run == 0),
+            expected_hits=tally.expected_hits + risk,
+            safe_run=run,
+            best_run=max(run, tally.best_run),
+        )
+        game = replace(self._with_tally(self.active, tally), deck=self.deck.reveal(card))
+        return game.note(Flipped(self.active, card))
+
+    def cross(self, sips: int) -> Self:
+        """The active player reaches the far side, and everyone else drinks."""
+        others = tuple(seat for seat in self.present if seat != self.active)
+        game = self.count(self.active, crossings=1, handed_out=sips * len(others))
+        return game.note(Crossed(self.active, others, sips))
+
+    def pass_turn(self, to: int | None = None) -> Self:
+        if to is None:
+            to = next((seat for seat in self.present if seat > self.active), self.present[0])
+        return replace(self, previous=self.active, active=to, turn=self.turn + 1)
+
+    def _with_tally(self, seat: int, tally: Tally) -> Self:
+        return replace(self, tallies=(*self.tallies[:seat], tally, *self.tallies[seat + 1 :]))

@@ -1,0 +1,184 @@
+"""Across the Bridge: a shared line of face-down cards that grows with every hit."""
+
+from dataclasses import dataclass
+from math import fsum
+from typing import Literal
+
+from msgspec.structs import replace
+
+from bot.rules.base import Rules
+from bot.rules.cards import NUMBERS, Card, Cards, colour, weight
+from bot.rules.deck import Deck
+from bot.rules.events import Call, Hit, Move, Outcome, Pick, TimedOut
+from bot.rules.game import Game, Tally, View
+from bot.rules.refusals import CallFirst, Refused
+
+Restart = Literal["shuffle", "redeal"]
+
+CLOSING_SIPS = 1
+TIMEOUT_SIPS = 2
+CALL_SECONDS = 30
+TRAIL = 5
+
+
+@dataclass(frozen=True)
+class LineView(View):
+    trail: Cards
+    to_go: int
+    length: int
+    added: int
+    attempt: int
+    risk: float
+    pending: Card | None
+
+
+class Line(Game, frozen=True, kw_only=True):
+    ahead: Cards
+    # With restarts, the numbers turned in this attempt are still part of the bridge.
+    behind: Cards = ()
+    # The last few cards turned, to look at only.
+    trail: Cards = ()
+    added: int = 0
+    attempt: int = 1
+    # A hit that waits for its double-down call.
+    pending: Card | None = None
+    shuffled: bool = False
+
+    @property
+    def risk(self) -> float:
+        """The chance that the next card is a hit."""
+        candidates = self.ahead if self.shuffled else self.ahead[:1]
+        return fsum(map(self.deck.risk, candidates)) / len(candidates) if candidates else 0.0
+
+    def view(self) -> LineView:
+        return LineView(
+            **vars(super().view()),
+            trail=self.trail,
+            to_go=len(self.ahead),
+            length=len(self.behind) + len(self.ahead),
+            added=min(self.added, len(self.ahead)),
+            attempt=self.attempt,
+            risk=self.risk,
+            pending=self.pending,
+        )
+
+
+@dataclass(frozen=True)
+class LineRules(Rules[Line]):
+    length: int = 10
+    restart: Restart | None = None
+    timer: int | None = None
+    double_down: bool = False
+
+    def cost(self, card: Card) -> int:
+        """The plain drink for a hit."""
+        return weight(card)
+
+    def gamble_cost(self, card: Card, won: bool) -> int:
+        """A right call halves the drink, rounded up. A wrong one doubles it."""
+        return (self.cost(card) + 1) // 2 if won else self.cost(card) * 2
+
+    def deal(self, deck: Deck, players: int) -> Line:
+        deck, bridge = deck.draw(self.length)
+        return Line(
+            deck=deck,
+            ahead=bridge,
+            tallies=(Tally(),) * players,
+            present=tuple(range(players)),
+            active=1 % players,
+        )
+
+    def choices(self, game: Line) -> list[Move]:
+        if game.pending:
+            return [Move("red", game.active), Move("black", game.active), Move("take", game.active)]
+        return [Move("flip", game.active)]
+
+    def flip(self, game: Line, pick: Pick | None) -> Line:
+        if game.pending:
+            raise CallFirst
+        if pick:
+            raise Refused("On a line there is only the next card. Flip without choosing one.")
+        card = game.ahead[0]
+        trail = () if self.restart and not game.behind else game.trail
+        game = game.turn_over(card, game.risk)
+        game = replace(game, ahead=game.ahead[1:], trail=(*trail, card)[-TRAIL:])
+        if self.restart and not weight(card):
+            game = replace(game, behind=(*game.behind, card))
+        else:
+            game = replace(game, deck=game.deck.discard(card))
+
+        if weight(card) and self.double_down:
+            return replace(game, pending=card)
+        if weight(card):
+            return self._after_hit(game, Hit(game.active, card, self.cost(card)))
+        if game.ahead:
+            return game
+        return self.finish(game.cross(CLOSING_SIPS), "crossed", winner=game.active)
+
+    def run(self, game: Line) -> Line:
+        if self.timer:
+            raise Refused("There is no Run against the clock. Press Flip.")
+        turn = game.turn
+        game = self.flip(game, None)
+        while game.turn == turn and not (game.pending or game.ending):
+            game = self.flip(game, None)
+        return game
+
+    def call(self, game: Line, call: Call) -> Line:
+        card, seat = game.pending, game.active
+        if card is None:
+            return super().call(game, call)
+        if call == "take":
+            return self._after_hit(game, Hit(seat, card, self.cost(card)))
+        deck, (drawn,) = game.deck.draw(1)
+        won = colour(drawn) == call
+        game = replace(game, deck=deck.reveal(drawn).discard(drawn))
+        game = game.count(seat, gambles=1, gambles_won=won)
+        sips = self.gamble_cost(card, won)
+        return self._after_hit(game, Hit(seat, card, sips, call=call, drawn=drawn))
+
+    def time_limit(self, game: Line) -> int | None:
+        return CALL_SECONDS if game.pending else self.timer
+
+    def time_out(self, game: Line) -> Line:
+        if not self.time_limit(game):
+            return super().time_out(game)
+        if not game.pending:
+            game = game.note(TimedOut(game.active, TIMEOUT_SIPS))
+        return self.interrupt(game)
+
+    def interrupt(self, game: Line) -> Line:
+        if game.pending:
+            return self.call(game, "take")
+        return self._tidy(game, more=0).pass_turn()
+
+    def finish(self, game: Line, outcome: Outcome, winner: int | None = None) -> Line:
+        if card := game.pending:  # A hit is owed even if the game ends before the call.
+            game = replace(game, pending=None).note(Hit(game.active, card, self.cost(card)))
+        return super().finish(game, outcome, winner)
+
+    def _after_hit(self, game: Line, hit: Hit) -> Line:
+        game = self._tidy(replace(game, pending=None), more=weight(hit.card))
+        game = game.note(replace(hit, added=game.added))
+        if self.restart and len(game.ahead) > len(NUMBERS):
+            return self.finish(game, "bridge_won")
+        return game.pass_turn()
+
+    def _tidy(self, game: Line, more: int) -> Line:
+        """Lay the bridge for the next turn, with up to `more` new cards on its far end."""
+        deck, start = game.deck, game.behind
+        if self.restart == "redeal":
+            deck, start = deck.discard(*start).draw(len(start))
+        deck, added = deck.draw(more)
+        bridge = start + game.ahead + added
+        if self.restart == "shuffle":
+            deck, bridge = deck.shuffle(bridge)
+        return replace(
+            game,
+            deck=deck,
+            ahead=bridge,
+            behind=(),
+            added=len(added),
+            attempt=game.attempt + 1,
+            shuffled=self.restart == "shuffle",
+        )
