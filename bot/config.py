@@ -1,0 +1,162 @@
+"""The operator's settings, read once from the environment and from `.env`."""
+
+import io
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv.parser import parse_stream
+
+from bot.errors import SetupError
+from bot.textfile import decode_text
+
+ENV_FILE = Path(".env")
+NAMES = (
+    "DISCORD_TOKEN",
+    "DATABASE_PATH",
+    "DATABASE_URL",
+    "DEV_GUILD_ID",
+    "AGE_RESTRICTED",
+    "SHARD_COUNT",
+    "SHARD_IDS",
+    "LOG_LEVEL",
+)
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'“”‘’"
+
+
+@dataclass(frozen=True)
+class Config:
+    token: str | None = field(default=None, repr=False)
+    database_path: Path = Path("bridge.db")
+    database_url: str | None = field(default=None, repr=False)
+    dev_guild_id: int | None = None
+    age_restricted: bool = False
+    shard_count: int | None = None
+    shard_ids: tuple[int, ...] | None = None
+    log_level: str = "INFO"
+    on_heroku: bool = False
+
+    def shard_of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % (self.shard_count or 1)
+
+    def serves(self, guild_id: int) -> bool:
+        """Whether Discord sends this server's events to this process."""
+        return self.shard_ids is None or self.shard_of(guild_id) in self.shard_ids
+
+
+def load(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Config:
+    """A real environment variable wins over the file, and an empty value counts as unset."""
+    values = {}
+    for source in (_read_file(env_file), environ):
+        for name in NAMES:
+            if value := source.get(name, "").strip(_WRAPPING):
+                values[name] = value
+
+    url = values.get("DATABASE_URL")
+    if url and not url.startswith(("postgres://", "postgresql://")):
+        raise SetupError(
+            "DATABASE_URL must begin with postgres:// or postgresql://. For SQLite, leave it empty."
+        )
+    level = values.get("LOG_LEVEL", Config.log_level).upper()
+    if level not in _LOG_LEVELS:
+        raise _bad(values, "LOG_LEVEL", f"one of {', '.join(_LOG_LEVELS)}")
+    age_restricted = values.get("AGE_RESTRICTED", "false").lower()
+    if age_restricted not in _YES + _NO:
+        raise _bad(values, "AGE_RESTRICTED", "true or false")
+    shard_count = _number(values, "SHARD_COUNT", "a whole number, 1 or more")
+    return Config(
+        token=clean_token(values["DISCORD_TOKEN"]) if "DISCORD_TOKEN" in values else None,
+        database_path=Path(values.get("DATABASE_PATH", Config.database_path)).expanduser(),
+        database_url=url,
+        dev_guild_id=_number(values, "DEV_GUILD_ID", "a server's id, digits only"),
+        age_restricted=age_restricted in _YES,
+        shard_count=shard_count,
+        shard_ids=_shard_ids(values, shard_count),
+        log_level=level,
+        on_heroku="DYNO" in environ,
+    )
+
+
+def clean_token(pasted: str) -> str:
+    token = re.sub(r"(?i)^bot\s+", "", pasted.strip(_WRAPPING)).strip(_WRAPPING)
+    if not re.fullmatch(r"[A-Za-z0-9._-]+", token):
+        raise SetupError(
+            "DISCORD_TOKEN has spaces or characters that no token has. "
+            "Copy it again from the Bot page of Discord's Developer Portal."
+        )
+    return token
+
+
+def save_token(token: str, env_file: Path = ENV_FILE) -> None:
+    """Put the token in the file, keeping its other lines, readable by its owner alone."""
+    kept = "".join(
+        line.original.string
+        for line in parse_stream(io.StringIO(_read_text(env_file)))
+        if (line.key or "").upper() != "DISCORD_TOKEN"
+    )
+    draft = env_file.with_name(env_file.name + ".new")
+    try:
+        draft.touch(mode=0o600)
+        draft.write_text(f"DISCORD_TOKEN={token}\n{kept}", encoding="utf-8")
+        draft.replace(env_file)
+    except OSError as error:
+        raise SetupError(f"Cannot save {env_file}: {error.strerror}.") from None
+
+
+def _read_text(env_file: Path) -> str:
+    try:
+        text = decode_text(env_file.read_bytes())
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise SetupError(f"Cannot read {env_file}: {error.strerror}.") from None
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _read_file(env_file: Path) -> dict[str, str]:
+    values = {}
+    # Inside double quotes a backslash is an escape, which would mangle "C:\bots\new.db".
+    text = re.sub(r'(?m)=[ \t]*"([A-Za-z]:\\[^"\'\n]*)"', r"='\1'", _read_text(env_file))
+    for line in parse_stream(io.StringIO(text)):
+        if line.error or (line.key and line.value is None):
+            source = line.original.string
+            number = line.original.line + source[: -len(source.lstrip())].count("\n")
+            raise SetupError(f"Line {number} of {env_file} should read NAME=value.")
+        if line.key and line.value and not line.value.startswith("# "):
+            values[line.key.strip(_WRAPPING).upper()] = line.value
+    return values
+
+
+def _bad(values: Mapping[str, str], name: str, expected: str) -> SetupError:
+    # A long value may be a token pasted on the wrong line, so it is not repeated.
+    shown = f", not {values[name]!r}" if len(values[name]) <= 24 else ""
+    return SetupError(f"{name} must be {expected}{shown}.")
+
+
+def _number(values: Mapping[str, str], name: str, expected: str) -> int | None:
+    if name not in values:
+        return None
+    if not re.fullmatch(r"[1-9][0-9]{0,18}", values[name]):
+        raise _bad(values, name, expected)
+    return int(values[name])
+
+
+def _shard_ids(values: Mapping[str, str], count: int | None) -> tuple[int, ...] | None:
+    if "SHARD_IDS" not in values:
+        return None
+    if count is None:
+        raise SetupError("SHARD_IDS needs SHARD_COUNT, the number of shards over all processes.")
+    words = values["SHARD_IDS"].replace(",", " ").split()
+    if not words or not all(re.fullmatch(r"[0-9]{1,9}", w) and int(w) < count for w in words):
+        raise _bad(values, "SHARD_IDS", f"numbers from 0 to {count - 1} with commas between")
+    ids = tuple(sorted({int(word) for word in words}))
+    if len(ids) < count and "DATABASE_URL" not in values:
+        raise SetupError(
+            "SHARD_IDS splits the bot over several processes, which needs PostgreSQL. "
+            "Set DATABASE_URL, or leave SHARD_IDS empty."
+        )
+    return ids
