@@ -1,0 +1,49 @@
+"""What a driver provides. Queries use `?` for parameters and the SQL that both drivers share."""
+
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+from typing import Any, Protocol
+
+from bot.errors import SetupError
+
+Row = Sequence[Any]
+Statement = tuple[str, Sequence[Any]]
+
+
+class StorageError(Exception):
+    """The database could not do it: it is full, locked or out of reach."""
+
+
+class Conflict(StorageError):
+    """A unique key is taken, so someone else made this change or a rival one first."""
+
+
+class Database(Protocol):
+    async def read(self, sql: str, *args: Any) -> Sequence[Row]:
+        """A quick look-up."""
+
+    async def scan(self, sql: str, *args: Any) -> Sequence[Row]:
+        """A query over many rows, run where it holds up no game."""
+
+    async def write(self, statements: Iterable[Statement]) -> None:
+        """One transaction, durable when this returns."""
+
+
+def marks(count: int) -> str:
+    return ", ".join("?" * count)
+
+
+def migrations() -> list[str]:
+    """The scripts that build the schema. Having run the first n is schema version n."""
+    scripts = sorted(files("bot.storage").joinpath("migrations").iterdir(), key=lambda f: f.name)
+    return [script.read_text("utf-8") for script in scripts if script.name.endswith(".sql")]
+
+
+def pending_migrations(version: int) -> list[str]:
+    scripts = migrations()
+    if version > len(scripts):
+        raise SetupError(
+            f"The database is from a newer release (schema {version}; this release knows "
+            f"{len(scripts)}). Upgrade the bot, or restore a backup from before the upgrade."
+        )
+    return scripts[version:]

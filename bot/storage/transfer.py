@@ -1,0 +1,36 @@
+"""Copying a whole SQLite database into an empty PostgreSQL one."""
+
+from contextlib import closing
+from pathlib import Path
+
+from bot.errors import SetupError
+from bot.storage.postgres import FAILURES, open_postgres
+from bot.storage.sqlite_file import connect, held, prepare
+
+# In the order of creation, so that a row comes after those it refers to.
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+
+
+async def copy_to_postgres(path: Path, url: str) -> dict[str, int]:
+    """Copy every row in one transaction, and return how many each table received."""
+    if not path.is_file():
+        raise SetupError(f"There is no database at {path}. Check DATABASE_PATH.")
+    with held(path):
+        prepare(path)
+        async with open_postgres(url) as target:
+            try:
+                async with target.pool.acquire() as connection, connection.transaction():
+                    copied = {}
+                    with closing(connect(path)) as source:
+                        for (table,) in source.execute(f"{_TABLES} ORDER BY rowid").fetchall():
+                            if await connection.fetchval(f"SELECT 1 FROM {table} LIMIT 1"):
+                                raise SetupError(
+                                    "The PostgreSQL database already holds data, so nothing was "
+                                    "copied. Point DATABASE_URL at an empty one."
+                                )
+                            rows = source.execute(f"SELECT * FROM {table}")
+                            status = await connection.copy_records_to_table(table, records=rows)
+                            copied[table] = int(status.split()[-1])
+                    return copied
+            except FAILURES as error:
+                raise SetupError(f"The copy failed and was undone: {error}") from None
