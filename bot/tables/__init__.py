@@ -1,0 +1,1 @@
+"""Running games: who sits where, what the clock says, and one change at a time."""

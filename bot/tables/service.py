@@ -1,0 +1,226 @@
+"""Every change to a table goes through here: lock, decide, commit."""
+
+import logging
+from asyncio import Lock
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Concatenate, ParamSpec
+from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
+
+from bot.config import Config
+from bot.rules.refusals import Refused
+from bot.rules.variant import Variant
+from bot.storage import games
+from bot.storage.database import Conflict, Database, StorageError
+from bot.tables import saving, turns
+from bot.tables.alarms import Alarms, Sleep, now
+from bot.tables.table import Table
+
+log = logging.getLogger(__name__)
+P = ParamSpec("P")
+Action = Callable[Concatenate[Table, float, P], Table]
+
+WAKES_PER_SECOND = 10
+RETRY_SECONDS = 5
+
+
+class NoSuchGame(Refused):
+    def __init__(self) -> None:
+        super().__init__("I can't find that game any more. `/bridge start` begins a new one.")
+
+
+class ChannelTaken(Refused):
+    def __init__(self, table: Table) -> None:
+        super().__init__(
+            f"There is already [a game in this channel]({table.link}). `/bridge table` brings it "
+            f"down here. To end it, the host (<@{table.host_id}>) or someone with Manage Messages "
+            "can use `/bridge stop`."
+        )
+
+
+class AlreadyApplied(Exception):
+    """Discord delivered an interaction twice, or to two processes. The first one answers it."""
+
+
+class Tables:
+    """The database is the truth. Live tables are kept in memory until it says otherwise."""
+
+    def __init__(
+        self,
+        config: Config,
+        db: Database,
+        variants: Mapping[str, Variant],
+        redraw: Callable[[int], Awaitable[None]],
+        sleep: Sleep,
+    ) -> None:
+        self._config = config
+        self._db = db
+        self._variants = variants
+        self._redraw = redraw
+        self._live: dict[int, Table] = {}
+        self._locks: WeakValueDictionary[int, Lock] = WeakValueDictionary()
+        self._alarms = Alarms(self._ring, sleep)
+        # Games that could not be played for a while, whose deadlines must start afresh.
+        self._interrupted: set[int] = set()
+        self._offline_shards: set[int] = set()
+
+    async def get(self, game_id: int) -> Table:
+        if table := self._live.get(game_id):
+            return table
+        async with self._lock(game_id):
+            return await self._load(game_id)
+
+    async def in_channel(self, channel_id: int) -> Table | None:
+        game_id = await games.live_in_channel(self._db, channel_id)
+        try:
+            return await self.get(game_id) if game_id else None
+        except NoSuchGame:
+            return None
+
+    async def open(self, table: Table) -> Table:
+        """Store a new table, unless its channel has a game."""
+        table = await saving.with_surroundings(self._db, table, now())
+        for _ in range(2):  # Looking at the game in the way may have shelved it.
+            try:
+                await self._db.write(saving.creation(table))
+            except Conflict:
+                if (await games.progress(self._db, table.id, table.id))[1]:
+                    raise AlreadyApplied from None
+                if other := await self.in_channel(table.channel_id):
+                    raise ChannelTaken(other) from None
+            else:
+                return self._keep(table)
+        raise Refused("Another game was just ending here. Try again.")
+
+    async def change(
+        self,
+        game_id: int,
+        interaction_id: int | None,
+        action: Action[P],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Table:
+        """Apply an action exactly once, and return the table when that is on disk."""
+        async with self._lock(game_id):
+            while True:
+                old = await self._load(game_id)
+                try:
+                    time, new = now(), old
+                    if game_id in self._interrupted:
+                        new = turns.start_afresh(new, time)
+                    new = action(new, time, *args, **kwargs)
+                    return old if new is old else await self._commit(old, new, interaction_id)
+                except (Refused, Conflict):
+                    # During a deploy another process may have moved the game on.
+                    version, applied = await games.progress(self._db, game_id, interaction_id)
+                    if version != old.version:
+                        self._live.pop(game_id, None)
+                    if applied:
+                        raise AlreadyApplied from None
+                    if version == old.version:
+                        raise
+                except StorageError:
+                    self._retry_later(game_id)
+                    raise
+
+    async def reload(self, affected: Callable[[Table], object]) -> None:
+        """Drop tables from memory, so that they pick up new settings."""
+        for table in list(filter(affected, self._live.values())):
+            async with self._lock(table.id):
+                self._live.pop(table.id, None)
+
+    async def recover(self) -> None:
+        """Note this process's unfinished games. Each is loaded when it is first needed."""
+        live = await games.live(self._db)
+        self._interrupted = {game for game, guild in live.items() if self._config.serves(guild)}
+
+    def went_offline(self, shard: int) -> None:
+        self._offline_shards.add(shard)
+
+    def came_online(self, shard: int) -> None:
+        """Restart the interrupted clocks one by one, since each redraws its table."""
+        self._offline_shards.discard(shard)
+        start = now()
+        for place, game_id in enumerate(sorted(self._interrupted, reverse=True)):
+            self._alarms.set(game_id, start + place / WAKES_PER_SECOND)
+
+    async def close(self) -> None:
+        await self._alarms.close()
+
+    def _lock(self, game_id: int) -> Lock:
+        return self._locks.setdefault(game_id, Lock())
+
+    async def _load(self, game_id: int) -> Table:
+        if table := self._live.get(game_id):
+            return table
+        try:
+            table = await saving.load(self._db, self._variants, game_id)
+        except saving.Unreadable as error:
+            await games.shelve(self._db, game_id)
+            log.warning("Game %d cannot be read and was closed: %s", game_id, error)
+        if table is None:
+            self._interrupted.discard(game_id)
+            raise NoSuchGame
+        return self._keep(await saving.with_surroundings(self._db, table, now()))
+
+    async def _commit(self, old: Table, new: Table, interaction_id: int | None) -> Table:
+        new = replace(new, version=old.version + 1)
+        if len(new.players) != len(old.players) or not new.live:
+            new = await saving.with_surroundings(self._db, new, now())
+        await self._db.write(saving.change(old, new, interaction_id, now()))
+        self._interrupted.discard(new.id)
+        self._keep(new)
+        return new
+
+    def _keep(self, table: Table) -> Table:
+        table = replace(table, played=())
+        if table.live and self._config.serves(table.guild_id):
+            self._live[table.id] = table
+            self._alarms.set(table.id, table.clock.due)
+        else:
+            self._live.pop(table.id, None)
+            self._interrupted.discard(table.id)
+            self._alarms.cancel(table.id)
+        return table
+
+    def _retry_later(self, game_id: int) -> None:
+        """A failed commit may have gone through all the same, so only the database knows."""
+        self._live.pop(game_id, None)
+        self._interrupted.add(game_id)
+        self._alarms.set(game_id, now() + RETRY_SECONDS)
+
+    async def _ring(self, game_id: int) -> None:
+        try:
+            changed = await self._settle(game_id)
+        except NoSuchGame:
+            return
+        except StorageError as error:
+            log.warning("Game %d waits for the database: %s", game_id, error)
+            self._alarms.cancel(game_id)  # Loading it may have set one that is due already.
+            self._retry_later(game_id)
+            return
+        if changed:
+            await self._redraw(game_id)
+
+    async def _settle(self, game_id: int) -> bool:
+        before = await self.get(game_id)
+        self._alarms.cancel(game_id)
+        if self._config.shard_of(before.guild_id) in self._offline_shards:
+            if now() >= before.clock.due - turns.EARLY_SECONDS:
+                self._interrupted.add(game_id)
+            else:
+                self._alarms.set(game_id, before.clock.due)
+            return False
+        try:
+            table = await self.change(game_id, None, turns.pass_time)
+        except (StorageError, NoSuchGame):
+            raise
+        except Exception:
+            log.exception("Game %d cannot go on and was closed", game_id)
+            await games.shelve(self._db, game_id)
+            self._live.pop(game_id, None)
+            return False
+        if table.live:
+            self._alarms.set(game_id, table.clock.due)
+        return table.version != before.version or not table.live
