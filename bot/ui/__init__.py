@@ -1,0 +1,1 @@
+"""What players see: text, pictures and buttons, and getting them to Discord."""

@@ -1,0 +1,44 @@
+"""The line: the last cards turned above, and the rest of the bridge below."""
+
+from bot.rules.cards import weight
+from bot.rules.line import TRAIL, LineView
+from bot.ui.pictures import canvas, sprites
+from bot.ui.pictures.canvas import GOLD, NAVY, ORANGE, RED
+
+# One size however long the bridge is, so that the buttons below it stay where they are.
+WIDTH, HEIGHT = 600, 330
+FACE, BACK = (76, 106), (46, 66)
+LEFT, PITCH, PER_ROW = 49, 52, 10
+
+
+def draw(view: LineView) -> bytes:
+    picture = canvas.table(WIDTH, HEIGHT)
+    for place in range(TRAIL):
+        x, y = 64.0 + place * 84, 78
+        if place >= len(view.trail):
+            sprites.slot(FACE).put(picture, x, y)
+            continue
+        if weight(view.trail[place]) and place == len(view.trail) - 1:
+            sprites.halo(FACE, RED).put(picture, x, y)
+        sprites.face(view.trail[place], FACE).put(picture, x, y)
+
+    if not view.to_go:
+        sprites.flag().put(picture, 516, 78)
+        sprites.label("CROSSED!", 76, GOLD).put(picture, WIDTH / 2, 226)
+        return canvas.png(picture)
+    sprites.label(str(view.to_go), 72, GOLD).put(picture, 514, 62)
+    sprites.label("TO GO", 26).put(picture, 514, 116)
+
+    # Two rows at most. Past twenty cards they overlap, each under the one before.
+    per_row = max(PER_ROW, (view.to_go + 1) // 2)
+    pitch = PITCH * (PER_ROW - 1) / (per_row - 1)
+    top = 222 if view.to_go <= per_row else 196
+    spots = [(LEFT + n % per_row * pitch, top + n // per_row * 78) for n in range(view.to_go)]
+    for place, (x, y) in reversed(list(enumerate(spots))):
+        if place == 0 and not view.ending:
+            sprites.halo(BACK).put(picture, x, y)
+            sprites.pointer().put(picture, x, y - 48)
+        new = place >= view.to_go - view.added
+        sprites.back(BACK, ORANGE if new else NAVY).put(picture, x, y)
+    sprites.flag().put(picture, spots[-1][0] + 48, spots[-1][1])
+    return canvas.png(picture)

@@ -1,0 +1,141 @@
+"""The table during a game and after it."""
+
+from discord import ButtonStyle
+
+from bot.rules.game import View
+from bot.storage.games import Player
+from bot.tables.table import Table, mention
+from bot.ui import house_rules
+from bot.ui.boards import SEAT_MARKS, Board, board
+from bot.ui.parts import (
+    GOLD,
+    GREEN,
+    GREY,
+    PICTURE_NAME,
+    ButtonId,
+    Message,
+    Part,
+    button,
+    picture,
+    row,
+    text,
+)
+from bot.ui.story import tell
+from bot.ui.words import count, duration, listing, penalty, plain, plural
+
+
+def game_table(table: Table, view: View, *, pictures: bool) -> Message:
+    shown = board(table, view)
+    heading = f"### {house_rules.title(table.variant, table.options)}"
+    news = tell(table, view, (*table.recent, view.ending) if view.ending else table.recent)
+    if view.ending:
+        body = [*news[:-1], f"### {news[-1]}", *_final_totals(table, view)]
+        proof = f"-# Deck fingerprint {view.fingerprint}\n-# Seed {view.seed}"
+        accent = GREY if view.ending.winner is None else GOLD
+    else:
+        body = [*news, *_turn(table, shown), _scores(table, view), *_queue(table)]
+        proof = f"-# Deck fingerprint {view.fingerprint}"
+        accent = GREY if table.clock.paused else GREEN
+
+    below = [*shown.rows, _table_buttons(table, view), text(proof)]
+    if not (pictures and shown.draw):
+        return Message([text(heading, shown.sketch, shown.status, *body), *below], accent)
+    above = [text(heading), picture(f"The card table. {shown.status}"), text(shown.status, *body)]
+    return Message([*above, *below], accent, (PICTURE_NAME, shown.draw()))
+
+
+def moved(table: Table) -> Message:
+    return Message([text(f"-# This table has moved. [Jump to it]({table.link})")], GREY)
+
+
+def reminder(table: Table) -> str:
+    return f"{mention(table.active)}, it's your turn! [Go to the table]({table.link})"
+
+
+def receipt(table: Table) -> str:
+    """What a slash command did, for someone who may not have the table in sight."""
+    lines = []
+    if table.game:
+        events = [event for played in table.played for event in played.events]
+        lines = tell(table, table.game.view(), events)
+    if table.game and table.live:
+        lines.append(f"It's {mention(table.active)}'s turn.")
+    return "\n".join((*(lines or ["Done."]), f"[Go to the table]({table.link})"))
+
+
+def _turn(table: Table, shown: Board) -> list[str]:
+    clock, name = table.clock, mention(table.active)
+    if clock.paused:
+        return [f"### ⏸️ Paused on {name}'s turn", f"Play resumes by itself <t:{clock.due:.0f}:R>."]
+    lines = [f"### 👉 {name}'s turn", shown.prompt]
+    if table.rules.time_limit(table.game):
+        lines.append(f"⏱️ {duration(clock.seconds)} to play, ending <t:{clock.deadline:.0f}:R>")
+    return lines
+
+
+def _seats(table: Table, view: View) -> list[tuple[int, Player]]:
+    """Everyone at the table, and those who left with something to their name."""
+    players = {player.seat: player for player in table.players}
+    tallies = enumerate(view.tallies)
+    return [(n, players[n]) for n, tally in tallies if players[n].present or tally.sips]
+
+
+def _name(table: Table, seat: int, player: Player) -> str:
+    mark = f"{SEAT_MARKS[seat]} " if table.rules.duel else ""
+    return mark + plain(player.name) + ("" if player.present else " (left)")
+
+
+def _duel_line(table: Table, view: View, seat: int, player: Player) -> str:
+    tally = view.tallies[seat]
+    total = penalty(table, seat, tally.sips, after=0)
+    return f"{_name(table, seat, player)} · {count(tally.crossings, 'crossings')} · **{total}**"
+
+
+def _scores(table: Table, view: View) -> str:
+    seats, unit = _seats(table, view), table.settings.unit
+    if table.rules.duel:
+        return "\n".join(_duel_line(table, view, *seated) for seated in seats)
+    scores = []
+    for seat, player in seats:
+        sips = view.tallies[seat].sips
+        total = penalty(table, seat, sips, after=0)
+        score = f"{plain(player.name)} {sips if total == count(sips, unit) else total}"
+        if seat == view.active:
+            score = f"**▸ {score}**"
+        scores.append(score if player.present else f"{score} (left)")
+    return f"{plural(unit).capitalize()}: {' · '.join(scores)}"
+
+
+def _queue(table: Table) -> list[str]:
+    waiting = [plain(player.name) for player in table.present if player.seat is None]
+    return [f"-# Waiting to play the winner: {listing(waiting)}"] if waiting else []
+
+
+def _final_totals(table: Table, view: View) -> list[str]:
+    lines = []
+    for seat, player in _seats(table, view):
+        sips = view.tallies[seat].sips
+        line = f"{_name(table, seat, player)}: **{penalty(table, seat, sips, after=0)}**"
+        if table.rules.duel:
+            line = _duel_line(table, view, seat, player)
+        if player.user_id:
+            line += f" · {table.earlier_tonight.get(player.user_id, 0) + sips:,} tonight"
+        lines.append(line)
+    return lines + _queue(table)
+
+
+def _table_buttons(table: Table, view: View) -> Part:
+    def control(label: str, action: str, style: ButtonStyle = ButtonStyle.secondary) -> Part:
+        return button(label, ButtonId(table.id, view.step, action), style)
+
+    if view.ending:
+        return row(control("Rematch", "rematch", ButtonStyle.success), control("Game log", "log"))
+    if table.variant.solo:
+        seats = [control("Give up", "leave")]
+    else:
+        seats = [control("Join", "join"), control("Leave", "leave")]
+    if table.clock.paused:
+        pause = control("Resume", "resume", ButtonStyle.success)
+    else:
+        pause = control("Pause", "pause")
+    return row(*seats, pause, control("Move down", "down"))
