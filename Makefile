@@ -1,0 +1,34 @@
+# Each target sets up what it needs in a virtual environment of its own making.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: run demo test lint bench
+
+run: $(VENV)/.run
+	$(BIN)/python -m bot
+
+demo: $(VENV)/.demo
+	$(BIN)/bridge-bot demo $(ARGS)
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+lint: $(VENV)/.test $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m tests.bench $(ARGS)
+
+$(VENV)/.run: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	@touch $@
+
+$(addprefix $(VENV)/.,demo test lint bench): $(VENV)/.%: $(VENV)/.run
+	$(BIN)/python -m pip install --quiet -c requirements.txt -e '.[$*]'
+	@touch $@

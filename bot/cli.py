@@ -1,0 +1,65 @@
+"""The command line. Each subcommand is imported only when it runs."""
+
+import argparse
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from bot.errors import SetupError
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="bridge-bot",
+        description="Across the Bridge for Discord. With no command, run the bot.",
+    )
+    add = top.add_subparsers(dest="command", metavar="COMMAND").add_parser
+
+    demo = add("demo", help="play in your browser, with no token and no network")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    simulate = add("simulate", help="play many games and summarise them")
+    simulate.add_argument("--variant", help="which game (default: the first)")
+    simulate.add_argument("--double-down", "--double_down", action="store_const", const=True)
+    simulate.add_argument("--restart", choices=("shuffle", "redeal"))
+    simulate.add_argument("--timer", type=int, help="seconds; simulated players never time out")
+    simulate.add_argument("--length", type=int, help="cards in the first bridge")
+    simulate.add_argument("--crossings", type=int, help="crossings to win a duel")
+    simulate.add_argument("--players", type=int, help="default: the variant's fewest")
+    simulate.add_argument("--games", type=int, default=10_000, help="default: 10000")
+    simulate.add_argument("--seed", default="1", help="the same seed gives the same games")
+    simulate.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+    verify = add("verify", help="replay a game record and print its fingerprint")
+    verify.add_argument("file", type=Path, metavar="FILE")
+
+    backup = add("backup", help="copy the SQLite database, even while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE")
+
+    add("move-to-postgres", help="copy DATABASE_PATH into the empty database at DATABASE_URL")
+    add("doctor", help="check the settings, the database, the token and the commands")
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has suits and bars.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        if args.command is None:
+            # Until the bot takes the signal over, stop as Ctrl+C does.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            from bot.run import run
+
+            run()
+        else:
+            import_module(f"bot.tools.{args.command.replace('-', '_')}").main(args)
+    except SetupError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 0 if args.command in (None, "demo") else 130
+    return 0

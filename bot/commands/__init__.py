@@ -1,0 +1,1 @@
+"""The `/bridge` command and the buttons. Each handler parses, calls and replies."""

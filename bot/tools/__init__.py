@@ -1,0 +1,1 @@
+"""The subcommands of `bridge-bot`. Each module has a `main` that takes the arguments."""

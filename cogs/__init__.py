@@ -1,0 +1,1 @@
+"""One file for each variant. docs/architecture.md shows how to add one."""

@@ -1,0 +1,38 @@
+import discord
+
+from bot.cog import VariantCog
+from bot.commands.context import answering
+from bot.commands.group import Handler
+from bot.rules.events import Call
+from bot.rules.line import LineRules
+from bot.rules.variant import LINE_OPTIONS, Options, Variant
+from bot.tables import turns
+
+
+class DoubleDown(VariantCog):
+    variant = Variant(
+        key="double_down",
+        name="Double Down",
+        summary="After a hit, call red or black: half or double.",
+        help=(
+            "For 2 to 20 players, with `double_down` always on. A right call costs 1, 1, 2 or 2 "
+            "for J, Q, K or A, and a wrong one 2, 4, 6 or 8. The bridge grows the same either way."
+        ),
+        rules=LineRules,
+        accepts=LINE_OPTIONS,
+        defaults=Options(double_down=True),
+        position=4,
+    )
+
+    def subcommands(self) -> list[Handler]:
+        return [double]
+
+
+async def double(interaction: discord.Interaction, call: Call) -> None:
+    """After a hit, call a colour or take it as it is
+
+    Args:
+        call: Red or black to double down; take for the plain penalty
+    """
+    async with answering(interaction) as ctx:
+        await ctx.change(turns.play, ctx.user, call)
