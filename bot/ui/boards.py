@@ -13,7 +13,7 @@ from bot.tables.table import Table
 from bot.ui.parts import ButtonId, Part, button, row
 from bot.ui.pictures import diamond as diamond_picture
 from bot.ui.pictures import line as line_picture
-from bot.ui.words import count, penalty
+from bot.ui.words import cards, count, penalty
 
 SEAT_MARKS = ("🔵", "🟠")
 
@@ -51,7 +51,7 @@ def _cost(table: Table, view: View, sips: int) -> str:
 
 def _line(table: Table, rules: LineRules, view: LineView) -> Board:
     hit = view.pending
-    facts = [" ".join(view.trail)] if view.trail else []
+    facts = [cards(*view.trail)] if view.trail else []
     if view.to_go:
         facts.append(f"{count(view.to_go, 'cards')} to go")
     if not view.ending and not hit:
@@ -69,7 +69,7 @@ def _line(table: Table, rules: LineRules, view: LineView) -> Board:
         right, wrong = rules.gamble_cost(hit, won=True), rules.gamble_cost(hit, won=False)
         take, gamble = f" {plain}", f" {right} or {wrong}"
         prompt = (
-            f"💥 Hit **{hit}**! Take **{_cost(table, view, plain)}**, or call a colour: "
+            f"💥 Hit {cards(hit)}! Take **{_cost(table, view, plain)}**, or call a colour: "
             f"{_cost(table, view, right)} if right, {_cost(table, view, wrong)} if wrong."
         )
     if rules.double_down:
@@ -87,7 +87,7 @@ def _line(table: Table, rules: LineRules, view: LineView) -> Board:
 
 
 def _diamond(table: Table, rules: DiamondRules, view: DiamondView) -> Board:
-    path = " → ".join(view.trail.values())
+    path = cards(*view.trail.values())
     if not path:
         status = f"First to {count(rules.crossings, 'crossings')} wins."
     elif view.trail_is_old:

@@ -6,6 +6,7 @@ from bot.rules.record import Record
 from bot.tables.table import Table
 from bot.ui.parts import ButtonId, Message, attachment, button, row, text
 from bot.ui.story import tell
+from bot.ui.words import cards
 
 PAGE_LENGTH = 3000
 
@@ -41,7 +42,7 @@ def _lines(table: Table, view: View, record: Record) -> list[str]:
     before = None
     for event, line in zip(events, tell(table, view, events), strict=True):
         if isinstance(event, Flipped) and isinstance(before, Flipped):
-            lines[-1] += f" {event.card}"
+            lines[-1] += f" {cards(event.card)}"
         else:
             lines.append(line)
         before = event

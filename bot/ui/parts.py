@@ -1,4 +1,8 @@
-"""The pieces of a Components V2 message, and the ids that its buttons carry."""
+"""The pieces of a Components V2 message, and the ids that its buttons carry.
+
+A part is the JSON that Discord's component reference describes. discord.py's item classes would
+give the same JSON, at several times the cost and with state that these buttons do not have.
+"""
 
 import re
 from collections.abc import Iterable
@@ -7,9 +11,9 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 import discord
-from discord import ButtonStyle, ui
+from discord import ButtonStyle, ComponentType
 
-Part = ui.Item[Any]
+Part = dict[str, Any]
 
 GREEN, GOLD, GREY = 0x2E9E6B, 0xFCD040, 0x80848E
 PICTURE_NAME = "table.png"
@@ -25,7 +29,8 @@ class ButtonId(NamedTuple):
     detail: str | None = None
 
     def __str__(self) -> str:
-        return ":".join(str(part) for part in ("bridge", *self) if part is not None)
+        custom_id = f"bridge:{self.game_id}:{self.step}:{self.action}"
+        return f"{custom_id}:{self.detail}" if self.detail else custom_id
 
     @classmethod
     def parse(cls, custom_id: str) -> "ButtonId | None":
@@ -49,45 +54,74 @@ class Message:
     accent: int = GREEN
     file: tuple[str, bytes] | None = None
 
-    def view(self) -> ui.LayoutView:
-        view = ui.LayoutView(timeout=None)
-        view.add_item(ui.Container(*self.parts, accent_colour=self.accent))
-        view.stop()  # Or discord.py would keep it for ever. Presses are routed by their id.
-        return view
+    def view(self) -> discord.ui.LayoutView:
+        return _Layout(
+            _part(ComponentType.container, components=self.parts, accent_color=self.accent)
+        )
 
     def files(self) -> list[discord.File]:
         return [discord.File(BytesIO(self.file[1]), self.file[0])] if self.file else []
 
 
+class _Layout(discord.ui.LayoutView):
+    def __init__(self, panel: Part) -> None:
+        super().__init__(timeout=None)
+        self._panel = panel
+        self.stop()  # So that discord.py does not keep it. Presses are routed by their id.
+
+    def to_components(self) -> list[Part]:
+        return [self._panel]
+
+    def has_components_v2(self) -> bool:
+        return True
+
+
+def _part(kind: ComponentType, **fields: Any) -> Part:
+    return {"type": kind.value, **fields}
+
+
 def text(*lines: str | None) -> Part:
-    return ui.TextDisplay("\n".join(filter(None, lines)))
+    return _part(ComponentType.text_display, content="\n".join(filter(None, lines)))
+
+
+def divider() -> Part:
+    return _part(ComponentType.separator)
 
 
 def row(*buttons: Part) -> Part:
-    return ui.ActionRow(*buttons)
+    return _part(ComponentType.action_row, components=list(buttons))
 
 
 def button(
     label: str, target: ButtonId, style: ButtonStyle = ButtonStyle.secondary, enabled: bool = True
 ) -> Part:
-    return ui.Button(label=label, custom_id=str(target), style=style, disabled=not enabled)
+    return _part(
+        ComponentType.button,
+        label=label,
+        custom_id=str(target),
+        style=style.value,
+        disabled=not enabled,
+    )
 
 
 def menu(
     target: ButtonId, placeholder: str, choices: Iterable[Choice], current: str | None = None
 ) -> Part:
     options = [
-        discord.SelectOption(label=label, value=value, description=about, default=value == current)
+        discord.SelectOption(
+            label=label, value=value, description=about, default=value == current
+        ).to_dict()
         for label, value, about in choices
     ]
-    return row(ui.Select(custom_id=str(target), placeholder=placeholder, options=options))
-
-
-def picture(alt: str) -> Part:
-    return ui.MediaGallery(
-        discord.MediaGalleryItem(f"attachment://{PICTURE_NAME}", description=alt)
+    return row(
+        _part(ComponentType.select, custom_id=str(target), placeholder=placeholder, options=options)
     )
 
 
+def picture(alt: str) -> Part:
+    item = {"media": {"url": f"attachment://{PICTURE_NAME}"}, "description": alt}
+    return _part(ComponentType.media_gallery, items=[item])
+
+
 def attachment(name: str) -> Part:
-    return ui.File(f"attachment://{name}")
+    return _part(ComponentType.file, file={"url": f"attachment://{name}"})

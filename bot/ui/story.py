@@ -17,7 +17,7 @@ from bot.rules.events import (
 )
 from bot.rules.game import View
 from bot.tables.table import Table, mention
-from bot.ui.words import count, listing, penalty
+from bot.ui.words import cards, count, listing, penalty
 
 _EXITS = {"leave": "left", "kick": "was removed", "unseat": "seems to be away, and was unseated"}
 
@@ -38,14 +38,14 @@ def tell(table: Table, view: View, events: Sequence[Event]) -> list[str]:
 
 def _line(event: Event, who: Callable[[int], str], owed: dict[int, str]) -> str:
     match event:
-        case Cut(cards):
-            first, second = cards
-            cut = f"✂️ {who(0)} cut {first}, {who(1)} cut {second}"
+        case Cut():
+            first, second = event.cards
+            cut = f"✂️ {who(0)} cut {cards(first)}, {who(1)} cut {cards(second)}"
             if rank(first) == rank(second):
                 return f"{cut}: a tie, so again."
             return f"{cut}. {who(int(rank(second) > rank(first)))} starts."
         case Flipped(seat, card):
-            return f"{who(seat)} flipped {card}"
+            return f"{who(seat)} flipped {cards(card)}"
         case Hit():
             return _hit(event, who(event.seat), owed[event.seat])
         case Crossed(seat):
@@ -73,12 +73,12 @@ def _line(event: Event, who: Callable[[int], str], owed: dict[int, str]) -> str:
 
 
 def _hit(hit: Hit, name: str, owed: str) -> str:
-    line = f"💥 {name} hit {hit.card}"
+    line = f"💥 {name} hit {cards(hit.card)}"
     if hit.row:
         line += f" on row {hit.row}"
     if hit.drawn:
         verdict = "halved to" if colour(hit.drawn) == hit.call else "doubled to"
-        line += f", called {hit.call} and drew {hit.drawn}: {verdict} **{owed}**."
+        line += f", called {hit.call} and drew {cards(hit.drawn)}: {verdict} **{owed}**."
     else:
         line += f": **{owed}**."
     return f"{line} {count(hit.added, 'cards')} added." if hit.added else line

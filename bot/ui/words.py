@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bot.rules.cards import Card
 from bot.rules.refusals import Refused
 from bot.tables.table import Table
 
@@ -65,6 +66,11 @@ def count(number: int, unit: str) -> str:
     if unit.endswith(("ches", "shes", "sses", "xes")):
         return f"1 {unit[:-2]}"
     return f"1 {unit if unit.endswith('ss') else unit.removesuffix('s')}"
+
+
+def cards(*faces: Card) -> str:
+    """As code, or Discord would turn the suits into emoji, whose black ones vanish on dark grey."""
+    return " ".join(f"`{face}`" for face in faces)
 
 
 def listing(items: Sequence[str]) -> str:
