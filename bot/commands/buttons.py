@@ -10,7 +10,7 @@ from bot.rules.refusals import GameOver, Refused, Surplus
 from bot.tables import lobby, seating, turns
 from bot.tables.alarms import now
 from bot.ui import house_rules
-from bot.ui.parts import ButtonId
+from bot.ui.parts import NO_GAME, ButtonId
 
 UNKNOWN = "That button no longer works. `/bridge table` shows the game, if there is one."
 
@@ -23,14 +23,18 @@ async def on_press(interaction: discord.Interaction) -> None:
         target = ButtonId.parse(data.get("custom_id", ""))
         if target is None:
             raise Refused(UNKNOWN)
+        picked = "".join(data.get("values", ()))
+        if target.game_id == NO_GAME:
+            await _on_page(ctx, target, picked)
+            return
         ctx.game_id = target.game_id
         try:
-            await _route(ctx, target, picked="".join(data.get("values", ())))
+            await _on_table(ctx, target, picked)
         except (Surplus, GameOver, turns.OutOfDate) as refusal:
             await _catch_up(ctx, refusal)
 
 
-async def _route(ctx: Context, target: ButtonId, picked: str) -> None:
+async def _on_table(ctx: Context, target: ButtonId, picked: str) -> None:
     user = ctx.user
     match target.action:
         case "flip" | "run" | "take" | "red" | "black" as press:
@@ -61,6 +65,12 @@ async def _route(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.reply.whisper(await reading.log_page(ctx, 1))
         case "log_page" if target.step.isdigit():
             await ctx.reply.edit(await reading.log_page(ctx, int(target.step)))
+        case _:
+            raise Refused(UNKNOWN)
+
+
+async def _on_page(ctx: Context, target: ButtonId, picked: str) -> None:
+    match target.action:
         case "rules":
             await ctx.reply.edit(await reading.rules_page(ctx, picked))
         case "board" | "pick_board" | "pick_period" | "pick_variant":

@@ -9,7 +9,7 @@ from bot.storage import games, people, servers
 from bot.tables import seating
 from bot.tables.service import NoSuchGame
 from bot.tables.table import Table
-from bot.ui.parts import GREY, ButtonId, Message, button, row, text
+from bot.ui.parts import GREY, NO_GAME, ButtonId, Message, button, row, text
 from bot.ui.words import count
 
 
@@ -53,7 +53,7 @@ async def forget(interaction: discord.Interaction) -> None:
             "Your stats and preferences go, in every server, and your seats in past games become "
             "anonymous. This cannot be undone.",
         )
-        confirm = button("Erase my data", ButtonId(0, "0", "forget"), ButtonStyle.danger)
+        confirm = button("Erase my data", ButtonId(NO_GAME, "0", "forget"), ButtonStyle.danger)
         await ctx.reply.whisper(Message([warning, row(confirm)], GREY))
 
 

@@ -10,7 +10,7 @@ from bot.tables.moves import advance, restart_clock
 from bot.tables.table import Closure, Table, User
 
 # A leaver's total stays on the table, and a message has room for only so many.
-MAX_SEATS = 30
+MAX_SEATS = 25
 
 
 def join(table: Table, now: float, user: User) -> Table:

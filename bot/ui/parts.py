@@ -17,6 +17,8 @@ Part = dict[str, Any]
 
 GREEN, GOLD, GREY = 0x2E9E6B, 0xFCD040, 0x80848E
 PICTURE_NAME = "table.png"
+# The game id of a button on a page that belongs to no game.
+NO_GAME = 0
 _CUSTOM_ID = re.compile(r"bridge:([0-9]{1,19}):([0-9.]{1,20}):([a-z_]{1,20})(?::(.+))?")
 
 

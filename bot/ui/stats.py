@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from bot.rules.variant import Variant
 from bot.storage.stats import LUCK_MIN_FLIPS, Board, Career, Period, Standing
-from bot.ui.parts import GOLD, ButtonId, Choice, Message, button, menu, row, text
+from bot.ui.parts import GOLD, NO_GAME, ButtonId, Choice, Message, button, menu, row, text
 from bot.ui.words import count, plain, plural
 
 PAGE_SIZE = 10
@@ -28,7 +28,7 @@ class Query(NamedTuple):
 
     def target(self, action: str) -> ButtonId:
         key = self.variant.key if self.variant else EVERY_GAME
-        return ButtonId(0, str(self.page), action, f"{self.board}:{self.period}:{key}")
+        return ButtonId(NO_GAME, str(self.page), action, f"{self.board}:{self.period}:{key}")
 
     def describe(self) -> str:
         return _PERIODS[self.period] + (f" · {self.variant.name}" if self.variant else "")

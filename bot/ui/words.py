@@ -10,8 +10,8 @@ from bot.tables.table import Table
 
 SIPS, POINTS = "sips", "points"
 UNIT_LENGTH = 16
-# Thirty names of this length, with their totals, fit one message.
-_NAME_LENGTH = 32
+# Names of this length fit one message at the fullest table. An emoji may count as two.
+_NAME_LENGTH = 28
 _INVISIBLE = "\u200b"
 _DEFUSED = {
     **{mark: "\\" + mark for mark in "\\*_~`|[]>#"},
@@ -27,7 +27,7 @@ def plain(name: str) -> str:
         if unicodedata.category(letter) in ("Cc", "Cf", "Zl", "Zp") and letter != "\u200d":
             continue
         piece = _DEFUSED.get(letter, letter)
-        if len(shown + piece) > _NAME_LENGTH:
+        if len((shown + piece).encode("utf-16-le", "replace")) > 2 * _NAME_LENGTH:
             shown += "…"
             break
         shown += piece

@@ -1,0 +1,183 @@
+"""The measures. Each prints its figures beside its target."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+from itertools import cycle, islice, product
+from statistics import median, quantiles
+from typing import get_args
+
+from bot.storage.stats import Board, Period
+from tests.bench import seeding
+from tests.bench.players import contender, shown
+
+# A pause between single presses, so that each finds its bot at rest.
+REST_SECONDS = 0.004
+
+
+def report(measure, figure, target=None, met=None):
+    verdict = "" if target is None else f"{'met' if met else 'MISSED'}: {target}"
+    print(f"  {measure:<46} {figure:<24} {verdict}", flush=True)
+
+
+def milliseconds(sent):
+    return (sent.shown_at - sent.sent_at) * 1000
+
+
+async def line_up(stack, tables, *names):
+    kinds = {
+        "floor": ("floor", False),
+        "text peer": ("text", False),
+        "picture peer": ("picture", True),
+        "text table": ("bridge", False),
+        "picture table": ("bridge", True),
+    }
+    bots = {}
+    for name in names or kinds:
+        kind, pictures = kinds[name]
+        bots[name] = await stack.enter_async_context(contender(kind, pictures=pictures))
+        await bots[name].open_tables(tables)
+    return bots
+
+
+async def one_by_one(bots, presses, warm_up=200):
+    """Press each bot in turn, so that all meet the same machine."""
+    results = {name: [] for name in bots}
+    for number in range(warm_up + presses):
+        for name, bot in bots.items():
+            table = bot.tables[number * 97 % len(bot.tables)]
+            await table.prepare()
+            await asyncio.sleep(REST_SECONDS)
+            before = bot.discord.request_count
+            sent = await table.press()
+            await asyncio.sleep(REST_SECONDS)
+            sent.requests = bot.discord.request_count - before
+            if number >= warm_up:
+                results[name].append(sent)
+    return results
+
+
+async def flat_out(bot, presses):
+    """Every table presses again as soon as it sees its answer. Returns presses a second."""
+    left = iter(range(presses))
+
+    async def play(table):
+        for _ in left:
+            await table.press()
+
+    began = time.perf_counter()
+    await asyncio.gather(*map(play, bot.tables))
+    return presses / (time.perf_counter() - began)
+
+
+async def latency():
+    """One press at a time"""
+    async with AsyncExitStack() as stack:
+        results = await one_by_one(await line_up(stack, 20), 300)
+    ms = {name: median(map(milliseconds, sent)) for name, sent in results.items()}
+    for name, value in ms.items():
+        report(f"{name}, median press", f"{value:.2f} ms")
+    text, picture = ms["text table"] / ms["floor"], ms["picture table"] / ms["floor"]
+    lead = ms["picture peer"] / ms["picture table"]
+    report("text table against the floor", f"{text:.2f} x", "at most 1.25", text <= 1.25)
+    report("picture table against the floor", f"{picture:.2f} x", "at most 1.75", picture <= 1.75)
+    report("picture peer against the picture table", f"{lead:.1f} x", "at least 4", lead >= 4)
+    ours = results["text table"] + results["picture table"]
+    most = max(sent.requests for sent in ours)
+    report("requests to Discord per press, most", str(most), "1", most == 1)
+    size = max(sent.upload_size for sent in ours) / 1000
+    report("largest picture", f"{size:.1f} kB", "under 40 kB", size < 40)
+
+
+async def throughput():
+    """20 busy tables"""
+    async with AsyncExitStack() as stack:
+        bots = await line_up(stack, 20)
+        rates = {name: [] for name in bots}
+        for _, (name, bot) in product(range(5), bots.items()):
+            rates[name].append(await flat_out(bot, 200 if name == "picture peer" else 2000))
+    rate = {name: median(values) for name, values in rates.items()}
+    for name, value in rate.items():
+        report(f"{name}, presses a second", f"{value:.0f}")
+    ratio = rate["text table"] / rate["floor"]
+    report("text table against the floor", f"{ratio:.2f} x", "at least 1", ratio >= 1)
+
+
+async def crowd():
+    """1,000 picture tables, 150 presses a second, 100 ms added to every reply"""
+    async with contender("bridge", pictures=True, seed=seeding.live_games(1000, True)) as bot:
+        bot.discord.latency, began, pressing = 0.1, time.perf_counter(), []
+        for number, table in enumerate(islice(cycle(bot.tables), 150 * 30)):
+            await asyncio.sleep(began + number / 150 - time.perf_counter())
+            pressing.append(asyncio.create_task(table.press()))
+        results = await asyncio.gather(*pressing, return_exceptions=True)
+    waits = [milliseconds(sent) for sent in results if not isinstance(sent, Exception)]
+    p99 = quantiles(waits, n=100)[-1]
+    report("answered", f"{len(waits)} of {len(results)}", "all", len(waits) == len(results))
+    report("slowest", f"{max(waits):.0f} ms", "under 3 s", max(waits) < 3000)
+    report("99th percentile", f"{p99:.0f} ms", "under 300 ms", p99 < 300)
+
+
+async def many_games():
+    """10,000 live games"""
+    async with (
+        contender("bridge", seed=seeding.live_games(10_000, False)) as large,
+        contender("bridge", seed=seeding.live_games(100, False)) as small,
+    ):
+        seconds = large.start_seconds
+        report("ready after", f"{seconds:.1f} s", "within 3 s", seconds <= 3)
+        cold = await one_by_one({"large": large}, 200, warm_up=0)
+        report(
+            "first press after a start, median",
+            f"{median(map(milliseconds, cold['large'])):.2f} ms",
+        )
+        for bot in (large, small):
+            for first in range(0, len(bot.tables), 20):
+                await asyncio.gather(*(table.press() for table in bot.tables[first : first + 20]))
+        results = await one_by_one({"large": large, "small": small}, 600)
+        size = large.megabytes()
+    ratio = median(map(milliseconds, results["large"])) / median(
+        map(milliseconds, results["small"])
+    )
+    report("memory, every game loaded", f"{size:.0f} MB", "under 150 MB", size < 150)
+    report("median press against 100 games", f"{ratio:.2f} x", "at most 1.2", ratio <= 1.2)
+
+
+async def endurance():
+    """100,000 presses on picture tables"""
+    async with contender("bridge", pictures=True) as bot:
+        await bot.open_tables(20)
+        await flat_out(bot, 10_000)
+        before = bot.megabytes()
+        await flat_out(bot, 100_000)
+        growth = bot.megabytes() - before
+    report("memory growth after warm-up", f"{growth:.1f} MB", "under 5 MB", growth < 5)
+
+
+async def leaderboards():
+    """1,000,000 results, 100,000 of them in this server among 2,000 players"""
+    async with contender("bridge", seed=seeding.many_results) as bot:
+        await bot.open_tables(20)
+
+        async def ask(**options):
+            return milliseconds(await shown(bot.discord.command(1, 0, "stats", **options)))
+
+        async def keep_asking():
+            while True:
+                await ask(board="luck")
+
+        times = []
+        for board, period in product(get_args(Board), get_args(Period)):
+            for more in ({}, {"variant": "classic"}):
+                times.append(median([await ask(board=board, period=period, **more) for _ in "123"]))
+        quiet = await one_by_one({"bot": bot}, 300)
+        asking = asyncio.create_task(keep_asking())
+        busy = await one_by_one({"bot": bot}, 300, warm_up=0)
+        asking.cancel()
+    report("slowest board", f"{max(times):.0f} ms", "under 100 ms", max(times) < 100)
+    for name, results in (("with no boards", quiet), ("during nonstop boards", busy)):
+        waits = list(map(milliseconds, results["bot"]))
+        report(f"press {name}, median and slowest", f"{median(waits):.2f} ms, {max(waits):.0f} ms")
+
+
+ALL = (latency, throughput, crowd, many_games, endurance, leaderboards)

@@ -1,0 +1,66 @@
+import logging
+import os
+import secrets
+from urllib.parse import urlsplit
+
+import asyncpg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.config import Config
+from tests.party import open_party
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--kill-rounds", type=int, default=3, help="kills in the kill-and-restart test"
+    )
+
+
+@pytest.fixture(autouse=True)
+def logged_errors():
+    """An error in the log fails the test, unless the test takes it out of this list."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not records, "\n".join(map(logging.Formatter().format, records))
+
+
+@pytest.fixture
+async def party(tmp_path):
+    async with open_party(Config(database_path=tmp_path / "bridge.db")) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def postgres_url():
+    """An empty database of this test's own."""
+    server = os.environ.get("TEST_DATABASE_URL")
+    if not server:
+        pytest.skip("no PostgreSQL server: set TEST_DATABASE_URL to one on this machine")
+    assert urlsplit(server).hostname in ("127.0.0.1", "localhost", "::1")
+    name = f"bridge_test_{secrets.token_hex(6)}"
+    admin = await asyncpg.connect(server)
+    await admin.execute(f"CREATE DATABASE {name}")
+    yield urlsplit(server)._replace(path=f"/{name}").geturl()
+    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    await admin.close()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def config(request, tmp_path):
+    """Runs a test once on each kind of database."""
+    url = request.getfixturevalue("postgres_url") if request.param == "postgres" else None
+    return Config(database_path=tmp_path / "bridge.db", database_url=url)

@@ -1,0 +1,60 @@
+"""Decks and seeds that deal what a test needs."""
+
+import re
+from functools import cache
+from itertools import count
+
+from bot.cog import discover, variants_of
+from bot.rules.cards import HITS, NUMBERS, weight
+from bot.rules.deck import Deck
+from bot.rules.diamond import DiamondRules
+from bot.rules.events import Move
+
+VARIANTS = variants_of(discover())
+
+
+def seed(number):
+    return f"{number:064x}"
+
+
+def stack(top):
+    """These cards first, then the other numbers, then the other hits."""
+    cards = tuple(top.split())
+    return Deck(seed(0), cards + tuple(card for card in NUMBERS + HITS if card not in cards))
+
+
+def spell(cards):
+    """A letter for each card: J, Q, K or A, and for a number r or b by its colour."""
+    return "".join(c[0] if weight(c) else "r" if c[-1] in "♥♦" else "b" for c in cards)
+
+
+@cache
+def seed_dealing(pattern, duel=False):
+    """The first seed whose cards, spelt out, begin so. `n` is any number. Seat 0 wins a cut."""
+    wanted = re.compile(pattern.replace("n", "[rb]"))
+    for candidate in map(seed, count()):
+        game = duel and DiamondRules().start(candidate, 2)
+        cards = game.cards if duel else Deck(candidate).gathered().cards
+        if wanted.match(spell(cards)) and not (duel and game.active):
+            return candidate
+    raise AssertionError
+
+
+def play(rules, game, *kinds):
+    """Moves by whoever is active. A pick is a flip of that card."""
+    for kind in kinds:
+        pick = kind if kind in ("left", "middle", "right") else None
+        game = rules.play(game, Move("flip" if pick else kind, game.active, pick))
+    return game
+
+
+def sips(game):
+    return [tally.sips for tally in game.tallies]
+
+
+def face_down(game):
+    return game.deck.cards + (game.ahead if hasattr(game, "ahead") else game.cards)
+
+
+def all_cards(game):
+    return sorted(face_down(game) + game.deck.discards + getattr(game, "behind", ()))

@@ -1,0 +1,157 @@
+import pytest
+
+from tests.decks import VARIANTS
+
+
+async def test_a_latecomer_takes_the_last_seat(party):
+    await party.deal(party.ana, party.ben, party.cy, cards="JJ")
+    assert "cy 0 · dee 0" in await party.press(party.dee, "Join")
+    await party.move("Flip", "Flip")
+    assert party.active is party.dee
+
+
+async def test_drinks_stay_with_their_owner_and_rejoining_gains_no_turn(party):
+    await party.deal(party.ana, party.ben, party.cy, cards="KJ")
+    await party.move("Flip")
+    assert "ben 3 (left)" in await party.press(party.ben, "Leave")
+    assert "ben 3 · **▸ cy 0**" in await party.press(party.ben, "Join")
+    assert "**▸ ana 0** · ben 3 · cy 1" in await party.move("Flip")
+
+
+async def test_leaving_and_rejoining_dodges_neither_the_card_nor_the_clock(party):
+    await party.deal(party.ana, party.ben, party.cy, timer=30)
+    await party.wait(25)
+    await party.press(party.ben, "Leave")
+    assert party.active is party.cy
+    assert "still their card" in await party.press(party.ben, "Join")
+    await party.wait(5)
+    assert "ben 2" in party.table
+
+
+async def test_leaving_during_a_call_costs_the_plain_drink_and_the_turn(party):
+    await party.deal(party.ana, party.ben, party.cy, double_down=True, cards="A")
+    await party.move("Flip", "Leave")
+    assert "ben 4 · **▸ cy 0**" in await party.press(party.ben, "Join")
+
+
+@pytest.mark.parametrize("dealt", [False, True])
+async def test_a_kicked_player_cannot_rejoin(party, dealt):
+    await (party.deal if dealt else party.lobby)(party.ana, party.ben, party.cy)
+    assert "Only the host" in await party.command(party.cy, "kick", player=party.ben)
+    assert "not in this game" in await party.command(party.ana, "kick", player=party.dee)
+    assert "/bridge leave" in await party.command(party.ana, "kick", player=party.ana)
+    await party.command(party.mod, "kick", player=party.ben)
+    assert "were removed" in await party.press(party.ben, "Join")
+    if not dealt:
+        await party.press(party.ana, "Deal")
+    assert party.active is party.cy
+
+
+async def test_the_hosts_role_passes_on_and_too_few_players_end_the_game(party):
+    await party.deal(party.ana, party.ben, party.cy)
+    await party.press(party.ana, "Leave")
+    await party.press(party.ana, "Join")
+    assert f"the host ({party.ben.mention})" in await party.command(party.ana, "stop")
+    await party.command(party.ben, "kick", player=party.ana)
+    end = await party.press(party.cy, "Leave")
+    assert "too few players" in end and end.over
+
+
+async def test_an_idle_player_gets_one_reminder_that_goes_when_they_move(party):
+    table = await party.deal(party.ana, party.ben, cards="n")
+    await party.wait(29)
+    assert not party.reminders
+    await party.wait(50)
+    [reminder] = party.reminders
+    assert str(table.id) in reminder and reminder.stored.ping_user_ids == [party.ben.id]
+    assert not party.table.stored.ping_user_ids
+    await party.move("Flip")
+    assert not party.reminders
+
+
+async def test_idle_turns_are_skipped_free_and_two_in_a_row_unseat(party):
+    await party.deal(party.ana, party.ben, party.cy, cards="JJ")
+    await party.wait(89)
+    assert party.active is party.ben
+    await party.wait(1)
+    assert "was skipped" in party.table and "ben 0" in party.table and not party.reminders
+    await party.move("Flip", "Flip")
+    await party.wait(90)
+    assert f"{party.ben.mention} seems to be away" in party.table and party.active is party.cy
+
+
+async def test_a_press_clears_a_missed_turn(party):
+    await party.deal(party.ana, party.ben, cards="JJJ")
+    await party.wait(90)
+    await party.move("Flip", "Flip", "Flip")
+    await party.wait(90)
+    assert party.active is party.ana
+
+
+async def test_on_a_clock_the_reminder_comes_a_third_of_the_way_in(party):
+    await party.deal(party.ana, party.ben, timer=60)
+    await party.wait(19)
+    assert not party.reminders
+    await party.wait(1)
+    assert len(party.reminders) == 1
+    await party.wait(40)
+    assert "ran out of time" in party.table and not party.reminders
+
+
+async def test_the_host_skips_others_but_never_themselves(party):
+    await party.deal(party.ana, party.ben)
+    assert "Only the host" in await party.command(party.ben, "skip")
+    await party.command(party.ana, "skip")
+    assert "own turn" in await party.command(party.ana, "skip")
+    await party.command(party.mod, "skip")
+    assert party.active is party.ben
+
+
+async def test_a_pause_stops_the_clock_and_keeps_what_was_left(party):
+    before = await party.deal(party.ana, party.ben, timer=30)
+    await party.wait(20)
+    assert "not in this game" in await party.press(party.cy, "Pause")
+    table = await party.press(party.ana, "Pause")
+    assert "Paused" in table and "Flip" not in table.labels and not party.reminders
+    assert "Resume first" in await party.press(party.ben, "Flip", on=before)
+    await party.wait(800)
+    await party.press(party.ben, "Resume")
+    await party.wait(9)
+    assert party.active is party.ben
+    await party.wait(1)
+    assert party.active is party.ana
+
+
+async def test_a_pause_outlasts_a_leaver_and_a_restart_but_not_fifteen_minutes(party):
+    await party.deal(party.ana, party.ben, party.cy, timer=30)
+    await party.move("Pause", "Leave")
+    await party.restart(downtime=100)
+    await party.wait(899)
+    assert "Paused" in party.table
+    await party.wait(30)
+    assert "Paused" not in party.table and party.active is party.cy
+
+
+async def test_a_lobby_and_a_solo_player_are_waited_for_ten_minutes(party):
+    await party.lobby(party.ana)
+    await party.wait(500)
+    await party.press(party.ben, "Join")
+    await party.wait(599)
+    assert "Deal" in party.table.labels
+    await party.wait(1)
+    assert "10 minutes of quiet" in party.table and not party.table.labels
+    await party.deal(party.ana, variant="solo")
+    await party.wait(599)
+    assert not party.table.over
+    await party.wait(1)
+    assert party.table.over
+
+
+@pytest.mark.parametrize("key", VARIANTS)
+async def test_a_deserted_channel_frees_itself(party, key):
+    players = [party.ana, party.ben, party.cy][: VARIANTS[key].max_players]
+    await party.deal(*players, variant=key)
+    await party.move("Flip", "Pause")
+    await party.wait(30 * 60)
+    assert party.table.over and not party.reminders
+    assert not (await party.command(party.dee, "start")).private

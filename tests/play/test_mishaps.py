@@ -1,0 +1,224 @@
+"""Discord and the disk misbehaving, one thing at a time. Races and signals are in process/."""
+
+import sqlite3
+from contextlib import closing
+
+import discord
+import pytest
+from simcord.builders import ChannelHandle
+
+EDIT = ("PATCH", "/channels/*/messages/*")
+CALLBACK = ("POST", "/interactions/*")
+
+
+async def live_games(party):
+    return len(await party.db.read("SELECT 1 FROM games WHERE live = 1"))
+
+
+@pytest.mark.parametrize("prompt", ["timer", "flip", "start", "rules"])
+async def test_a_deleted_table_is_posted_again(party, prompt):
+    before = await party.deal(party.ana, party.ben)
+    party.env.backend.delete_message(party.channel.id, before.id)
+    await (party.wait(30) if prompt == "timer" else party.command(party.ana, prompt))
+    assert party.table.text == before.text and party.table.id != before.id
+    assert "crossed!" in await party.finish()
+
+
+@pytest.mark.parametrize("fate", ["deleted", "archived", "locked", "parent deleted"])
+async def test_a_closed_thread_ends_its_game(party, fate):
+    parent = party.env.bot.get_channel(party.channel.id)
+    thread = await parent.create_thread(name="side", type=discord.ChannelType.public_thread)
+    party.channel = ChannelHandle(party.env, party.guild, party.env.backend.get_channel(thread.id))
+    await party.deal(party.ana, party.ben)
+    if fate.endswith("deleted"):
+        await (thread if fate == "deleted" else parent).delete()
+    else:
+        await thread.edit(**{fate: True})
+    requests = len(party.env.http_requests)
+    await party.wait(3600)
+    assert await live_games(party) == 0 and len(party.env.http_requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("status", "code"), [(403, 50001), (403, 50013), (404, 10003), (400, 50083)]
+)
+async def test_lost_access_ends_the_game_without_a_retry_loop(party, status, code):
+    await party.deal(party.ana, party.ben)
+    party.env.inject_error("*", "/channels/*", status=status, code=code, times=None)
+    requests = len(party.env.http_requests)
+    await party.wait(3600)
+    assert await live_games(party) == 0 and len(party.env.http_requests) <= requests + 2
+
+
+@pytest.mark.parametrize(
+    ("denied", "name"), [("send_messages", "Send Messages"), ("view_channel", "View Channel")]
+)
+async def test_start_names_a_missing_permission(party, denied, name):
+    overwrites = {party.guild.me: discord.PermissionOverwrite(**{denied: False})}
+    party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
+    party.channel = party.guild.create_text_channel("closed", overwrites=overwrites)
+    assert f"**{name}**" in await party.command(party.ana, "start")
+    assert await live_games(party) == 0
+
+
+async def test_without_attach_files_the_game_is_in_text(party):
+    overwrites = {party.guild.me: discord.PermissionOverwrite(attach_files=False)}
+    party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
+    party.channel = party.guild.create_text_channel("plain", overwrites=overwrites)
+    assert "Attach Files" in await party.command(party.ana, "start", variant="solo")
+    assert "Flip" in party.table.labels and not party.table.has_picture
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 50035), (413, 40005)])
+async def test_when_discord_rejects_the_picture_the_game_goes_on_in_text(party, status, code):
+    await party.deal(party.ana, party.ben, cards="nn")
+    party.env.inject_error(*CALLBACK, status=status, code=code)
+    table = await party.move("Flip")
+    assert "9 cards to go" in table and not table.has_picture
+    assert not (await party.move("Flip")).has_picture
+
+
+async def test_a_table_that_could_not_be_drawn_catches_up(party):
+    await party.deal(party.ana, party.ben, cards="n")
+    party.env.inject_error(*EDIT, status=503, times=2)
+    await party.command(party.ben, "flip")
+    assert "10 cards to go" in party.table
+    await party.wait(7)
+    assert "9 cards to go" in party.table
+
+
+async def test_an_error_after_the_commit_is_owned_up_to_and_the_move_stands(party, logged_errors):
+    await party.deal(party.ana, party.ben, cards="n", timer=60)
+    party.env.inject_error(*CALLBACK, status=400, code=50035)
+    answer = await party.press(party.ben, "Flip")
+    assert answer.private and "Sorry" in answer and logged_errors.pop().exc_info
+    await party.wait(1)
+    assert "9 cards to go" in party.table
+
+
+@pytest.mark.parametrize("by_button", [True, False])
+async def test_a_locked_database_refuses_the_move_and_recovers(party, logged_errors, by_button):
+    before = await party.deal(party.ana, party.ben, cards="n")
+    with closing(sqlite3.connect(party.config.database_path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        flip = party.press(party.ben, "Flip") if by_button else party.command(party.ben, "flip")
+        answer = await flip
+    assert answer.private and "Sorry" in answer and logged_errors.pop().exc_info
+    assert party.table.text == before.text
+    assert "9 cards to go" in await party.move("Flip")
+
+
+async def test_a_full_disk_costs_no_move_and_no_time_out(party, logged_errors):
+    await party.deal(party.ana, party.ben, cards="n", timer=10)
+    full = (
+        "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
+    )
+    await party.db.write([(full, ())])
+    assert "Sorry" in await party.press(party.ben, "Flip") and logged_errors.pop()
+    await party.wait(60)
+    await party.db.write([("DROP TRIGGER full", ())])
+    await party.wait(9)
+    assert party.active is party.ben and "ben 0" in party.table
+    await party.wait(10)
+    assert "ran out of time" in party.table
+
+
+async def test_a_clock_that_ran_out_during_downtime_starts_again(party):
+    await party.deal(party.ana, party.ben, timer=30)
+    await party.restart(downtime=3600)
+    assert f"<t:{party.env.now().timestamp() + 30:.0f}:R>" in party.table
+    await party.wait(29)
+    assert party.active is party.ben
+    await party.wait(1)
+    assert "ben 2" in party.table
+
+
+async def test_a_clock_does_not_run_out_while_the_gateway_is_down(party):
+    await party.deal(party.ana, party.ben, timer=30)
+    with party.env._bot_scope():
+        party.env.bot.dispatch("disconnect")
+    await party.wait(300)
+    with party.env._bot_scope():
+        party.env.bot.dispatch("resumed")
+    await party.wait(29)
+    assert party.active is party.ben and "ben 0" in party.table
+    await party.wait(1)
+    assert "ben 2" in party.table
+
+
+async def test_after_a_restart_tables_wake_one_by_one(party):
+    for number in range(30):
+        party.channel = party.guild.create_text_channel(f"table{number}")
+        await party.lobby(party.ana)
+    await party.restart(downtime=3600)
+    counts = []
+    for _ in range(4):
+        before = len(party.env.http_requests)
+        await party.wait(1)
+        counts.append(len(party.env.http_requests) - before)
+    assert max(counts) <= 10 and sum(counts) == 29
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE games SET state = '{broken' WHERE channel_id = ?",
+        "UPDATE games SET state = replace(state, 'classic', 'gone') WHERE channel_id = ?",
+        "DELETE FROM players WHERE game_id IN (SELECT id FROM games WHERE channel_id = ?)",
+    ],
+)
+async def test_an_unreadable_game_blocks_neither_its_channel_nor_the_others(party, damage):
+    broken, fine = party.channel, party.guild.create_text_channel("fine")
+    old = await party.deal(party.ana, party.ben)
+    party.channel = fine
+    await party.deal(party.cy, party.dee, length=3)
+    await party.db.write([(damage, (broken.id,))])
+    await party.restart()
+    party.channel = broken
+    assert "Deal" in (await party.command(party.ana, "start")).labels
+    assert "can't find that game" in await party.press(party.ben, "Flip", on=old)
+    party.channel = fine
+    assert "crossed!" in await party.finish()
+
+
+async def test_a_strange_button_is_answered_and_changes_nothing(party):
+    home, elsewhere = party.channel, party.guild.create_text_channel("elsewhere")
+    foreign = (await party.deal(party.ana, party.ben)).button("Flip")
+    party.channel = elsewhere
+    table = await party.deal(party.ana, party.ben)
+    game = table.button("Flip").split(":")[1]
+    versions = await party.db.read("SELECT version FROM games")
+    for custom_id in (
+        foreign,
+        "someone:elses",
+        "bridge:",
+        "bridge:1:1:flip",
+        f"bridge:{10**19 - 1}:1:flip",
+        f"bridge:{game}:7:flip",
+        f"bridge:{game}:1:explode",
+        f"bridge:{game}:1:rule",
+        f"bridge:{game}:1:variant",
+        f"bridge:{game}:1:rematch",
+        f"bridge:{game}:1:log",
+        f"bridge:{game}:1.1:log_page",
+        "bridge:0:1:board:wins",
+        "bridge:0:1:pick_variant:x",
+        f"bridge:{game}:1:board:wins:all:*",
+        f"bridge:{game}:1:rules",
+    ):
+        answer = await party.send_id(party.ben, custom_id, table)
+        assert answer.private and "Sorry" not in answer, custom_id
+    assert await party.db.read("SELECT version FROM games") == versions
+    assert party.table.text == table.text
+    party.channel = home
+    assert "10 cards to go" in party.table
+
+
+async def test_a_flood_from_one_user_is_refused_until_it_stops(party):
+    await party.deal(party.ana, party.ben)
+    table = party.channel.last_message
+    answers = [await party.cy.click(table, label="Flip") for _ in range(31)]
+    assert ["too many" in a.response.content for a in answers] == [False] * 30 + [True]
+    assert not (await party.press(party.ben, "Flip")).private
+    await party.wait(3)
+    assert "turn" in await party.press(party.cy, "Flip")

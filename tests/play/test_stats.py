@@ -1,0 +1,94 @@
+from tests.decks import seed_dealing
+
+
+async def win(party, winner, *others):
+    await party.deal(others[0], winner, *others[1:], cards="nnn", length=3)
+    await party.move("Run")
+
+
+async def test_an_empty_board_says_how_to_start(party):
+    assert "/bridge start" in await party.command(party.ana, "stats")
+    assert "/bridge start" in await party.command(party.ana, "stats", player=party.ben)
+
+
+async def test_ties_share_a_rank_and_the_caller_sees_their_place(party):
+    for winner in (party.ana, party.ana, party.ben, party.ben, party.cy):
+        await win(party, winner, party.dee)
+    board = await party.command(party.cy, "stats")
+    assert board.text.splitlines()[1:4] == [
+        "🥇 `████████` **2** ana",
+        "🥇 `████████` **2** ben",
+        "🥉 `████░░░░` **1** cy",
+    ]
+    assert f"{party.cy.mention} is **#3** of 3" in board
+    assert "not on this board" in await party.command(party.dee, "stats")
+
+
+async def test_menus_and_pages_switch_the_same_message_even_after_a_restart(party):
+    await win(party, party.ana, *(party.member(f"guest{n}") for n in range(12)))
+    board = await party.command(party.ana, "stats")
+    await party.restart()
+    board = await party.choose(party.ana, "Board", "Sips taken", on=board)
+    assert "Page 1 of 2" in board and board.text.count("guest") == 10
+    board = await party.press(party.ana, "Next", on=board)
+    assert board.text.count("guest") == 2 and board.labels == ["Previous"]
+    board = await party.choose(party.ana, "Period", "Tonight", on=board)
+    board = await party.choose(party.ana, "Game", "Speed Bridge", on=board)
+    assert "Sips taken · Tonight · Speed Bridge\nNobody" in board and len(party.messages) == 2
+
+
+async def test_periods_reach_back_from_now(party):
+    for days in (11, 19, 0.5, 0.49):
+        await win(party, party.ana, party.ben)
+        await party.wait(days * 86400)
+    for period, wins in {"tonight": 1, "week": 2, "month": 3, "all": 4}.items():
+        assert f"**{wins}** ana" in await party.command(party.ana, "stats", period=period)
+
+
+async def test_solo_counts_only_under_solo(party):
+    await party.deal(party.ana, variant="solo", cards="nnn", length=3)
+    await party.finish()
+    assert "Nobody" in await party.command(party.ana, "stats")
+    assert "**1** ana" in await party.command(party.ana, "stats", variant="solo")
+
+
+async def test_an_unfinished_game_counts_its_sips_but_gives_no_win(party):
+    await party.deal(party.ana, party.ben, cards="K")
+    await party.move("Flip")
+    await party.command(party.ana, "stop")
+    await party.restart()
+    assert "Nobody" in await party.command(party.ana, "stats")
+    assert "**3** ben" in await party.command(party.ana, "stats", board="sips")
+    assert "Nobody" in await party.command(party.ana, "stats", board="luck")
+
+
+async def test_a_players_card(party):
+    ana, ben = party.ana, party.ben
+    await win(party, ana, ben)
+    await party.deal(ana, ben, double_down=True, length=3, cards="Jnnrn")
+    await party.move("Flip", "Red", "Run")
+    await party.lobby(ana, ben, variant="diamond")
+    party.next_seed = seed_dealing("n", duel=True)
+    await party.press(ana, "Deal")
+    await party.move("Flip", "Leave")
+
+    card = await party.command(ana, "stats", player=ben)
+    for fact in (
+        "**1 win** in 3 games · 0 crossings",
+        "Win streak: **1** (best 1)",
+        "**3 sips** taken · 0 sips handed out",
+        "Double downs won: **1** of 1",
+        "Duels against ana: **1 won**, 0 lost",
+    ):
+        assert fact in card
+    card = await party.command(ana, "stats", player=ana)
+    assert "Win streak: **0** (best 2)" in card and "safe run: **3 cards**" in card
+    assert "not both" in await party.command(ana, "stats", player=ana, board="luck")
+
+
+async def test_one_server_never_sees_anothers_figures(party):
+    await win(party, party.ana, party.ben)
+    other = party.env.create_guild("Elsewhere")
+    party.channel, ana = other.create_text_channel("bridge"), other.add_member(party.ana.user)
+    assert "Nobody" in await party.command(ana, "stats")
+    assert "No games" in await party.command(ana, "stats", player=ana)

@@ -1,0 +1,198 @@
+import re
+import sys
+
+import pytest
+
+import cogs
+from tests.decks import VARIANTS, seed_dealing
+
+
+@pytest.mark.parametrize("key", VARIANTS)
+async def test_every_variant_plays_to_its_end_across_a_restart(party, key):
+    players = [party.ana, party.ben][: VARIANTS[key].min_players]
+    before = await party.deal(*players, variant=key)
+    await party.restart()
+    assert party.table.active == before.active
+    end = await party.finish()
+    assert VARIANTS[key].name in end and "wins!" in end
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"variant": "diamond", "timer": 30}, "`timer` does not apply to Cross the Bridge"),
+        ({"variant": "royal_decree", "double_down": False}, "`double_down` does not apply"),
+        ({"crossings": 2}, "`crossings` does not apply to Across the Bridge"),
+        ({"variant": "double_down", "double_down": False}, "always on"),
+    ],
+)
+async def test_an_option_that_does_not_fit_is_refused_with_the_reason(party, options, reason):
+    answer = await party.command(party.ana, "start", **options)
+    assert answer.private and reason in answer and not party.messages
+
+
+async def test_the_host_changes_the_game_from_the_lobby(party):
+    ana = party.ana
+    await party.lobby(ana, party.ben)
+    assert "Only the host" in await party.choose(party.ben, "Game", "Speed Bridge")
+    assert "is for 1 player, not 2" in await party.choose(ana, "Game", "Solo Bridge")
+    await party.choose(ana, "Change a house rule", "Double Down")
+    await party.choose(ana, "Change a house rule", "Restart: shuffle")
+    assert "Speed Bridge · Double Down · Restart: shuffle" in await party.choose(
+        ana, "Game", "Speed Bridge"
+    )
+    await party.choose(ana, "Change a house rule", "No restart")
+    assert "### Across the Bridge · Double Down\n" in await party.choose(
+        ana, "Game", "Across the Bridge"
+    )
+    assert "### Royal Decree\n" in await party.choose(ana, "Game", "Royal Decree")
+    await party.choose(ana, "Change a house rule", "First to 1 crossing")
+    assert "First to 1 crossing wins" in await party.press(ana, "Deal")
+
+
+async def test_the_lobby_says_how_long_and_how_heavy(party):
+    await party.lobby(party.ana, party.ben)
+    classic = re.search(r"About \d minutes and (\d+) sips each", party.table.text)
+    royal = await party.choose(party.ana, "Game", "Royal Decree")
+    assert 9 <= int(classic[1]) <= 14 and "very heavy" in royal
+
+
+async def test_solo_deals_at_once_counts_attempts_and_can_be_given_up(party):
+    table = await party.deal(party.ana, variant="solo", cards="nA")
+    assert "Attempt 1 · the bridge is 10 cards long" in table
+    assert "game for one" in await party.command(party.ben, "join")
+    table = await party.move("Run")
+    assert "Attempt 2 · the bridge is 13 cards long" in table and "ana 4" in table
+    assert "not in this game" in await party.press(party.ben, "Give up")
+    assert "Given up" in await party.move("Give up")
+    assert "Attempt 1" in await party.press(party.ana, "Rematch")
+
+
+@pytest.mark.parametrize("options", [{"variant": "speed"}, {"timer": 30}])
+async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party, options):
+    table = await party.deal(party.ana, party.ben, cards="nn", **options)
+    deadline = re.search(r"30 s to play, ending <t:(\d+):R>", table.text)
+    assert int(deadline[1]) == pytest.approx(party.env.now().timestamp() + 30, abs=1)
+    assert not table.has_picture and "Run" not in table.labels
+    await party.wait(20)
+    assert deadline[0] in await party.move("Flip")
+    await party.wait(9)
+    assert party.active is party.ben
+    await party.wait(1)
+    assert f"{party.ben.mention} ran out of time: **2 sips**" in party.table
+    assert await party.press(party.ben, "Flip", on=table) is None
+    assert party.active is party.ana and "9 cards to go" in party.table
+
+
+async def test_double_down_shows_the_stakes_then_the_card_and_the_result(party):
+    first = await party.deal(party.ana, party.ben, variant="double_down", length=3, cards="K..r")
+    table = await party.move("Flip")
+    assert table.labels[:3] == ["Take 3", "Red 2 or 6", "Black 2 or 6"]
+    assert [p["type"] for p in table.parts] == [p["type"] for p in first.parts]
+    assert await party.press(party.ben, "Flip", on=first) is None
+    assert "Take, Red or Black" in await party.command(party.ben, "flip")
+    table = await party.move("Red")
+    assert re.search(r"called red and drew `\d+[♥♦]`: halved to \*\*2 sips", table.text)
+
+
+@pytest.mark.parametrize(("call", "owed"), [("black", "doubled to **6 sips"), ("take", ": **3 s")])
+async def test_the_double_command_does_the_same(party, call, owed):
+    await party.deal(party.ana, party.ben, double_down=True, length=3, cards="K..r")
+    assert "nothing to call" in await party.command(party.ben, "double", call=call)
+    await party.move("Flip")
+    assert owed in await party.command(party.ben, "double", call=call) and owed in party.table
+
+
+async def test_a_call_has_thirty_seconds_whatever_the_turn_clock_says(party):
+    await party.deal(party.ana, party.ben, timer=5, double_down=True, cards="K")
+    await party.move("Flip")
+    await party.wait(29)
+    assert "Take 3" in party.table.labels
+    await party.wait(1)
+    assert "ben 3" in party.table and "ran out of time" not in party.table
+
+
+async def test_a_duel_shows_the_cut_the_rows_cards_and_what_a_hit_costs(party):
+    table = await party.deal(party.ana, party.ben, variant="royal_decree", cards="nnnnK")
+    assert " cut " in table and f"{party.ana.mention} starts" in table and table.has_picture
+    assert "a hit costs **2 to 5 sips**" in table and table.labels[:2] == ["Flip", "Join"]
+    second = await party.move("Flip")
+    assert second.labels[:3] == ["Left", "Right", "Join"]
+    assert "left or right" in await party.command(party.ana, "flip")
+    await party.command(party.ana, "flip", card="right")
+    assert await party.press(party.ana, "Left", on=second) is None
+    assert party.table.labels[:3] == ["Left", "Middle", "Right"]
+    table = await party.move("Middle")
+    assert "on row 3: **6 sips**" in table and "Last path" in table
+    assert len(re.findall("`", (await party.move("Flip")).text.splitlines()[1])) == 2
+
+
+async def test_the_rest_queue_and_the_winner_stays_on(party):
+    ana, ben, cy, dee = party.ana, party.ben, party.cy, party.dee
+    await party.deal(ana, ben, cy, variant="diamond", cards="n")
+    assert "Waiting to play the winner: cy and dee" in await party.press(dee, "Join")
+    assert "those who are playing" in await party.press(cy, "Pause")
+    await party.move("Flip")
+    await party.wait(90)
+    await party.move("Flip")
+    await party.command(ana, "leave")
+    assert f"{ben.mention} wins by forfeit" in party.table
+    lobby = await party.press(ana, "Rematch")
+    assert re.findall(r"<@(\d+)>", lobby.text) == [str(p.id) for p in (ben, cy, dee, ana)]
+    assert lobby.text.count("in the queue") == 2
+
+
+async def test_someone_alone_can_play_the_bot(party):
+    await party.lobby(party.ana, party.ben, variant="diamond", crossings=1)
+    assert "Play the bot" not in party.table.labels
+    await party.press(party.ben, "Leave")
+    party.next_seed = seed_dealing("J", duel=True)
+    await party.press(party.ana, "Play the bot")
+    assert "**The bot**'s turn" in await party.move("Flip")
+    assert "wins!" in await party.finish()
+    assert "Nobody is on" in await party.command(
+        party.ana, "stats", board="sips", variant="diamond"
+    )
+
+
+@pytest.mark.parametrize("key", VARIANTS)
+async def test_the_rules_cover_every_variant_privately_and_mark_rulings(party, key):
+    page = await party.command(party.ana, "rules", variant=key)
+    assert page.private and VARIANTS[key].help in page and "⚖️ marks our rulings" in page
+    assert "king on row 2" in await party.choose(party.ana, "Game", "Royal Decree", on=page)
+
+
+SEVENTH = """
+from bot.cog import VariantCog
+from bot.rules.line import LineRules
+from bot.rules.variant import LINE_OPTIONS, Options, Variant
+
+
+class GentleRules(LineRules):
+    def cost(self, card):
+        return 1
+
+
+class Gentle(VariantCog):
+    variant = Variant(
+        key="gentle",
+        name="Footbridge",
+        summary="Five cards, and every hit costs 1.",
+        help="A short bridge where every hit costs 1.",
+        rules=GentleRules,
+        accepts=LINE_OPTIONS,
+        defaults=Options(length=5),
+    )
+"""
+
+
+async def test_a_seventh_variant_is_one_file(party, tmp_path, monkeypatch):
+    (tmp_path / "gentle.py").write_text(SEVENTH)
+    monkeypatch.setattr(cogs, "__path__", [*cogs.__path__, str(tmp_path)])
+    await party.restart()
+    del sys.modules["cogs.gentle"]
+    assert "5 cards to go" in await party.deal(party.ana, party.ben, variant="gentle", cards="A")
+    assert "**1 sip**. 4 cards added" in await party.move("Flip")
+    await party.finish()
+    assert "every hit costs 1" in await party.command(party.ana, "rules", variant="gentle")
+    assert "🥇" in await party.command(party.ana, "stats", variant="gentle")

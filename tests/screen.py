@@ -1,0 +1,77 @@
+"""A message as a player sees it, read from the components that Discord was sent."""
+
+import re
+
+BUTTON, MENU, TEXT, GALLERY = 2, 3, 10, 12
+
+
+def walk(components):
+    for component in components:
+        yield component
+        yield from walk(component.get("components", ()))
+
+
+class Screen:
+    def __init__(self, message_id, components, content="", private=False):
+        self.id = message_id
+        self.private = private
+        self.parts = list(walk(components))
+        lines = [content] if content else []
+        self.text = "\n".join(lines + [p["content"] for p in self.parts if p["type"] == TEXT])
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return f"Screen({self.text!r}, {self.labels})"
+
+    @property
+    def buttons(self):
+        """The ones that can be pressed."""
+        return [p for p in self.parts if p["type"] == BUTTON and not p.get("disabled")]
+
+    @property
+    def labels(self):
+        return [button["label"] for button in self.buttons]
+
+    @property
+    def menus(self):
+        return {p["placeholder"]: p for p in self.parts if p["type"] == MENU}
+
+    @property
+    def has_picture(self):
+        return any(part["type"] == GALLERY for part in self.parts)
+
+    @property
+    def active(self):
+        """The id of the user whose turn it is."""
+        found = re.search(r"^### .*<@(\d+)>'s turn", self.text, re.MULTILINE)
+        return found and int(found[1])
+
+    @property
+    def over(self):
+        return "Rematch" in self.labels
+
+    def button(self, *beginnings):
+        """The id of the first button whose label begins with one of these."""
+        found = [b["custom_id"] for b in self.buttons if b["label"].startswith(beginnings)]
+        assert found, f"no {beginnings} in {self}"
+        return found[0]
+
+    @property
+    def next_move(self):
+        return self.button("Flip", "Left", "Red")
+
+    def assert_fits_discord(self):
+        ids = [part["custom_id"] for part in self.parts if "custom_id" in part]
+        assert len(self.parts) <= 40
+        assert len(self.text.encode("utf-16-le")) // 2 <= (4000 if self.parts else 2000)
+        assert len(ids) == len(set(ids)) and all(len(custom_id) <= 100 for custom_id in ids)
+        for part in self.parts:
+            assert part.get("content") != "" and len(part.get("label", "")) <= 38
+            assert part["type"] != 1 or 1 <= len(part["components"]) <= 5
+            assert part["type"] != MENU or 1 <= len(part["options"]) <= 25
+            for option in part.get("options", ()):
+                assert max(len(option.get(k) or "") for k in ("label", "description")) <= 100
+            for item in part.get("items", ()):
+                assert 1 <= len(item["description"]) <= 1024
