@@ -25,6 +25,8 @@ from bot.ui.reply import NO_PINGS, Reply, describe
 
 log = logging.getLogger(__name__)
 
+FINISHING_SECONDS = 0.7
+
 
 def secret_seed() -> str:
     return secrets.token_hex(32)
@@ -79,6 +81,8 @@ class BridgeBot(commands.Bot):
             await self._sync_commands()
 
     async def close(self) -> None:
+        if self.app.busy:
+            await asyncio.wait(self.app.busy, timeout=FINISHING_SECONDS)
         await self.app.tables.close()
         await self.app.display.close()
         await self._retention.close()

@@ -31,7 +31,7 @@ HEROKU_WARNING = (
     "Heroku wipes this disk at every restart, so all games and stats will be lost. "
     "Add Heroku Postgres, which sets DATABASE_URL."
 )
-CLOSING_SECONDS = 1.0
+CLOSING_SECONDS = 1.2
 
 
 def run() -> None:
@@ -48,7 +48,9 @@ def set_up_logging(level: str) -> None:
     handler = logging.StreamHandler()
     handler.addFilter(_without_reconnect_traceback)
     # The libraries' debug lines hold interaction tokens and stored values, so they stop at INFO.
-    discord.utils.setup_logging(handler=handler, level=max(logging.INFO, getattr(logging, level)))
+    libraries = logging.INFO if level == "DEBUG" else max(logging.WARNING, getattr(logging, level))
+    line = "%(asctime)s %(levelname)s %(name)s: %(message)s"
+    logging.basicConfig(handlers=[handler], level=libraries, format=line)
     logging.getLogger("bot").setLevel(level)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
@@ -78,7 +80,7 @@ def _unreachable(reason: str) -> SetupError:
 
 def _without_reconnect_traceback(record: logging.LogRecord) -> bool:
     if str(record.msg).startswith(("Attempting a reconnect", "Failed to connect")):
-        record.exc_info = None
+        record.exc_info, record.levelname = None, "WARNING"
     return True
 
 

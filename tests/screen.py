@@ -18,6 +18,8 @@ class Screen:
         self.parts = list(walk(components))
         lines = [content] if content else []
         self.text = "\n".join(lines + [p["content"] for p in self.parts if p["type"] == TEXT])
+        self._length = len(self.text.encode("utf-16-le")) // 2
+        self.text = self.text.replace("\N{VARIATION SELECTOR-15}", "")
 
     def __contains__(self, words):
         return words in self.text
@@ -65,7 +67,7 @@ class Screen:
     def assert_fits_discord(self):
         ids = [part["custom_id"] for part in self.parts if "custom_id" in part]
         assert len(self.parts) <= 40
-        assert len(self.text.encode("utf-16-le")) // 2 <= (4000 if self.parts else 2000)
+        assert self._length <= (4000 if self.parts else 2000)
         assert len(ids) == len(set(ids)) and all(len(custom_id) <= 100 for custom_id in ids)
         for part in self.parts:
             assert part.get("content") != "" and len(part.get("label", "")) <= 38

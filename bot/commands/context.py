@@ -36,6 +36,8 @@ class App:
     variants: Mapping[str, Variant]
     new_seed: Callable[[], str]
     flood: FloodGuard = field(default_factory=FloodGuard)
+    # The handlers now running, which a shutdown gives a moment to finish.
+    busy: set[asyncio.Task[Any]] = field(default_factory=set)
 
     def variant(self, key: str) -> Variant:
         if key not in self.variants:
@@ -90,7 +92,9 @@ class Context:
 @asynccontextmanager
 async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]:
     """Wrap every handler in this: the user gets an answer whatever happens inside."""
-    ctx = Context(interaction)
+    ctx, task = Context(interaction), asyncio.current_task()
+    assert task
+    ctx.app.busy.add(task)
     try:
         try:
             yield ctx
@@ -106,8 +110,10 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
     except AlreadyApplied:
         pass
     except Exception as error:
-        await apologise(ctx.reply, error)
+        if not interaction.client.is_closed():
+            await apologise(ctx.reply, error)
     finally:
+        ctx.app.busy.discard(task)
         ctx.reply.abandon()
 
 

@@ -46,4 +46,4 @@ def pending_migrations(version: int) -> list[str]:
             f"The database is from a newer release (schema {version}; this release knows "
             f"{len(scripts)}). Upgrade the bot, or restore a backup from before the upgrade."
         )
-    return scripts[version:]
+    return [f"{script}\n" for script in scripts[version:]]  # In case one ends in a comment.

@@ -16,6 +16,7 @@ from bot.storage.database import Conflict, Row, Statement, StorageError, pending
 
 PATIENCE_SECONDS = 5
 _MIGRATION_LOCK = int.from_bytes(b"bridge")
+_NOT_OURS = ("channel_binding", "connect_timeout", "pgbouncer")
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 
 
@@ -57,19 +58,22 @@ class Postgres:
 
 @asynccontextmanager
 async def open_postgres(url: str, *, migrate: bool = True) -> AsyncIterator[Postgres]:
-    # Small, because the cheapest hosted databases allow 20 connections and a deploy doubles them.
-    pool = asyncpg.create_pool(url, min_size=1, max_size=5, timeout=PATIENCE_SECONDS)
-    try:
-        await pool
-    except ValueError:  # Its message may quote part of the password.
-        raise SetupError("DATABASE_URL is malformed. Copy it again from your host.") from None
-    except FAILURES as error:
-        raise _unusable(error) from None
+    # Few connections, because the cheapest hosted databases allow 20 and a deploy doubles them.
+    pool = await asyncpg.create_pool(
+        _for_asyncpg(url), min_size=0, max_size=5, timeout=PATIENCE_SECONDS
+    )
     try:
         await _migrate(pool, apply=migrate)
         yield Postgres(pool, asyncio.Lock())
     finally:
         pool.terminate()
+
+
+def _for_asyncpg(url: str) -> str:
+    """Drop options that hosts add for other clients, which the server would refuse from this one."""
+    address, _, query = url.partition("?")
+    kept = [option for option in query.split("&") if option.partition("=")[0] not in _NOT_OURS]
+    return f"{address}?{'&'.join(kept)}"
 
 
 async def _migrate(pool: asyncpg.Pool, *, apply: bool) -> None:
@@ -85,6 +89,8 @@ async def _migrate(pool: asyncpg.Pool, *, apply: bool) -> None:
                     f"CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY); {script} "
                     f"INSERT INTO migrations VALUES ({number});"
                 )
+    except ValueError:  # Its message may quote part of the password.
+        raise SetupError("DATABASE_URL is malformed. Copy it again from your host.") from None
     except FAILURES as error:
         raise _unusable(error) from None
 

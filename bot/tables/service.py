@@ -102,27 +102,10 @@ class Tables:
         **kwargs: P.kwargs,
     ) -> Table:
         """Apply an action exactly once, and return the table when that is on disk."""
-        async with self._lock(game_id):
-            while True:
-                old = await self._load(game_id)
-                try:
-                    time, new = now(), old
-                    if game_id in self._interrupted:
-                        new = turns.start_afresh(new, time)
-                    new = action(new, time, *args, **kwargs)
-                    return old if new is old else await self._commit(old, new, interaction_id)
-                except (Refused, Conflict):
-                    # During a deploy another process may have moved the game on.
-                    version, applied = await games.progress(self._db, game_id, interaction_id)
-                    if version != old.version:
-                        self._live.pop(game_id, None)
-                    if applied:
-                        raise AlreadyApplied from None
-                    if version == old.version:
-                        raise
-                except StorageError:
-                    self._retry_later(game_id)
-                    raise
+        _, table = await self._apply(
+            game_id, interaction_id, lambda table, time: action(table, time, *args, **kwargs)
+        )
+        return table
 
     async def reload(self, affected: Callable[[Table], object]) -> None:
         """Drop tables from memory, so that they pick up new settings."""
@@ -150,6 +133,31 @@ class Tables:
 
     def _lock(self, game_id: int) -> Lock:
         return self._locks.setdefault(game_id, Lock())
+
+    async def _apply(
+        self, game_id: int, interaction_id: int | None, action: Action[[]]
+    ) -> tuple[Table, Table]:
+        """The table before and after."""
+        async with self._lock(game_id):
+            while True:
+                old = new = await self._load(game_id)
+                try:
+                    if game_id in self._interrupted:
+                        new = turns.start_afresh(new, now())
+                    new = action(new, now())
+                    return old, old if new is old else await self._commit(old, new, interaction_id)
+                except (Refused, Conflict):
+                    # During a deploy another process may have moved the game on.
+                    version, applied = await games.progress(self._db, game_id, interaction_id)
+                    if version != old.version:
+                        self._live.pop(game_id, None)
+                    if applied:
+                        raise AlreadyApplied from None
+                    if version == old.version:
+                        raise
+                except StorageError:
+                    self._retry_later(game_id)
+                    raise
 
     async def _load(self, game_id: int) -> Table:
         if table := self._live.get(game_id):
@@ -213,7 +221,7 @@ class Tables:
                 self._alarms.set(game_id, before.clock.due)
             return False
         try:
-            table = await self.change(game_id, None, turns.pass_time)
+            old, table = await self._apply(game_id, None, turns.pass_time)
         except (StorageError, NoSuchGame):
             raise
         except Exception:
@@ -223,4 +231,4 @@ class Tables:
             return False
         if table.live:
             self._alarms.set(game_id, table.clock.due)
-        return table.version != before.version or not table.live
+        return table is not old or not before.live

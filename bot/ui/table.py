@@ -16,6 +16,7 @@ from bot.ui.parts import (
     Message,
     Part,
     button,
+    divider,
     picture,
     row,
     text,
@@ -37,10 +38,11 @@ def game_table(table: Table, view: View, *, pictures: bool) -> Message:
         proof = f"-# Deck fingerprint {view.fingerprint}"
         accent = GREY if table.clock.paused else GREEN
 
-    below = [*shown.rows, _table_buttons(table, view), text(proof)]
+    below = [divider(), text(*body), *shown.rows, _table_buttons(table, view), text(proof)]
     if not (pictures and shown.draw):
-        return Message([text(heading, shown.sketch, shown.status, *body), *below], accent)
-    above = [text(heading), picture(f"The card table. {shown.status}"), text(shown.status, *body)]
+        return Message([text(heading, shown.sketch, shown.status), *below], accent)
+    alt = "The card table. " + shown.status.replace("`", "")
+    above = [text(heading), picture(alt), text(shown.status)]
     return Message([*above, *below], accent, (PICTURE_NAME, shown.draw()))
 
 

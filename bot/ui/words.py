@@ -69,8 +69,8 @@ def count(number: int, unit: str) -> str:
 
 
 def cards(*faces: Card) -> str:
-    """As code, or Discord would turn the suits into emoji, whose black ones vanish on dark grey."""
-    return " ".join(f"`{face}`" for face in faces)
+    """As code and in text style. As emoji, the black suits would vanish on Discord's dark grey."""
+    return " ".join(f"`{face}\N{VARIATION SELECTOR-15}`" for face in faces)
 
 
 def listing(items: Sequence[str]) -> str:

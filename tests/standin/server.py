@@ -115,7 +115,10 @@ class Discord:
         return sent
 
     async def _handle(self, request):
-        raw = await request.read()
+        try:
+            raw = await request.read()
+        except ConnectionError:  # The bot was killed part-way through.
+            return web.Response(status=400)
         arrived = time.perf_counter()
         route = f"{request.method} {request.match_info['path']}"
         self.requests.append((arrived, route))

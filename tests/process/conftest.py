@@ -1,0 +1,63 @@
+import asyncio
+import signal
+
+import pytest
+
+from tests.standin.payloads import GUILD_ID
+from tests.standin.process import Process, until
+from tests.standin.server import Discord
+
+
+class Stage:
+    """The stand-in, and the bot processes connected to it."""
+
+    def __init__(self, discord, folder):
+        self.discord, self.folder, self.processes = discord, folder, []
+
+    async def launch(self, *command, **settings):
+        process = Process(self.discord.port, self.folder, *command, **settings)
+        self.processes.append(await process.start())
+        return process
+
+    async def bot(self, **settings):
+        return await (await self.launch(**settings)).ready()
+
+    async def answer(self, sending):
+        sent = await sending
+        await asyncio.wait_for(sent.answered.wait(), 20)
+        return sent
+
+    async def deal(self, channel=1, guild_id=GUILD_ID, players=(1, 2), **options):
+        """A line game, too long to end within a few presses. Returns its table."""
+        discord, (host, *guests) = self.discord, players
+        sent = await self.answer(
+            discord.command(host, channel, "start", guild_id, length=20, **options)
+        )
+        for user, label in (*((guest, "Join") for guest in guests), (host, "Deal")):
+            button = discord.screen(sent.message_id).button(label)
+            await self.answer(discord.press(user, sent.message_id, button, guild_id))
+        await until(lambda: discord.screen(sent.message_id).active)
+        await asyncio.sleep(0.1)  # For the bot to hear that its edit went through.
+        return discord.screen(sent.message_id)
+
+    def flip(self, table, **options):
+        return self.discord.press(table.active, table.id, table.next_move, **options)
+
+    async def changed(self, table):
+        await until(lambda: self.discord.screen(table.id).text != table.text)
+        await asyncio.sleep(0.1)
+        return self.discord.screen(table.id)
+
+
+@pytest.fixture
+async def stage(tmp_path):
+    async with Discord() as discord:
+        stage = Stage(discord, tmp_path)
+        yield stage
+        for process in stage.processes:
+            await process.stop(signal.SIGKILL)
+    for process in stage.processes:
+        # The only tracebacks allowed are those logged with an apology, and no token ever is.
+        assert process.log.count("ERROR") == getattr(process, "expected_errors", 0), process.log
+        assert "ERROR" in process.log or "Traceback" not in process.log, process.log
+        assert "stand.in.token" not in process.log and "secret1" not in process.log

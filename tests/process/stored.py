@@ -1,0 +1,24 @@
+"""Reading what a bot process has stored."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import asyncpg
+
+
+async def query(folder, sql, url=None):
+    if url is None:
+        with closing(sqlite3.connect(folder / "bridge.db")) as connection:
+            return connection.execute(sql).fetchall()
+    connection = await asyncpg.connect(url)
+    try:
+        return [tuple(row) for row in await connection.fetch(sql)]
+    finally:
+        await connection.close()
+
+
+async def moves(folder, url=None):
+    """The kind of every move made, in order."""
+    rows = await query(folder, "SELECT played FROM moves ORDER BY game_id, number", url)
+    return [p["move"]["kind"] for (row,) in rows for p in json.loads(row) if p["move"]]

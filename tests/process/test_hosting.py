@@ -1,0 +1,97 @@
+"""Several processes on one PostgreSQL, and backups of SQLite."""
+
+import asyncio
+import signal
+import sys
+from urllib.parse import urlsplit
+
+import asyncpg
+
+from tests.process.stored import moves, query
+from tests.standin.process import until
+
+SHARD_0, SHARD_1 = 2 << 22, 3 << 22
+
+
+async def test_two_shards_start_together_and_each_wakes_only_its_own_games(stage, postgres_url):
+    discord = stage.discord
+    discord.gateway.guilds = [SHARD_0, SHARD_1]
+
+    def shard(number):
+        return stage.bot(DATABASE_URL=postgres_url, SHARD_COUNT="2", SHARD_IDS=str(number))
+
+    bots = await asyncio.gather(shard(0), shard(1))
+    assert [route for _, route in discord.requests].count("PUT /applications/900/commands") == 1
+    tables = [await stage.deal(1, SHARD_0, timer=120), await stage.deal(2, SHARD_1, timer=120)]
+    for bot in bots:
+        assert await bot.stop(signal.SIGTERM) == 0
+
+    discord.requests.clear()
+    await shard(1)
+    await stage.changed(tables[1])
+    await asyncio.sleep(0.5)
+    assert not [route for _, route in discord.requests if "/channels/1/" in route]
+    removed = "SELECT 1 FROM servers WHERE removed_at IS NOT NULL"
+    assert not await query(stage.folder, removed, postgres_url)
+
+
+async def test_overlapping_processes_apply_each_move_and_time_out_once(stage, postgres_url):
+    await stage.bot(DATABASE_URL=postgres_url)
+    table = await stage.deal()
+    await stage.bot(DATABASE_URL=postgres_url)
+    for _ in range(8):
+        sent = await stage.flip(table)
+        table = await stage.changed(table)
+        assert not sent.whispers
+    assert await moves(stage.folder, postgres_url) == ["flip"] * 8
+
+    timed = await stage.deal(2, timer=5)
+    await until(lambda: "⏰" in stage.discord.screen(timed.id))
+    await asyncio.sleep(0.5)
+    assert (await moves(stage.folder, postgres_url))[8:] == ["timeout"]
+    assert len(stage.discord.channel(2)) == 1
+
+
+async def test_a_database_outage_costs_only_the_presses_made_during_it(stage, postgres_url):
+    bot = await stage.bot(DATABASE_URL=postgres_url)
+    table = await stage.deal()
+    name = urlsplit(postgres_url).path[1:]
+    admin = await asyncpg.connect(postgres_url, database="postgres")
+    # What a client sees of a restart, without restarting the server under the other tests.
+    await admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+    await admin.execute(
+        "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity WHERE datname = $1", name
+    )
+    assert "Sorry" in (await stage.answer(stage.flip(table))).whispers[0]
+    bot.expected_errors = 1
+    await admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    await admin.close()
+    assert not (await stage.answer(stage.flip(table))).whispers
+    assert await moves(stage.folder, postgres_url) == ["flip"]
+
+
+async def test_a_backup_taken_during_play_restores(stage):
+    bot = await stage.bot()
+    kept, busy = await stage.deal(1), await stage.deal(2, players=(3, 4, 5))
+    await stage.flip(kept)
+    kept = await stage.changed(kept)
+
+    async def keep_writing():
+        while True:
+            for label in ("Leave", "Join"):
+                await stage.answer(stage.discord.press(5, busy.id, busy.button(label)))
+                await asyncio.sleep(0.11)
+
+    writing = asyncio.create_task(keep_writing())
+    backup = await stage.launch((sys.executable, "-m", "bot", "backup", "copy.db"))
+    assert await backup.exit_status() == 0
+    assert writing.cancel()
+    await bot.stop(signal.SIGKILL)
+    for file in stage.folder.glob("bridge.db*"):
+        file.unlink()
+
+    (stage.folder / "copy.db").rename(stage.folder / "bridge.db")
+    await stage.bot()
+    assert not (await stage.answer(stage.flip(kept))).whispers
+    await stage.changed(kept)
+    assert (await moves(stage.folder))[:2] == ["flip", "flip"]

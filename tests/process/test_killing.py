@@ -1,0 +1,103 @@
+"""SIGKILL at random instants. `--kill-rounds 200` gives the long run."""
+
+import asyncio
+import re
+import signal
+from collections import defaultdict
+from random import Random
+
+import msgspec
+
+from bot.rules.events import Played
+from bot.tables.table import State
+from tests.decks import VARIANTS, sips
+from tests.process.stored import query
+
+CHANNELS = range(1, 7)
+USERS = range(1, 7)
+
+
+def picture_of(game):
+    return game.step, len(game.ahead), sips(game)
+
+
+class Crowd:
+    """Six tables that never rest, and a note of everything that they were shown."""
+
+    def __init__(self, discord):
+        self.discord, self.shown, self.presses = discord, defaultdict(list), {}
+        discord.watcher = self.watch
+
+    def watch(self, message_id):
+        screen = self.discord.screen(message_id)
+        if screen.active:
+            _, game_id, step, _ = screen.next_move.split(":")
+            to_go = re.search(r"(\d+) cards? to go", screen.text)
+            totals = [int(n) for n in re.findall(r"user\d+ (\d+)", screen.text)]
+            self.shown[int(game_id)].append((step, int(to_go[1]) if to_go else 0, totals))
+
+    async def play(self, channel):
+        discord, host = self.discord, channel * 10 + 1
+        while True:
+            screens = [screen for screen in discord.channel(channel) if screen.labels]
+            table = screens[-1] if screens else None
+            if table is None or table.over:
+                sent = await discord.command(host, channel, "start", double_down=True)
+            elif table.active:
+                sent = await discord.press(table.active, table.id, table.next_move)
+                self.presses[sent.id] = sent
+            else:
+                absent = [u for u in range(host, host + len(USERS)) if f"<@{u}>" not in table]
+                who, label = (absent[0], "Join") if absent else (host, "Deal")
+                sent = await discord.press(who, table.id, table.button(label))
+            await sent.answered.wait()
+            await asyncio.sleep(0.01)
+
+    async def check(self, folder, url):
+        logs, applied = defaultdict(list), []
+        for game_id, interaction_id, played in await query(
+            folder, "SELECT game_id, interaction_id, played FROM moves ORDER BY number", url
+        ):
+            logs[game_id] += msgspec.json.decode(played, type=list[Played])
+            applied += [interaction_id] * played.count('"kind"')
+        assert len(applied) == len(set(applied)) and set(applied) <= set(self.presses)
+
+        totals = {}
+        for game_id, stored in await query(folder, "SELECT id, state FROM games", url):
+            state = msgspec.json.decode(stored, type=State)
+            if state.game is None:
+                assert not self.shown[game_id]
+                continue
+            rules = VARIANTS[state.variant_key].build(state.options)
+            history = [rules.start(state.game.deck.seed, len(state.game.tallies))]
+            for played in logs[game_id][1:]:
+                history.append(rules.play(history[-1], played.move))
+            assert history[-1] == state.game
+            stored_pictures = list(map(picture_of, history))
+            places = [stored_pictures.index(picture) for picture in self.shown[game_id]]
+            assert places == sorted(places), "the table went back in time"
+            if state.game.ending:
+                totals[game_id] = sum(sips(state.game))
+        results = "SELECT game_id, SUM(sips) FROM results GROUP BY game_id"
+        assert dict(await query(folder, results, url)) == totals
+        return len(applied)
+
+
+async def test_a_kill_loses_no_move_that_was_shown_and_doubles_none(stage, config, pytestconfig):
+    random, crowd, url = Random(5), Crowd(stage.discord), config.database_url
+    rounds = pytestconfig.getoption("kill_rounds")
+    for number in range(1, rounds + 1):
+        bot = await stage.bot(DATABASE_URL=url or "")
+        playing = [asyncio.create_task(crowd.play(channel)) for channel in CHANNELS]
+        enough = len(crowd.presses) + random.randrange(20, 120)
+        async with asyncio.timeout(60):
+            while len(crowd.presses) < enough:
+                await asyncio.sleep(random.uniform(0, 0.03))
+        await bot.stop(signal.SIGKILL)
+        for task in playing:
+            assert task.cancel(), task.exception()
+        await asyncio.sleep(0.1)
+        if number % 20 == 0 or number == rounds:
+            stored = await crowd.check(stage.folder, url)
+    print(f"{rounds} kills, {len(crowd.presses)} presses, {stored} moves stored")
+    assert stored >= 10 * rounds

@@ -1,0 +1,145 @@
+import asyncio
+import os
+import pty
+import runpy
+import signal
+import socket
+import sys
+from urllib.parse import parse_qs, urlsplit
+
+import discord
+import pytest
+
+from tests.standin.payloads import TOKEN
+from tests.standin.process import SITE, Process, environment, until
+from tests.standin.server import Fault
+
+
+async def refusal(stage, **settings):
+    """The last line of a start that fails cleanly."""
+    process = await stage.launch(**settings)
+    assert await process.exit_status() == 1 and "Traceback" not in process.log
+    return process.log.splitlines()[-1]
+
+
+def test_the_stand_ins_guard_admits_only_loopback():
+    require_loopback = runpy.run_path(SITE / "sitecustomize.py")["require_loopback"]
+    require_loopback("127.0.0.1")
+    with pytest.raises(OSError, match="only loopback"):
+        require_loopback("elsewhere.invalid")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+async def test_it_connects_syncs_invites_and_stops_cleanly(stage, stop):
+    bot = await stage.bot(LOG_LEVEL="debug")
+    [identified], [command] = stage.discord.gateway.identified, stage.discord.commands
+    assert identified["intents"] == discord.Intents(guilds=True).value
+    assert (command["name"], command["nsfw"], command["contexts"]) == ("bridge", False, [0])
+    link = next(word for word in bot.log.split() if "oauth2" in word)
+    assert parse_qs(urlsplit(link).query)["permissions"] == [str(274877942784 + (1 << 20))]
+
+    table = await stage.deal()
+    stage.discord.faults.append(Fault("POST /interactions/*", delay=100))
+    await stage.answer(stage.flip(table))
+    assert await bot.stop(stop) == 0
+
+
+async def test_a_dev_server_and_an_age_restriction_reach_the_sync(stage):
+    await stage.bot(DEV_GUILD_ID="42", AGE_RESTRICTED="true")
+    assert "PUT /applications/900/guilds/42/commands" in [r for _, r in stage.discord.requests]
+    assert stage.discord.commands[0]["nsfw"] is True
+
+
+async def test_without_a_token_it_says_where_to_get_one(stage):
+    process = await stage.launch(DISCORD_TOKEN="")
+    assert await process.exit_status() == 1 and "developers/applications" in process.log
+
+
+async def test_in_a_terminal_it_asks_for_the_token_and_saves_it(stage):
+    (stage.folder / ".env").write_text("DISCORD_TOKEN=\nLOG_LEVEL=INFO\n")
+    keyboard, terminal = pty.openpty()
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "bot"),
+        cwd=stage.folder,
+        env=environment(stage.discord.port, DISCORD_TOKEN=""),
+        stdin=terminal,
+        stderr=asyncio.subprocess.PIPE,
+        start_new_session=True,
+    )
+    try:
+        await asyncio.wait_for(process.stderr.readuntil(b"I will save it: "), 30)
+        os.write(keyboard, f" Bot {TOKEN}\n".encode())
+        await until(lambda: stage.discord.gateway.identified)
+    finally:
+        process.kill()
+        await process.communicate()
+        os.close(keyboard)
+        os.close(terminal)
+    assert (stage.folder / ".env").read_text() == f"DISCORD_TOKEN={TOKEN}\nLOG_LEVEL=INFO\n"
+    assert (stage.folder / ".env").stat().st_mode & 0o077 == 0
+
+
+async def test_a_rejected_token_is_one_clear_line(stage):
+    assert "rejected DISCORD_TOKEN" in await refusal(stage, DISCORD_TOKEN="not.the.one")
+
+
+async def test_no_network_is_one_clear_line(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        process = await Process(deaf.getsockname()[1], tmp_path).start()
+        assert await process.exit_status() == 1
+    assert process.log.startswith("Cannot reach Discord") and process.log.count("\n") == 1
+
+
+async def test_a_gateway_that_never_answers_is_named(stage):
+    stage.discord.gateway.refusing = True
+    assert "the gateway does not answer" in await refusal(stage)
+
+
+async def test_an_unwritable_database_is_one_clear_line(stage):
+    (stage.folder / "file").touch()
+    assert "Cannot use the database" in await refusal(stage, DATABASE_PATH="file/bridge.db")
+
+
+async def test_a_second_bot_on_the_same_file_refuses_to_start(stage):
+    first = await stage.bot(DYNO="worker.1")
+    assert "Heroku wipes this disk" in first.log
+    assert "already running" in await refusal(stage)
+
+
+async def test_the_doctor_checks_everything_and_gives_remedies(stage):
+    async def doctor(**settings):
+        process = await stage.launch((sys.executable, "-m", "bot", "doctor"), **settings)
+        return await process.exit_status(), process.log
+
+    status, report = await doctor()
+    assert status == 1 and "FAIL  Commands: /bridge is not registered yet. Start" in report
+    assert not (stage.folder / "bridge.db").exists()
+    await stage.bot()
+    status, report = await doctor()
+    assert status == 0 and report.count("ok  ") == 4 and "oauth2/authorize" in report
+    stage.discord.commands[0]["options"].pop()
+    assert "older /bridge" in (await doctor())[1]
+    (stage.folder / "junk.db").write_text("not a database, by a long way")
+    status, report = await doctor(DISCORD_TOKEN="wrong", DATABASE_PATH="junk.db")
+    assert status == 1 and "Restore a backup" in report and "Reset Token" in report
+
+
+async def test_the_procfile_runs_from_a_clean_install(stage):
+    """CI makes the install: only requirements.txt and honcho, beside a copy of the project."""
+    if not (venv := os.environ.get("TEST_PROCFILE_VENV")):
+        pytest.skip("no clean install: .ci/run makes one and sets TEST_PROCFILE_VENV")
+    honcho = await stage.launch(
+        (f"{venv}/bin/honcho", "-d", f"{venv}/app", "start"),
+        PATH=f"{venv}/bin{os.pathsep}{os.defpath}",
+        PYTHONPATH=str(SITE),
+        DATABASE_PATH=str(stage.folder / "bridge.db"),
+    )
+    try:
+        await honcho.ready()
+        table = await stage.deal()
+        await stage.flip(table)
+        assert (await stage.changed(table)).has_picture
+    finally:
+        await honcho.stop(signal.SIGTERM)
+    assert "worker.1 stopped" in honcho.log

@@ -1,0 +1,43 @@
+"""A database of every schema version opens whole and plays on, in SQLite or moved to PostgreSQL."""
+
+import shutil
+import sys
+
+import pytest
+
+from bot.storage.database import migrations
+from tests.process.stored import query
+from tests.standin.process import until
+from tests.storage.make_fixture import FIXTURES
+
+TABLES = ("servers", "preferences", "games", "players", "moves", "results")
+
+
+@pytest.mark.parametrize("version", range(1, len(migrations()) + 1))
+async def test_a_stored_database_plays_on(stage, config, version):
+    discord, folder, url = stage.discord, stage.folder, config.database_url
+    shutil.copy(FIXTURES / f"schema-{version}.sqlite", folder / "bridge.db")
+    live = await query(folder, "SELECT guild_id, channel_id FROM games WHERE live = 1")
+    guild = live[0][0]
+    discord.gateway.guilds = [guild]
+
+    if url:
+        command = (sys.executable, "-m", "bot", "move-to-postgres")
+        assert await (await stage.launch(command, DATABASE_URL=url)).exit_status() == 0
+        for table in TABLES:
+            rows = f"SELECT * FROM {table} ORDER BY 1, 2"
+            assert await query(folder, rows, url) == await query(folder, rows) != []
+        again = await stage.launch(command, DATABASE_URL=url)
+        assert await again.exit_status() == 1 and "already holds data" in again.log
+
+    await stage.bot(DATABASE_URL=url or "")
+    board = await stage.answer(discord.command(1, 1, "stats", guild, board="sips"))
+    board = discord.screen(board.message_id)
+    assert "Push-ups taken" in board and "**7** ben" in board and "**1** ana" in board
+
+    assert len(live) == 6
+    for _, channel in live:
+        [table] = await until(lambda channel=channel: discord.channel(channel))
+        assert "Q" in table and "push-up" in table.text.lower()
+        await stage.flip(table, guild_id=guild)
+        await stage.changed(table)

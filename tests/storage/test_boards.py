@@ -1,0 +1,146 @@
+"""The boards against figures counted afresh from the move logs of many random games."""
+
+import json
+from collections import Counter, defaultdict
+from contextlib import suppress
+from itertools import product
+from random import Random
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+
+from bot.rules.refusals import Refused
+from bot.rules.variant import Options
+from bot.storage import open_database, stats
+from bot.tables import lobby, saving, seating, turns
+from bot.tables.table import User
+from tests.decks import VARIANTS, seed
+
+USERS = [User(n, f"user{n}", moderator=True) for n in range(1, 8)]
+NOW, HOUR = 10_000_000.0, 3600
+REACH = {"tonight": 12 * HOUR, "week": 168 * HOUR, "month": 720 * HOUR, "all": NOW}
+
+
+def random_game(game_id, random):
+    """The statements that store one game, with every kind of ending among the games."""
+    variant = random.choice(list(VARIANTS.values()))
+    now = NOW - random.choice([1, 100, 500, 1000]) * HOUR + game_id
+    host, *guests = random.sample(USERS, 1 if variant.solo else random.randint(1, 4))
+    options = Options(crossings=1) if "crossings" in variant.accepts else Options(length=5)
+    table = lobby.new_table(
+        now, game_id=game_id, guild_id=random.choice([1, 1, 2]), channel_id=game_id,
+        host=host, variant=variant, options=options,
+    )  # fmt: skip
+    for guest in guests:
+        table = seating.join(table, now, guest)
+    for deal in (lobby.deal, lobby.play_the_bot):
+        with suppress(Refused):
+            table = deal(table, now, host, seed(game_id))
+    yield from saving.creation(table)
+    while table.live:
+        old, user = replace(table, played=(), version=table.version + 1), random.choice(USERS)
+        with suppress(Refused):
+            if old.game and old.active.user_id and random.random() < 0.85:
+                move = random.choice(old.rules.choices(old.game))
+                table = turns.play(old, now, User(old.active.user_id, ""), move.kind, move.pick)
+            elif random.random() < 0.4 or not old.game:
+                table = turns.pass_time(old, old.clock.due)
+            else:
+                action = random.choices([seating.join, seating.leave, seating.stop], [5, 5, 1])[0]
+                table = action(old, now, user)
+            yield from saving.change(old, table, None, now)
+
+
+async def recount(db):
+    """For each game, what each user did, from nothing but its log and its seating."""
+    games = []
+    for game_id, guild_id, state in await db.read(
+        "SELECT id, guild_id, state FROM games ORDER BY id"
+    ):
+        seats = dict(await db.read("SELECT seat, user_id FROM players WHERE game_id = ?", game_id))
+        rows = await db.read("SELECT played FROM moves WHERE game_id = ? ORDER BY number", game_id)
+        events = [e for (row,) in rows for played in json.loads(row) for e in played["events"]]
+        figures, seen, outcome = defaultdict(Counter), [], None
+        for event in events:
+            kind, own = event["event"], figures[seats.get(event.get("seat", -1))]
+            if kind == "flipped":
+                # Right for a line with no restarts, until the deck runs out.
+                hits_left = 16 - sum(card[0] in "JQKA" for card in seen)
+                own.update(
+                    flips=1, luck=hits_left / (52 - len(seen) or 1) - (event["card"][0] in "JQKA")
+                )
+                seen.append(event["card"])
+            elif kind in ("hit", "timedout"):
+                own["sips"] += event["sips"]
+                if drawn := event.get("drawn"):
+                    own["gambles"] += (drawn[-1] in "♥♦") == (event["call"] == "red")
+                    seen.append(drawn)
+            elif kind == "crossed":
+                own["crossings"] += 1
+                for seat in event["others"]:
+                    figures[seats[seat]]["sips"] += event["sips"]
+            elif kind == "ended":
+                outcome = event["outcome"]
+                figures[seats.get(event.get("winner", -1))]["wins"] += 1
+        figures.pop(None, None)
+        if outcome:
+            [(ended_at,)] = await db.read(
+                "SELECT MAX(ended_at) FROM results WHERE game_id = ?", game_id
+            )
+            bot = None in seats.values()
+            games.append(
+                (guild_id, json.loads(state)["variant_key"], bot, ended_at, outcome, figures)
+            )
+    return games
+
+
+async def test_every_board_matches_a_recount(config):
+    async with open_database(config) as db:
+        random = Random(4)
+        await db.write(statement for n in range(1, 251) for statement in random_game(n, random))
+        games = await recount(db)
+        assert {game[4] for game in games} == {
+            "crossed",
+            "forfeit",
+            "gave_up",
+            "stopped",
+            "abandoned",
+        }
+        assert any(game[2] for game in games)
+
+        for guild, period, key in product([1, 2], REACH, [None, *VARIANTS]):
+            totals = defaultdict(Counter)
+            for guild_id, variant, bot, ended_at, _, figures in games:
+                wanted = variant == key if key else variant != "solo"
+                if guild_id == guild and wanted and not bot and NOW - ended_at <= REACH[period]:
+                    for user, own in figures.items():
+                        totals[user].update(own)
+            scope = stats.Scope(guild, stats.start_of(period, NOW), key)
+            for board in get_args(stats.Board):
+                if board == "luck" and key not in ("classic", "speed"):
+                    continue
+                listed = "flips" if board == "luck" else board
+                least = stats.LUCK_MIN_FLIPS if board == "luck" else 1
+                expected = {
+                    user: own[board] for user, own in totals.items() if own[listed] >= least
+                }
+                standings = await stats.leaderboard(db, scope, board)
+                assert {s.user_id: s.score for s in standings} == pytest.approx(expected, abs=0.051)
+                for standing in standings:
+                    assert standing.rank == 1 + sum(s.score > standing.score for s in standings)
+            for user, own in totals.items():
+                career = await stats.career(db, scope, user)
+                assert (career.wins, career.sips, career.flips) == (
+                    own["wins"],
+                    own["sips"],
+                    own["flips"],
+                )
+
+        assert await stats.names(db, 1, [1, 2]) == {1: "user1", 2: "user2"}
+        duels = await stats.duels(db, stats.Scope(1), 1, 2)
+        assert duels[::-1] == await stats.duels(db, stats.Scope(1), 2, 1)
+        tonight = sum(
+            f[1]["sips"] for g, _, _, at, _, f in games if g == 1 and NOW - at < 12 * HOUR
+        )
+        assert await stats.sips_tonight(db, 1, [1], NOW, except_game=0) == {1: tonight}

@@ -1,0 +1,94 @@
+from pathlib import Path
+
+import pytest
+
+from bot.config import Config, load, save_token
+from bot.errors import SetupError
+
+SAMPLE = "# Café\nDISCORD_TOKEN=abc.DEF-1_2\nDEV_GUILD_ID=42\n"
+EXPECTED = Config(token="abc.DEF-1_2", dev_guild_id=42)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **environ):
+        (tmp_path / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load(environ, tmp_path / ".env")
+
+    return read
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_any_encoding_and_line_ending(read, encoding, newline):
+    assert read(SAMPLE.replace("\n", newline).encode(encoding)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'DISCORD_TOKEN="abc.DEF-1_2"',
+        "  DISCORD_TOKEN = 'abc.DEF-1_2'  ",
+        "export DISCORD_TOKEN=abc.DEF-1_2 # mine",
+        "DISCORD_TOKEN=Bot abc.DEF-1_2",
+        'DISCORD_TOKEN="Bot abc.DEF-1_2"',
+        "discord_token=“abc.DEF-1_2”\u00a0",
+        "DISCORD_TOKEN=abc.DEF-1_2\nDISCORD_TOKEN=",
+    ],
+)
+def test_any_way_of_writing_the_token(read, line):
+    assert (
+        read(f"{line}\nDEV_GUILD_ID=42\nLOG_LEVEL=\nSHARD_IDS= # none\nDATABASE_URL=''") == EXPECTED
+    )
+
+
+def test_a_line_appended_by_powershell(read):
+    assert (
+        read(b"DEV_GUILD_ID=42\n" + "DISCORD_TOKEN=abc.DEF-1_2\r\n".encode("utf-16-le")) == EXPECTED
+    )
+
+
+def test_a_windows_path_keeps_its_backslashes(read):
+    assert read(r'DATABASE_PATH="C:\bots\new.db"').database_path == Path(r"C:\bots\new.db")
+
+
+def test_the_environment_wins_unless_it_is_empty(read):
+    assert read(SAMPLE, DEV_GUILD_ID="7", DISCORD_TOKEN="") == Config("abc.DEF-1_2", dev_guild_id=7)
+
+
+def test_the_example_file_gives_the_defaults():
+    assert load({}, Path(__file__).parents[1] / ".env.example") == Config()
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        (
+            "DEV_GUILD_ID=my server",
+            "DEV_GUILD_ID must be a server's id, digits only, not 'my server'",
+        ),
+        ("AGE_RESTRICTED=maybe", "AGE_RESTRICTED"),
+        ("LOG_LEVEL=loud", "LOG_LEVEL"),
+        ("SHARD_COUNT=0", "SHARD_COUNT"),
+        ("SHARD_IDS=0", "needs SHARD_COUNT"),
+        ("SHARD_COUNT=2\nSHARD_IDS=0,2", "from 0 to 1"),
+        ("SHARD_COUNT=2\nSHARD_IDS=0", "needs PostgreSQL"),
+        ("DATABASE_URL=mysql://me:secret@host/db", "DATABASE_URL"),
+        ("DISCORD_TOKEN=two secret words", "DISCORD_TOKEN"),
+        (f"DEV_GUILD_ID={'secret' * 9}", "DEV_GUILD_ID"),
+        ("LOG_LEVEL=INFO\n\nsecret.token.alone", "Line 3"),
+        ('DISCORD_TOKEN="secret', "Line 1"),
+    ],
+)
+def test_a_bad_value_is_named_and_a_secret_is_not_repeated(read, content, named):
+    with pytest.raises(SetupError, match=named) as refusal:
+        read(content)
+    assert "secret" not in str(refusal.value)
+
+
+def test_saving_a_token_keeps_the_rest(tmp_path):
+    (tmp_path / ".env").write_text("# Mine\nDISCORD_TOKEN=\nDEV_GUILD_ID=42", encoding="utf-16")
+    save_token("abc.DEF-1_2", tmp_path / ".env")
+    assert load({}, tmp_path / ".env") == EXPECTED and "# Mine" in (tmp_path / ".env").read_text()

@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+from bot.cli import main
+
+
+def simulate(capsys, options):
+    status = main(["simulate", "--games", "200", *options.split()])
+    return status, *capsys.readouterr()
+
+
+def test_the_same_seed_gives_the_same_figures(capsys):
+    runs = [json.loads(simulate(capsys, f"--seed {seed} --json")[1]) for seed in (1, 1, 2)]
+    assert runs[0] == runs[1] and runs[0]["mean_flips"] != runs[2]["mean_flips"]
+    assert runs[0]["mean_sips"] == pytest.approx(runs[0]["mean_flips"] - 10 + 1)
+    assert (runs[0]["players"], runs[0]["crossed_rate"]) == (2, 1)
+
+
+def test_the_summary_has_a_histogram_and_no_progress_bar_off_a_terminal(capsys):
+    status, out, err = simulate(capsys, "--variant speed --double-down --length 3 --players 4")
+    assert (status, err) == (0, "") and "█" in out
+    assert out.startswith("Speed Bridge · Double Down · 3-card bridge: 200 games, 4 players")
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ("--variant poker", "classic, solo"),
+        ("--variant diamond --length 5", "`length` does not apply"),
+        ("--variant solo --players 2", "for 1 player, not 2"),
+        ("--length 99", "from 3 to 20"),
+        ("--games 0", "--games"),
+    ],
+)
+def test_bad_options_are_named(capsys, options, reason):
+    status, _, err = simulate(capsys, options)
+    assert status == 1 and reason in err

@@ -1,0 +1,105 @@
+import json
+import re
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from bot.cli import main
+
+# Made by rules version 1. It must verify for as long as the release claims that version.
+RECORD = Path(__file__).with_name("record-1.json")
+
+
+@pytest.fixture
+def verify(tmp_path, capsys):
+    def verify(data):
+        (tmp_path / "game.json").write_bytes(data)
+        status = main(["verify", str(tmp_path / "game.json")])
+        return status, "".join(capsys.readouterr())
+
+    return verify
+
+
+@pytest.mark.parametrize("variant", ["double_down", "diamond"])
+async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
+    party, verify, variant
+):
+    dealt = await party.deal(party.ana, party.ben, variant=variant)
+    await party.press(party.cy, "Join")
+    end = await party.finish()
+    [fingerprint] = re.findall("[0-9a-f]{64}", dealt.text)
+    seed = re.search(r"Seed (\w+)", end.text)[1]
+    assert sha256(f"bridge/fingerprint/{seed}".encode()).hexdigest() == fingerprint
+
+    log = await party.press(party.dee, "Game log")
+    assert log.private and "flipped" in log
+    while "Later" in log.labels:
+        log = await party.press(party.dee, "Later", on=log)
+    assert "wins!" in log
+    data = party.env.backend.cdn.get(log.stored.attachments[0]["url"])
+    assert str(party.ana.id).encode() not in data
+    status, report = verify(data)
+    assert status == 0 and f"Fingerprint: {fingerprint}" in report
+
+
+def test_the_documented_method_gives_the_cards_of_a_record():
+    record = json.loads(RECORD.read_bytes())
+    cards = [rank + suit for suit in "♠♥♦♣" for rank in [*map(str, range(2, 11)), *"JQKA"]]
+    cards.sort(key=lambda c: sha256(f"bridge/shuffle/{record['seed']}/0/{c}".encode()).hexdigest())
+    flips = [e["card"] for p in record["log"] for e in p["events"] if e["event"] == "flipped"]
+    assert flips == cards[: len(flips)] and len(flips) > 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_record_verifies_however_it_was_saved(verify, encoding):
+    assert verify(RECORD.read_text("utf-8").replace("\n", "\r\n").encode(encoding))[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("tamper", "named"),
+    [
+        (lambda r: r.update(seed="f" * 64), "seed does not match"),
+        (lambda r: r["log"][1]["events"][0].update(card="A♣"), "move 1 differs"),
+        (lambda r: r["log"][1]["events"][-1].update(sips=0), "move 1 differs"),
+        (lambda r: r["log"][2]["move"].update(seat=1), "move 2 is not allowed"),
+        (lambda r: r["log"].pop(), "stops before"),
+        (lambda r: r["log"].pop(0), "begin with the deal"),
+        (lambda r: r["log"].append(r["log"][-1]), "move 3 is not allowed"),
+        (lambda r: r["options"].update(length=4), "differs"),
+        (lambda r: r["options"].update(length=10**9), "impossible"),
+        (lambda r: r.update(players=10**9), "impossible"),
+        (lambda r: r.update(sips=[0, 0]), "totals differ"),
+        (lambda r: r.update(variant="poker"), "not installed"),
+        (lambda r: r.update(rules_version=2), "rules version 2"),
+        (lambda r: r.update(format="chess"), "not a game record"),
+        (lambda r: r.pop("seed"), "damaged"),
+    ],
+)
+def test_a_tampered_record_is_refused_at_the_first_difference(verify, tamper, named):
+    record = json.loads(RECORD.read_bytes())
+    tamper(record)
+    status, report = verify(json.dumps(record).encode())
+    assert status == 1 and named in report and "Fingerprint" not in report
+
+
+@pytest.mark.parametrize(
+    ("data", "named"),
+    [
+        (b"", "damaged"),
+        (b'{"format": "acro', "damaged"),
+        (b"\x89PNG\r\n\x1a\n\0\0\xff", "not a game record"),
+        (b"[1]", "not a game record"),
+        (b'{"a":' + b"[" * 100_000, "damaged"),
+        (b" " * 5_000_001, "too large"),
+    ],
+    ids=lambda value: str(len(value)),
+)
+def test_a_damaged_foreign_or_oversized_file_is_refused(verify, data, named):
+    status, report = verify(data)
+    assert status == 1 and named in report
+
+
+def test_a_missing_file_is_named(tmp_path, capsys):
+    assert main(["verify", str(tmp_path / "nothing.json")]) == 1
+    assert "Cannot read" in capsys.readouterr().err
