@@ -33,13 +33,14 @@ async def me(
             await ctx.app.tables.reload(lambda table: table.find(user_id))
         wishes = (await people.preferences(db, [user_id]))[user_id]
         unit = (await servers.settings(db, ctx.guild_id)).unit
-        capped = f"points after {count(wishes.limit, unit)} tonight"
+        capped = f"{count(wishes.limit, unit)} a night"
         page = text(
             "### Your way to play",
             f"`dry`: **{'on' if wishes.dry else 'off'}** · when on, your penalties are points",
-            f"`limit`: **{capped if wishes.limit else 'none'}**",
+            f"`limit`: **{capped if wishes.limit else 'none'}** · after it, penalties are points",
             f"`pings`: **{'on' if wishes.pings else 'off'}** · a reminder when it's your turn",
-            "-# These follow you to every server. You play and rank like anyone else.",
+            "-# To change one, add it: `/bridge me dry:True`. They follow you to every server, "
+            "and you play and rank like anyone else.",
         )
         await ctx.reply.whisper(Message([page]))
 

@@ -47,5 +47,6 @@ async def settings(
             f"`variant`: **{ctx.app.default_variant(current.variant).name}**",
             f"`idle`: **{duration(current.idle)}** before a skip, "
             f"with a reminder at {duration(current.idle / 3)}",
+            "-# To change one, add it: `/bridge settings unit:points`.",
         )
         await ctx.reply.whisper(Message([page]))

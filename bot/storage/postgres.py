@@ -70,7 +70,7 @@ async def open_postgres(url: str, *, migrate: bool = True) -> AsyncIterator[Post
 
 
 def _for_asyncpg(url: str) -> str:
-    """Drop options that hosts add for other clients, which the server would refuse from this one."""
+    """Drop options that hosts add for other clients. asyncpg would send them to the server."""
     address, _, query = url.partition("?")
     kept = [option for option in query.split("&") if option.partition("=")[0] not in _NOT_OURS]
     return f"{address}?{'&'.join(kept)}"

@@ -30,6 +30,7 @@ async def serve_demo(*, open_browser: bool) -> None:
         config = Config(database_path=Path(folder, "demo.db"))
         async with open_database(config) as db:
             env = simcord.Env(BridgeBot(config, db, sleep=sleep), settle_timeout=30)
+            env.backend.bot_user.name = "Bridge"
             await env.start()
             try:
                 async with await _party(env) as preview, _ticking(env, preview):
@@ -70,6 +71,7 @@ async def _ticking(env: simcord.Env, preview: Preview) -> AsyncIterator[None]:
         async with turn:
             # A tick may have republished the page since the browser last looked.
             revision = preview._get_page(context_id).revision
+            preview._advance_presentation_time()  # Or countdowns would be read off an old clock.
             return await act(context_id, {**body, "published_revision": revision})
 
     async def tick() -> None:

@@ -16,6 +16,8 @@ from bot.ui.pictures import line as line_picture
 from bot.ui.words import cards, count, penalty
 
 SEAT_MARKS = ("🔵", "🟠")
+# As many as fit on one line of a phone.
+TRAIL_IN_TEXT = 3
 
 
 class Board(NamedTuple):
@@ -51,14 +53,14 @@ def _cost(table: Table, view: View, sips: int) -> str:
 
 def _line(table: Table, rules: LineRules, view: LineView) -> Board:
     hit = view.pending
-    facts = [cards(*view.trail)] if view.trail else []
+    facts = [cards(*view.trail[-TRAIL_IN_TEXT:])] if view.trail else []
     if view.to_go:
         facts.append(f"{count(view.to_go, 'cards')} to go")
-    if not view.ending and not hit:
-        facts.append(f"next card is safe: {1 - view.risk:.0%}")
     status = " · ".join(facts)
+    if not view.ending and not hit:
+        status += f"\nNext card is safe: {1 - view.risk:.0%}"
     if rules.restart:
-        status += f"\nAttempt {view.attempt} · the bridge is {count(view.length, 'cards')} long"
+        status += f"\nAttempt {view.attempt} · bridge length {view.length}"
 
     flips = [_button(table, view, "Flip", "flip", ButtonStyle.primary, not hit)]
     if not rules.timer:
@@ -67,7 +69,7 @@ def _line(table: Table, rules: LineRules, view: LineView) -> Board:
     if hit:
         plain = rules.cost(hit)
         right, wrong = rules.gamble_cost(hit, won=True), rules.gamble_cost(hit, won=False)
-        take, gamble = f" {plain}", f" {right} or {wrong}"
+        take, gamble = f" {plain}", f" {right}/{wrong}"
         prompt = (
             f"💥 Hit {cards(hit)}! Take **{_cost(table, view, plain)}**, or call a colour: "
             f"{_cost(table, view, right)} if right, {_cost(table, view, wrong)} if wrong."
@@ -81,7 +83,8 @@ def _line(table: Table, rules: LineRules, view: LineView) -> Board:
         rows.append(row(*(_button(table, view, *call, bool(hit)) for call in calls)))
 
     crossed = "✅" * (view.length - view.to_go)
-    sketch = f"{crossed}👉{'🟦' * (view.to_go - view.added)}{'🟧' * view.added}🏁"
+    ahead = "🟦" * (view.to_go - view.added) + "🟧" * view.added
+    sketch = f"{crossed}{'' if view.ending else '👉'}{ahead}🏁"
     draw = None if rules.timer else lambda: line_picture.draw(view)
     return Board(draw, sketch, status, prompt, rows)
 
@@ -91,7 +94,7 @@ def _diamond(table: Table, rules: DiamondRules, view: DiamondView) -> Board:
     if not path:
         status = f"First to {count(rules.crossings, 'crossings')} wins."
     elif view.trail_is_old:
-        status = f"Last path: {path} · those cards are now replaced"
+        status = f"Last path: {path}"
     else:
         status = f"Path: {path}"
 
@@ -99,7 +102,7 @@ def _diamond(table: Table, rules: DiamondRules, view: DiamondView) -> Board:
     cost = _cost(table, view, max(costs))
     if min(costs) < max(costs):
         cost = f"{min(costs)} to {cost}"
-    prompt = f"{SEAT_MARKS[view.active]} Row {view.row} of {len(ROWS)} · a hit costs **{cost}**"
+    prompt = f"Row {view.row} of {len(ROWS)} · a hit costs **{cost}**"
 
     places, style = view.open_places, ButtonStyle.primary
     picks = [

@@ -1,5 +1,6 @@
 """A finished game, move by move, with its record attached."""
 
+from bot.rules.cards import weight
 from bot.rules.events import Flipped
 from bot.rules.game import View
 from bot.rules.record import Record
@@ -36,8 +37,9 @@ def game_log(table: Table, view: View, record: Record, page: int) -> Message:
 
 
 def _lines(table: Table, view: View, record: Record) -> list[str]:
-    """One player's flips in a row share a line."""
+    """One player's safe flips share a line, and a hit has its own."""
     events = [event for played in record.log for event in played.events]
+    events = [event for event in events if not (isinstance(event, Flipped) and weight(event.card))]
     lines: list[str] = []
     before = None
     for event, line in zip(events, tell(table, view, events), strict=True):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.rules.variant import Variant
-from bot.ui.parts import NO_GAME, ButtonId, Choice, Message, menu, text
+from bot.ui.parts import NO_GAME, ButtonId, Choice, Message, divider, menu, text
 from bot.ui.words import plural
 
 _CARDS = "Numbers (2–10) are safe. J, Q, K and A are **hits**, with weights 1, 2, 3 and 4."
@@ -54,8 +54,11 @@ def rulebook(variant: Variant, variants: Mapping[str, Variant], unit: str) -> Me
     return Message(
         [
             text(f"### {variant.name}", variant.help),
-            text("**How to play**", _CARDS, game.format(unit=plural(unit))),
-            text("**House rules**" if options else None, *options, _RULINGS),
+            divider(),
+            text(_CARDS, game.format(unit=plural(unit))),
+            divider(),
+            text("**House rules**", *options or ["None."]),
+            text(_RULINGS),
             menu(ButtonId(NO_GAME, "0", "rules"), "Game", choices, current=variant.key),
         ]
     )

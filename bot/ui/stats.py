@@ -59,7 +59,7 @@ def leaderboard(
     }
     lines = [
         f"{_MEDALS.get(s.rank, f'**#{s.rank}**')} `{_bar(s.score, standings[0].score)}` "
-        f"**{_score(query.board, s.score)}** {plain(names.get(s.user_id, ''))}"
+        f"{plain(names.get(s.user_id, ''))} · **{_score(query.board, s.score)}**"
         for s in on_page(standings, query.page)
     ]
     if not standings:

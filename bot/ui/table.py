@@ -1,7 +1,9 @@
 """The table during a game and after it."""
 
 from discord import ButtonStyle
+from msgspec.structs import replace
 
+from bot.rules.events import Hit
 from bot.rules.game import View
 from bot.storage.games import Player
 from bot.tables.table import Table, mention
@@ -28,9 +30,10 @@ from bot.ui.words import count, duration, listing, penalty, plain, plural
 def game_table(table: Table, view: View, *, pictures: bool) -> Message:
     shown = board(table, view)
     heading = f"### {house_rules.title(table.variant, table.options)}"
-    news = tell(table, view, (*table.recent, view.ending) if view.ending else table.recent)
+    news = _news(table, view)
     if view.ending:
-        body = [*news[:-1], f"### {news[-1]}", *_final_totals(table, view)]
+        [verdict] = tell(table, view, [view.ending])
+        body = [*news, f"### {verdict}", *_final_totals(table, view)]
         proof = f"-# Deck fingerprint {view.fingerprint}\n-# Seed {view.seed}"
         accent = GREY if view.ending.winner is None else GOLD
     else:
@@ -65,13 +68,20 @@ def receipt(table: Table) -> str:
     return "\n".join((*(lines or ["Done."]), f"[Go to the table]({table.link})"))
 
 
+def _news(table: Table, view: View) -> list[str]:
+    """What just happened, under a briefer note of what came before, in case someone missed it."""
+    earlier = [replace(e, added=0) if isinstance(e, Hit) else e for e in table.recent[:-1]]
+    lines = tell(table, view, [*earlier, *table.recent[-1:]])
+    return [f"-# {line}" for line in lines[:-1]] + lines[-1:]
+
+
 def _turn(table: Table, shown: Board) -> list[str]:
     clock, name = table.clock, mention(table.active)
     if clock.paused:
-        return [f"### ⏸️ Paused on {name}'s turn", f"Play resumes by itself <t:{clock.due:.0f}:R>."]
+        return [f"### ⏸️ Paused on {name}'s turn", f"Resumes by itself <t:{clock.due:.0f}:R>."]
     lines = [f"### 👉 {name}'s turn", shown.prompt]
     if table.rules.time_limit(table.game):
-        lines.append(f"⏱️ {duration(clock.seconds)} to play, ending <t:{clock.deadline:.0f}:R>")
+        lines.append(f"⏱️ {duration(clock.seconds)} · ends <t:{clock.deadline:.0f}:R>")
     return lines
 
 

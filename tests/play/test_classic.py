@@ -46,12 +46,12 @@ async def test_a_crowd_is_offered_a_second_bridge_and_twenty_is_full(party):
 
 async def test_each_flip_edits_the_one_table_with_one_request(party):
     table = await party.deal(party.ana, party.ben, cards="nQ")
-    assert "10 cards to go · next card is safe: 69%" in table and table.has_picture
+    assert "10 cards to go\nNext card is safe: 69%" in table and table.has_picture
     requests = len(party.env.http_requests)
     table = await party.move("Flip", "Flip")
     assert len(party.env.http_requests) == requests + 2 and len(party.messages) == 1
     assert re.search(rf"{party.ben.mention} hit `Q.`: \*\*2 sips\*\*. 2 cards added", table.text)
-    assert "10 cards to go · next card is safe: 70%" in table and "**▸ ana 0** · ben 2" in table
+    assert "10 cards to go\nNext card is safe: 70%" in table and "**▸ ana 0** · ben 2" in table
 
 
 async def test_others_are_told_privately_whose_turn_it_is(party):

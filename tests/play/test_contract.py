@@ -53,8 +53,14 @@ def assert_fits(message):
 async def test_contract(tmp_path, variant, options):
     random, seats = Random(repr(options)), 1 if variant.solo else MAX_PLAYERS
     table = lobby.new_table(
-        1, game_id=2**63 - 1, guild_id=1, channel_id=1, host=USERS[0], variant=variant, options=options
-    )  # fmt: skip
+        1,
+        game_id=2**63 - 1,
+        guild_id=1,
+        channel_id=1,
+        host=USERS[0],
+        variant=variant,
+        options=options,
+    )
     for user in USERS[1:seats]:
         table = seating.join(table, 1, user)
     assert_fits(lobby_screen.lobby(table, VARIANTS))

@@ -16,9 +16,9 @@ async def test_ties_share_a_rank_and_the_caller_sees_their_place(party):
         await win(party, winner, party.dee)
     board = await party.command(party.cy, "stats")
     assert board.text.splitlines()[1:4] == [
-        "🥇 `████████` **2** ana",
-        "🥇 `████████` **2** ben",
-        "🥉 `████░░░░` **1** cy",
+        "🥇 `████████` ana · **2**",
+        "🥇 `████████` ben · **2**",
+        "🥉 `████░░░░` cy · **1**",
     ]
     assert f"{party.cy.mention} is **#3** of 3" in board
     assert "not on this board" in await party.command(party.dee, "stats")
@@ -42,14 +42,14 @@ async def test_periods_reach_back_from_now(party):
         await win(party, party.ana, party.ben)
         await party.wait(days * 86400)
     for period, wins in {"tonight": 1, "week": 2, "month": 3, "all": 4}.items():
-        assert f"**{wins}** ana" in await party.command(party.ana, "stats", period=period)
+        assert f"ana · **{wins}**" in await party.command(party.ana, "stats", period=period)
 
 
 async def test_solo_counts_only_under_solo(party):
     await party.deal(party.ana, variant="solo", cards="nnn", length=3)
     await party.finish()
     assert "Nobody" in await party.command(party.ana, "stats")
-    assert "**1** ana" in await party.command(party.ana, "stats", variant="solo")
+    assert "ana · **1**" in await party.command(party.ana, "stats", variant="solo")
 
 
 async def test_an_unfinished_game_counts_its_sips_but_gives_no_win(party):
@@ -58,7 +58,7 @@ async def test_an_unfinished_game_counts_its_sips_but_gives_no_win(party):
     await party.command(party.ana, "stop")
     await party.restart()
     assert "Nobody" in await party.command(party.ana, "stats")
-    assert "**3** ben" in await party.command(party.ana, "stats", board="sips")
+    assert "ben · **3**" in await party.command(party.ana, "stats", board="sips")
     assert "Nobody" in await party.command(party.ana, "stats", board="luck")
 
 

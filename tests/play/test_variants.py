@@ -59,10 +59,10 @@ async def test_the_lobby_says_how_long_and_how_heavy(party):
 
 async def test_solo_deals_at_once_counts_attempts_and_can_be_given_up(party):
     table = await party.deal(party.ana, variant="solo", cards="nA")
-    assert "Attempt 1 · the bridge is 10 cards long" in table
+    assert "Attempt 1 · bridge length 10" in table
     assert "game for one" in await party.command(party.ben, "join")
     table = await party.move("Run")
-    assert "Attempt 2 · the bridge is 13 cards long" in table and "ana 4" in table
+    assert "Attempt 2 · bridge length 13" in table and "ana 4" in table
     assert "not in this game" in await party.press(party.ben, "Give up")
     assert "Given up" in await party.move("Give up")
     assert "Attempt 1" in await party.press(party.ana, "Rematch")
@@ -71,7 +71,7 @@ async def test_solo_deals_at_once_counts_attempts_and_can_be_given_up(party):
 @pytest.mark.parametrize("options", [{"variant": "speed"}, {"timer": 30}])
 async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party, options):
     table = await party.deal(party.ana, party.ben, cards="nn", **options)
-    deadline = re.search(r"30 s to play, ending <t:(\d+):R>", table.text)
+    deadline = re.search(r"30 s · ends <t:(\d+):R>", table.text)
     assert int(deadline[1]) == pytest.approx(party.env.now().timestamp() + 30, abs=1)
     assert not table.has_picture and "Run" not in table.labels
     await party.wait(20)
@@ -87,7 +87,7 @@ async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party,
 async def test_double_down_shows_the_stakes_then_the_card_and_the_result(party):
     first = await party.deal(party.ana, party.ben, variant="double_down", length=3, cards="K..r")
     table = await party.move("Flip")
-    assert table.labels[:3] == ["Take 3", "Red 2 or 6", "Black 2 or 6"]
+    assert table.labels[:3] == ["Take 3", "Red 2/6", "Black 2/6"]
     assert [p["type"] for p in table.parts] == [p["type"] for p in first.parts]
     assert await party.press(party.ben, "Flip", on=first) is None
     assert "Take, Red or Black" in await party.command(party.ben, "flip")

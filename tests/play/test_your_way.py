@@ -23,7 +23,7 @@ async def test_a_dry_player_takes_points_and_ranks_like_anyone(party):
     table = await party.move("Flip")
     assert "**2 points**" in table and "ben 2 points" in table
     assert "ben: **3 points**" in await party.finish()
-    assert "**3** ben" in await party.command(party.ana, "stats", board="sips")
+    assert "ben · **3**" in await party.command(party.ana, "stats", board="sips")
 
 
 async def test_past_a_limit_sips_become_points_until_the_night_is_over(party):
@@ -135,7 +135,7 @@ async def test_forget_leaves_no_trace_and_opponents_keep_their_totals(party):
     assert "erased" in await party.press(ana, "Erase", on=asking)
     await party.command(ben, "stop")
     assert await tables_holding(party.db, ana.id) == await tables_holding(party.db, "'ana'") == []
-    assert "**3** ben" in await party.command(ben, "stats", board="sips")
+    assert "ben · **3**" in await party.command(ben, "stats", board="sips")
     assert "**Someone** wins" in await party.press(ben, "Game log", on=end)
 
 
@@ -160,4 +160,4 @@ async def test_an_outage_or_a_return_erases_nothing(party):
     await party.wait(86400)
     await party.restart()
     await party.wait(31 * 86400)
-    assert "**1** ana" in await party.command(party.ana, "stats")
+    assert "ana · **1**" in await party.command(party.ana, "stats")

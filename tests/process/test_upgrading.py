@@ -33,7 +33,7 @@ async def test_a_stored_database_plays_on(stage, config, version):
     await stage.bot(DATABASE_URL=url or "")
     board = await stage.answer(discord.command(1, 1, "stats", guild, board="sips"))
     board = discord.screen(board.message_id)
-    assert "Push-ups taken" in board and "**7** ben" in board and "**1** ana" in board
+    assert "Push-ups taken" in board and "ben · **7**" in board and "ana · **1**" in board
 
     assert len(live) == 6
     for _, channel in live:

@@ -29,9 +29,14 @@ def random_game(game_id, random):
     host, *guests = random.sample(USERS, 1 if variant.solo else random.randint(1, 4))
     options = Options(crossings=1) if "crossings" in variant.accepts else Options(length=5)
     table = lobby.new_table(
-        now, game_id=game_id, guild_id=random.choice([1, 1, 2]), channel_id=game_id,
-        host=host, variant=variant, options=options,
-    )  # fmt: skip
+        now,
+        game_id=game_id,
+        guild_id=random.choice([1, 1, 2]),
+        channel_id=game_id,
+        host=host,
+        variant=variant,
+        options=options,
+    )
     for guest in guests:
         table = seating.join(table, now, guest)
     for deal in (lobby.deal, lobby.play_the_bot):

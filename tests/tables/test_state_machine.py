@@ -56,8 +56,14 @@ class Tables(RuleBasedStateMachine):
     def open(self, variant, house, guests, number):
         options = Options(**{k: v for k, v in house.items() if k in variant.accepts})
         self.table = lobby.new_table(
-            self.now, game_id=1, guild_id=1, channel_id=1, host=USERS[0], variant=variant, options=options
-        )  # fmt: skip
+            self.now,
+            game_id=1,
+            guild_id=1,
+            channel_id=1,
+            host=USERS[0],
+            variant=variant,
+            options=options,
+        )
         self.runner.run(self.db.write(saving.creation(self.table)))
         self.seed = seed(number)
         for user in USERS[1 : 1 + guests]:

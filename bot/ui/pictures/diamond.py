@@ -5,11 +5,11 @@ from PIL.Image import Image
 from bot.rules.cards import weight
 from bot.rules.diamond import ROWS, DiamondView
 from bot.ui.pictures import canvas, sprites
-from bot.ui.pictures.canvas import BLUE, GOLD, ORANGE, RED, STITCH
+from bot.ui.pictures.canvas import BLUE, GOLD, ORANGE, PAPER, RED
 
 WIDTH, HEIGHT = 520, 500
 CARD = (62, 84)
-ACROSS, DOWN = 80, 93
+ACROSS, DOWN, ASIDE = 92, 93, 22
 SEAT_COLOURS = (BLUE, ORANGE)
 
 
@@ -20,16 +20,19 @@ def draw(view: DiamondView, crossings: int) -> bytes:
         y = HEIGHT / 2 + (index - 2) * DOWN
         for column, place in enumerate(row.values()):
             x = WIDTH / 2 + (column - (len(row) - 1) / 2) * ACROSS
-            card = view.trail.get(place)
             if place in open_places:
                 sprites.halo(CARD).put(picture, x, y)
-            elif card and weight(card):
-                sprites.halo(CARD, RED).put(picture, x, y)
-            (sprites.face(card, CARD) if card else sprites.back(CARD)).put(picture, x, y)
+            sprites.back(CARD).put(picture, x, y)
+            if card := view.trail.get(place):
+                # The last turn's cards lie half off the new ones that have replaced them.
+                x += ASIDE if view.trail_is_old else 0
+                if weight(card):
+                    sprites.halo(CARD, RED).put(picture, x, y)
+                sprites.face(card, CARD).put(picture, x, y)
         if not view.ending:
             number = index + 1 if view.active == 0 else len(ROWS) - index
-            ink = GOLD if number == view.row else STITCH
-            sprites.label(f"ROW {number}", 26, ink).put(picture, 72, y)
+            ink = GOLD if number == view.row else PAPER
+            sprites.label(f"ROW {number}", 24, ink).put(picture, 66, y)
     for seat in (0, 1):
         _draw_end(picture, view, seat, crossings)
     return canvas.png(picture)
@@ -38,7 +41,7 @@ def draw(view: DiamondView, crossings: int) -> bytes:
 def _draw_end(picture: Image, view: DiamondView, seat: int, crossings: int) -> None:
     """A chip for each crossing needed, and an arrow the way that this player goes."""
     colour, inward = SEAT_COLOURS[seat], 1 - 2 * seat
-    x, y = 404, HEIGHT / 2 - inward * 202
+    x, y = 414, HEIGHT / 2 - inward * 202
     for number in range(crossings):
         chip = sprites.chip(colour, number < view.tallies[seat].crossings)
         chip.put(picture, x + (number - (crossings - 1) / 2) * 34, y)

@@ -22,7 +22,7 @@ def draw(view: LineView) -> bytes:
             sprites.halo(FACE, RED).put(picture, x, y)
         sprites.face(view.trail[place], FACE).put(picture, x, y)
 
-    if not view.to_go:
+    if view.ending and view.ending.outcome == "crossed":
         sprites.flag().put(picture, 516, 78)
         sprites.label("CROSSED!", 76, GOLD).put(picture, WIDTH / 2, 226)
         return canvas.png(picture)
@@ -40,5 +40,6 @@ def draw(view: LineView) -> bytes:
             sprites.pointer().put(picture, x, y - 48)
         new = place >= view.to_go - view.added
         sprites.back(BACK, ORANGE if new else NAVY).put(picture, x, y)
-    sprites.flag().put(picture, spots[-1][0] + 48, spots[-1][1])
+    x, y = spots[-1] if spots else (LEFT, top)  # A hit on the last card leaves none for a moment.
+    sprites.flag().put(picture, x + 48, y)
     return canvas.png(picture)
