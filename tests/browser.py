@@ -40,9 +40,13 @@ class Demo:
         self.table = page.locator("article:has(.component-container)").last
 
     def act(self, action):
+        self.settle()
         with self.page.expect_response(lambda response: "action" in response.url):
             action()
-        expect(self.page.locator("#preview-app")).to_have_attribute("aria-busy", "false")
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_function("() => window.simcordPreview?.ready")
 
     def be(self, name):
         picker = self.page.locator("#viewer-picker")
@@ -53,15 +57,15 @@ class Demo:
         self.act(self.table.get_by_role("button", name=re.compile(f"^{label}")).first.click)
 
     def choose(self, menu, label):
+        self.settle()
         self.table.get_by_role("combobox").nth(menu).click()
         self.act(self.page.get_by_role("option", name=re.compile(f"^{label}")).click)
 
-    def command(self, name):
-        composer = self.page.locator("#channel-composer-input")
-        composer.fill(f"/bridge {name}")
-        composer.press("Enter")
-        self.act(self.page.locator("#send-message").click)
-        expect(composer).to_be_visible()
+    def play(self, *labels):
+        """As the active player, press the first of these that is on offer."""
+        self.be(self.active)
+        offered = self.table.get_by_role("button", disabled=False).all_inner_texts()
+        self.press(next(label for label in labels if any(o.startswith(label) for o in offered)))
 
     def shows(self, words):
         expect(self.table).to_contain_text(words, timeout=PATIENCE_MS)

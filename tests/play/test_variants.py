@@ -1,5 +1,6 @@
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -162,32 +163,9 @@ async def test_the_rules_cover_every_variant_privately_and_mark_rulings(party, k
     assert "king on row 2" in await party.choose(party.ana, "Game", "Royal Decree", on=page)
 
 
-SEVENTH = """
-from bot.cog import VariantCog
-from bot.rules.line import LineRules
-from bot.rules.variant import LINE_OPTIONS, Options, Variant
-
-
-class GentleRules(LineRules):
-    def cost(self, card):
-        return 1
-
-
-class Gentle(VariantCog):
-    variant = Variant(
-        key="gentle",
-        name="Footbridge",
-        summary="Five cards, and every hit costs 1.",
-        help="A short bridge where every hit costs 1.",
-        rules=GentleRules,
-        accepts=LINE_OPTIONS,
-        defaults=Options(length=5),
-    )
-"""
-
-
 async def test_a_seventh_variant_is_one_file(party, tmp_path, monkeypatch):
-    (tmp_path / "gentle.py").write_text(SEVENTH)
+    guide = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
+    (tmp_path / "gentle.py").write_text(re.search("```python\n(.*?)```", guide, re.DOTALL)[1])
     monkeypatch.setattr(cogs, "__path__", [*cogs.__path__, str(tmp_path)])
     await party.restart()
     del sys.modules["cogs.gentle"]

@@ -11,9 +11,8 @@ def test_a_game_in_the_browser_and_a_clock_that_runs_by_itself(tmp_path):
         demo.press("Deal")
         demo.shows("3 cards to go")
         expect(demo.table.locator("img.gallery-image")).to_have_js_property("naturalWidth", 600)
-        while player := demo.active:
-            demo.be(player)
-            demo.press("Run")
+        while demo.active:
+            demo.play("Run")
         demo.shows("wins!")
 
         demo.be("ana")

@@ -1,0 +1,49 @@
+"""The manual names exactly the commands, options, variables and variants that exist."""
+
+import re
+from pathlib import Path
+
+from bot.cli import parser
+from bot.cog import bridge_command, discover
+from bot.config import NAMES, Config
+from tests.decks import VARIANTS
+
+ROOT = Path(__file__).parents[1]
+
+
+def documented(page, first_cell):
+    """For each table row that begins so, the code words of its second cell."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    rows = re.findall(rf"^\| `{first_cell}` \|([^|]*)\|", text, re.MULTILINE)
+    return {name: re.findall("`([^`]+)`", cell) for name, cell in rows}
+
+
+def test_slash_commands_and_their_options():
+    group = bridge_command(discover(), Config())
+    real = {command.name: [p.name for p in command.parameters] for command in group.commands}
+    assert documented("commands.md", r"/bridge (\w+)") == real
+
+
+def test_subcommands_and_their_options():
+    [commands] = parser()._subparsers._group_actions
+    real = {
+        name: [a.option_strings[0] if a.option_strings else a.metavar for a in sub._actions[1:]]
+        for name, sub in commands.choices.items()
+    }
+    assert documented("commands.md", r"bridge-bot ([\w-]+)") == real
+
+
+def test_environment_variables():
+    example = re.findall(r"^(\w+)=", (ROOT / ".env.example").read_text("utf-8"), re.MULTILINE)
+    assert set(documented("commands.md", "([A-Z_]+)")) == set(example) == set(NAMES)
+
+
+def test_variants():
+    text = (ROOT / "docs" / "rules.md").read_text("utf-8")
+    assert all(f"| `{key}` | {variant.name} |" in text for key, variant in VARIANTS.items())
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
