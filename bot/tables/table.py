@@ -1,5 +1,6 @@
 """A table: one game, the people around it and the place where it is shown."""
 
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
@@ -65,7 +66,7 @@ class Table(State, frozen=True, kw_only=True):
 
     @property
     def rules(self) -> Rules[Any]:
-        return self.variant.build(self.options)
+        return _rules(self.variant, self.options)
 
     @property
     def live(self) -> bool:
@@ -85,7 +86,10 @@ class Table(State, frozen=True, kw_only=True):
         return f"{channel}/{self.message_id}" if self.message_id else channel
 
     def at(self, seat: int) -> Player:
-        return {player.seat: player for player in self.players}[seat]
+        for player in self.players:
+            if player.seat == seat:
+                return player
+        raise LookupError(f"nobody has seat {seat}")
 
     def find(self, user_id: int) -> Player | None:
         return next((player for player in self.players if player.user_id == user_id), None)
@@ -119,6 +123,9 @@ class Table(State, frozen=True, kw_only=True):
             raise Refused(
                 f"Only the host (<@{self.host_id}>) or someone with Manage Messages can {deed}."
             )
+
+
+_rules = cache(Variant.build)
 
 
 def mention(player: Player) -> str:

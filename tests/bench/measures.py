@@ -95,7 +95,7 @@ async def throughput():
         bots = await line_up(stack, 20)
         rates = {name: [] for name in bots}
         for _, (name, bot) in product(range(5), bots.items()):
-            rates[name].append(await flat_out(bot, 200 if name == "picture peer" else 2000))
+            rates[name].append(await flat_out(bot, 150 if name == "picture peer" else 1200))
     rate = {name: median(values) for name, values in rates.items()}
     for name, value in rate.items():
         report(f"{name}, presses a second", f"{value:.0f}")

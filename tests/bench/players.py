@@ -38,17 +38,18 @@ class BridgeTable:
         return self
 
     async def prepare(self):
-        """Deal again if the game is over."""
-        if self.discord.screen(self.message_id).over:
+        """The table, dealt again if the game is over."""
+        if (screen := self.discord.screen(self.message_id)).over:
             finished = self.message_id
             host = int(self.discord.messages[finished]["channel_id"]) * 100
             self.message_id = (await self._press(host, "Rematch")).message_id
             await self._press(host, "Deal")
             del self.discord.messages[finished]
+            screen = self.discord.screen(self.message_id)
+        return screen
 
     async def press(self):
-        await self.prepare()
-        screen = self.discord.screen(self.message_id)
+        screen = await self.prepare()
         return await shown(self.discord.press(screen.active, screen.id, screen.next_move))
 
     async def _press(self, user, label):

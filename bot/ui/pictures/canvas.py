@@ -49,10 +49,10 @@ class Sprite(NamedTuple):
     image: Image.Image
     mask: Image.Image
 
-    def put(self, picture: Image.Image, x: float, y: float) -> None:
-        """Paste with its centre here."""
+    def put(self, picture: Image.Image, x: float, y: float, *, on_felt: bool = False) -> None:
+        """Paste with its centre here. Bare felt needs no mask, which is several times quicker."""
         corner = round(x - self.image.width / 2), round(y - self.image.height / 2)
-        picture.paste(self.image, corner, self.mask)
+        picture.paste(self.image, corner, None if on_felt else self.mask)
 
 
 class Pen:
