@@ -21,6 +21,7 @@ from bot.tables.alarms import Sleep
 from bot.tables.retention import Retention
 from bot.tables.service import Tables
 from bot.ui.display import Display
+from bot.ui.painter import Painter
 from bot.ui.reply import NO_PINGS, Reply, describe
 
 log = logging.getLogger(__name__)
@@ -64,7 +65,9 @@ class BridgeBot(commands.Bot):
         self._variant_cogs = discover()
         variants = variants_of(self._variant_cogs)
         tables = Tables(config, db, variants, lambda game: self.app.display.announce(game), sleep)
-        self.app: App = App(db, tables, Display(self, tables, variants, sleep), variants, new_seed)
+        display = Display(Painter(self, tables, variants), sleep)
+        self.app: App = App(db, tables, display, variants, new_seed)
+        self._deadlines = tables.deadlines
         self._retention = Retention(config, db, sleep)
         self._dev_guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
 
@@ -83,7 +86,7 @@ class BridgeBot(commands.Bot):
     async def close(self) -> None:
         if self.app.busy:
             await asyncio.wait(self.app.busy, timeout=FINISHING_SECONDS)
-        await self.app.tables.close()
+        await self._deadlines.close()
         await self.app.display.close()
         await self._retention.close()
         await super().close()
@@ -94,14 +97,15 @@ class BridgeBot(commands.Bot):
 
     async def on_ready(self) -> None:
         log.info("Ready as %r. Servers: %d", str(self.user), len(self.guilds))
+        await self.app.tables.recover()  # In a deploy, the old process has been opening games.
         await self.on_resumed()
         await self._retention.reconcile({guild.id for guild in self.guilds})
 
     async def on_resumed(self) -> None:
-        self.app.tables.came_online(0)
+        self._deadlines.came_online(0)
 
     async def on_disconnect(self) -> None:
-        self.app.tables.went_offline(0)
+        self._deadlines.went_offline(0)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self._retention.returned(guild.id)
@@ -141,23 +145,23 @@ class ShardedBridgeBot(BridgeBot, discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         for shard in self.shard_ids or range(self.shard_count):
-            self.app.tables.went_offline(shard)
+            self._deadlines.went_offline(shard)
         await super().setup_hook()
 
     async def on_resumed(self) -> None:
-        pass
+        self._deadlines.wake()
 
     async def on_disconnect(self) -> None:
         pass
 
     async def on_shard_ready(self, shard: int) -> None:
-        self.app.tables.came_online(shard)
+        self._deadlines.came_online(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
-        self.app.tables.came_online(shard)
+        self._deadlines.came_online(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self.app.tables.went_offline(shard)
+        self._deadlines.went_offline(shard)
 
 
 def create_bot(config: Config, db: Database) -> BridgeBot:

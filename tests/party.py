@@ -116,7 +116,7 @@ class Party:
         await self.env.advance_time(seconds + 0.001)  # Just past, whatever the rounding.
 
     async def restart(self, downtime=0):
-        await self.env.bot.app.tables.close()
+        await self.env.bot.app.tables.deadlines.close()
         await self.wait(downtime)
         await self.env.restart_bot(self.new_bot())
 
@@ -129,7 +129,7 @@ class Party:
         """Start a game. In a line game the second player goes first, and in a duel the first."""
         variant = VARIANTS.get(options.get("variant"), VARIANTS["classic"])
         if cards:
-            self.next_seed = seed_dealing(cards, variant.build(variant.defaults).duel)
+            self.next_seed = seed_dealing(cards, variant.duel)
         await self.lobby(*players, **options)
         if not variant.solo:
             await self.press(players[0], "Deal")

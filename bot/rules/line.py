@@ -56,7 +56,7 @@ class Line(Game, frozen=True, kw_only=True):
             trail=self.trail,
             to_go=len(self.ahead),
             length=len(self.behind) + len(self.ahead),
-            added=min(self.added, len(self.ahead)),
+            added=0 if self.shuffled else min(self.added, len(self.ahead)),
             attempt=self.attempt,
             risk=self.risk,
             pending=self.pending,

@@ -52,6 +52,15 @@ class Variant:
     def solo(self) -> bool:
         return self.max_players == 1
 
+    @property
+    def duel(self) -> bool:
+        return self.build(self.defaults).duel
+
+    @property
+    def room(self) -> int:
+        """How many people a table holds. In a duel, all but two of them queue."""
+        return MAX_PLAYERS if self.duel else self.max_players
+
     def settle(self, asked: Options) -> Options:
         """The house rules in force when players ask for these; or a `Refused`."""
         for name, value in asked.given().items():

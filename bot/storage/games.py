@@ -88,10 +88,21 @@ async def live_in_channel(db: Database, channel_id: int) -> int | None:
     return rows[0][0] if rows else None
 
 
-async def live(db: Database) -> dict[int, int]:
-    """The server of each unfinished game."""
-    rows = await db.scan("SELECT id, guild_id FROM games WHERE live = 1")
+async def needing_care(db: Database) -> dict[int, int]:
+    """The server of each game that is unfinished, or whose ending has not been shown."""
+    rows = await db.scan(
+        "SELECT id, guild_id FROM games WHERE live = 1 UNION ALL "
+        "SELECT id, guild_id FROM games WHERE id IN (SELECT game_id FROM unseen_endings)"
+    )
     return {row[0]: row[1] for row in rows}
+
+
+def ending_unseen(game_id: int) -> Statement:
+    return "INSERT INTO unseen_endings VALUES (?)", (game_id,)
+
+
+async def ending_shown(db: Database, game_id: int) -> None:
+    await db.write([("DELETE FROM unseen_endings WHERE game_id = ?", (game_id,))])
 
 
 async def live_with_player(db: Database, user_id: int) -> list[int]:

@@ -40,14 +40,20 @@ async def change_preferences(
 
 
 async def forget(db: Database, user_id: int) -> None:
+    anonymous = "SET user_id = NULL, name = '' WHERE user_id = ?"
+    # The subqueries only lead each update to an index.
     their_games = "SELECT game_id FROM players WHERE user_id = ?"
-    anonymous = "SET user_id = NULL, name = ''"
-    twice = (user_id, user_id)
     await db.write(
         [
-            (f"UPDATE games SET host_id = NULL WHERE host_id = ? AND id IN ({their_games})", twice),
-            (f"UPDATE results {anonymous} WHERE user_id = ? AND game_id IN ({their_games})", twice),
-            (f"UPDATE players {anonymous} WHERE user_id = ?", (user_id,)),
+            (
+                f"UPDATE games SET host_id = NULL WHERE host_id = ? AND id IN ({their_games})",
+                (user_id, user_id),
+            ),
+            (
+                f"UPDATE results {anonymous} AND guild_id IN (SELECT guild_id FROM servers)",
+                (user_id,),
+            ),
+            (f"UPDATE players {anonymous}", (user_id,)),
             ("DELETE FROM preferences WHERE user_id = ?", (user_id,)),
         ]
     )

@@ -72,10 +72,14 @@ def check(path: Path) -> None:
                 pending_migrations(_version(connection))
 
 
-def backup(path: Path, target: Path) -> None:
-    """Copy one consistent moment of the database, while a bot may be writing to it."""
+def require_existing(path: Path) -> None:
     if not path.is_file():
         raise SetupError(f"There is no database at {path}. Check DATABASE_PATH.")
+
+
+def backup(path: Path, target: Path) -> None:
+    """Copy one consistent moment of the database, while a bot may be writing to it."""
+    require_existing(path)
     if target.exists():
         raise SetupError(f"{target} already exists. Choose a new name.")
     check(path)

@@ -152,17 +152,21 @@ async def duels(db: Database, scope: Scope, user_id: int, rival_id: int) -> tupl
 
 
 async def sips_tonight(
-    db: Database, guild_id: int, user_ids: Sequence[int], now: float, *, except_game: int
+    db: Database, guild_id: int, user_ids: Sequence[int], now: float, *, before_game: int
 ) -> dict[int, int]:
-    """In this server's finished games of every kind."""
+    """In this server's other games of every kind: up to now, or to that game's end."""
     if not user_ids:
         return {}
     rows = await db.read(
-        "SELECT user_id, SUM(sips) FROM results WHERE guild_id = ? AND ended_at >= ? "
-        f"AND game_id <> ? AND user_id IN ({marks(len(user_ids))}) GROUP BY user_id",
+        "SELECT user_id, SUM(sips) FROM "
+        "(SELECT COALESCE(MIN(ended_at), ?) AS until FROM results WHERE game_id = ?) AS night "
+        f"CROSS JOIN results WHERE guild_id = ? AND user_id IN ({marks(len(user_ids))}) "
+        "AND ended_at BETWEEN until - ? AND until AND game_id <> ? GROUP BY user_id",
+        now,
+        before_game,
         guild_id,
-        start_of("tonight", now),
-        except_game,
         *user_ids,
+        _SECONDS["tonight"],
+        before_game,
     )
     return {row[0]: row[1] for row in rows}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.errors import SetupError
 from bot.storage.postgres import FAILURES, open_postgres
-from bot.storage.sqlite_file import connect, held, prepare
+from bot.storage.sqlite_file import connect, held, prepare, require_existing
 
 # In the order of creation, so that a row comes after those it refers to.
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
@@ -13,8 +13,7 @@ _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE
 
 async def copy_to_postgres(path: Path, url: str) -> dict[str, int]:
     """Copy every row in one transaction, and return how many each table received."""
-    if not path.is_file():
-        raise SetupError(f"There is no database at {path}. Check DATABASE_PATH.")
+    require_existing(path)
     with held(path):
         prepare(path)
         async with open_postgres(url) as target:

@@ -44,6 +44,8 @@ def rematch(old: Table, now: float, user: User, game_id: int) -> Table:
     if asker is None or asker.status == "kicked":
         raise Refused("Only this game's players can call a rematch. Try `/bridge start`.")
     staying = [p for p in old.players if p.user_id and (p.present or p is asker)]
+    if len(staying) > old.variant.room:
+        raise Refused("Those who stayed fill the table. Let one of them call the rematch.")
     seated = sorted((p for p in staying if p.seat is not None), key=lambda p: p.seat or 0)
     queue = [p for p in staying if p.seat is None]
     first = next((n for n, p in enumerate(seated) if p.seat == old.game.ending.winner), 0)
@@ -67,7 +69,7 @@ def rematch(old: Table, now: float, user: User, game_id: int) -> Table:
 def choose_variant(table: Table, now: float, user: User, variant: Variant) -> Table:
     """House rules that the host chose carry over where the new variant takes them."""
     _require_choice(table, user)
-    if len(table.present) > variant.max_players and not variant.build(variant.defaults).duel:
+    if len(table.present) > variant.room:
         variant.check_players(len(table.present))
     chosen = {
         name: value
@@ -104,10 +106,8 @@ def deal(table: Table, now: float, user: User, seed: str) -> Table:
 
 
 def play_the_bot(table: Table, now: float, user: User, seed: str) -> Table:
-    _require_lobby(table)
-    table.require_player(user)
     if not table.rules.duel or len(table.present) > 1:
-        raise Refused("The bot only duels someone who is alone in the lobby. Press Deal.")
+        raise Refused("The bot only duels someone who is alone in the lobby.")
     table = replace(table, players=(*table.players, Player(None, "The bot", status="bot")))
     return deal(table, now, user, seed)
 

@@ -48,7 +48,7 @@ async def load(db: Database, variants: Mapping[str, Variant], game_id: int) -> T
 async def with_surroundings(db: Database, table: Table, now: float) -> Table:
     """Look up the settings and totals that word a table, so that a press need not."""
     users = [player.user_id for player in table.players if player.user_id]
-    tonight = await stats.sips_tonight(db, table.guild_id, users, now, except_game=table.id)
+    tonight = await stats.sips_tonight(db, table.guild_id, users, now, before_game=table.id)
     return replace(
         table,
         settings=await servers.settings(db, table.guild_id),
@@ -73,6 +73,7 @@ def change(old: Table, new: Table, interaction_id: int | None, now: float) -> It
     if new.players != old.players:
         yield from games.replace_players(new.id, new.players)
     if old.live and not new.live:
+        yield games.ending_unseen(new.id)
         yield from map(stats.insert, _results(new, now))
 
 

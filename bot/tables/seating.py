@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
-from bot.rules.variant import MAX_PLAYERS
 from bot.storage.games import Player
 from bot.tables.moves import advance, restart_clock
 from bot.tables.table import Closure, Table, User
@@ -26,8 +25,7 @@ def join(table: Table, now: float, user: User) -> Table:
     seat = None
     if table.game and not table.rules.duel:
         seat = known.seat if known else len(table.game.tallies)
-    room = MAX_PLAYERS if table.rules.duel else table.variant.max_players
-    if len(table.present) >= room or seat == MAX_SEATS:
+    if len(table.present) >= table.variant.room or seat == MAX_SEATS:
         raise Refused("This table is full. `/bridge start` a second bridge in another channel.")
 
     others = (player for player in table.players if player is not known)

@@ -13,16 +13,14 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Conflict, Database, StorageError
-from bot.tables import saving, turns
-from bot.tables.alarms import Alarms, Sleep, now
+from bot.tables import saving, seating, turns
+from bot.tables.alarms import Sleep, now
+from bot.tables.deadlines import Deadlines
 from bot.tables.table import Table
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
 Action = Callable[Concatenate[Table, float, P], Table]
-
-WAKES_PER_SECOND = 10
-RETRY_SECONDS = 5
 
 
 class NoSuchGame(Refused):
@@ -60,10 +58,7 @@ class Tables:
         self._redraw = redraw
         self._live: dict[int, Table] = {}
         self._locks: WeakValueDictionary[int, Lock] = WeakValueDictionary()
-        self._alarms = Alarms(self._ring, sleep)
-        # Games that could not be played for a while, whose deadlines must start afresh.
-        self._interrupted: set[int] = set()
-        self._offline_shards: set[int] = set()
+        self.deadlines = Deadlines(config, self._pass_time, sleep)
 
     async def get(self, game_id: int) -> Table:
         if table := self._live.get(game_id):
@@ -86,6 +81,7 @@ class Tables:
                 await self._db.write(saving.creation(table))
             except Conflict:
                 if (await games.progress(self._db, table.id, table.id))[1]:
+                    await self.get(table.id)  # Its deadline is ours to keep if the other one goes.
                     raise AlreadyApplied from None
                 if other := await self.in_channel(table.channel_id):
                     raise ChannelTaken(other) from None
@@ -114,22 +110,13 @@ class Tables:
                 self._live.pop(table.id, None)
 
     async def recover(self) -> None:
-        """Note this process's unfinished games. Each is loaded when it is first needed."""
-        live = await games.live(self._db)
-        self._interrupted = {game for game, guild in live.items() if self._config.serves(guild)}
+        """Note the games that another process left to this one. Each is loaded when needed."""
+        for game_id, guild_id in (await games.needing_care(self._db)).items():
+            if self._config.serves(guild_id) and game_id not in self._live:
+                self.deadlines.interrupted.add(game_id)
 
-    def went_offline(self, shard: int) -> None:
-        self._offline_shards.add(shard)
-
-    def came_online(self, shard: int) -> None:
-        """Restart the interrupted clocks one by one, since each redraws its table."""
-        self._offline_shards.discard(shard)
-        start = now()
-        for place, game_id in enumerate(sorted(self._interrupted, reverse=True)):
-            self._alarms.set(game_id, start + place / WAKES_PER_SECOND)
-
-    async def close(self) -> None:
-        await self._alarms.close()
+    async def ending_shown(self, game_id: int) -> None:
+        await games.ending_shown(self._db, game_id)
 
     def _lock(self, game_id: int) -> Lock:
         return self._locks.setdefault(game_id, Lock())
@@ -142,7 +129,7 @@ class Tables:
             while True:
                 old = new = await self._load(game_id)
                 try:
-                    if game_id in self._interrupted:
+                    if game_id in self.deadlines.interrupted:
                         new = turns.start_afresh(new, now())
                     new = action(new, now())
                     return old, old if new is old else await self._commit(old, new, interaction_id)
@@ -156,7 +143,9 @@ class Tables:
                     if version == old.version:
                         raise
                 except StorageError:
-                    self._retry_later(game_id)
+                    # A failed commit may have gone through all the same.
+                    self._live.pop(game_id, None)
+                    self.deadlines.retry_later(game_id)
                     raise
 
     async def _load(self, game_id: int) -> Table:
@@ -168,7 +157,7 @@ class Tables:
             await games.shelve(self._db, game_id)
             log.warning("Game %d cannot be read and was closed: %s", game_id, error)
         if table is None:
-            self._interrupted.discard(game_id)
+            self.deadlines.drop(game_id)
             raise NoSuchGame
         return self._keep(await saving.with_surroundings(self._db, table, now()))
 
@@ -177,58 +166,47 @@ class Tables:
         if len(new.players) != len(old.players) or not new.live:
             new = await saving.with_surroundings(self._db, new, now())
         await self._db.write(saving.change(old, new, interaction_id, now()))
-        self._interrupted.discard(new.id)
+        self.deadlines.interrupted.discard(new.id)
         self._keep(new)
+        if not new.live and (limited := [u for u, p in new.preferences.items() if p.limit]):
+            # Their other games must learn how much nearer their limit they are.
+            await self.reload(lambda other: any(map(other.find, limited)))
         return new
 
     def _keep(self, table: Table) -> Table:
         table = replace(table, played=())
         if table.live and self._config.serves(table.guild_id):
             self._live[table.id] = table
-            self._alarms.set(table.id, table.clock.due)
+            self.deadlines.watch(table)
         else:
             self._live.pop(table.id, None)
-            self._interrupted.discard(table.id)
-            self._alarms.cancel(table.id)
+            self.deadlines.drop(table.id)
         return table
 
-    def _retry_later(self, game_id: int) -> None:
-        """A failed commit may have gone through all the same, so only the database knows."""
-        self._live.pop(game_id, None)
-        self._interrupted.add(game_id)
-        self._alarms.set(game_id, now() + RETRY_SECONDS)
-
-    async def _ring(self, game_id: int) -> None:
+    async def _pass_time(self, game_id: int) -> None:
         try:
-            changed = await self._settle(game_id)
+            if self.deadlines.held_up(await self.get(game_id)):
+                return
+            old, table = await self._apply(game_id, None, turns.pass_time)
         except NoSuchGame:
             return
-        except StorageError as error:
-            log.warning("Game %d waits for the database: %s", game_id, error)
-            self._alarms.cancel(game_id)  # Loading it may have set one that is due already.
-            self._retry_later(game_id)
-            return
-        if changed:
-            await self._redraw(game_id)
-
-    async def _settle(self, game_id: int) -> bool:
-        before = await self.get(game_id)
-        self._alarms.cancel(game_id)
-        if self._config.shard_of(before.guild_id) in self._offline_shards:
-            if now() >= before.clock.due - turns.EARLY_SECONDS:
-                self._interrupted.add(game_id)
-            else:
-                self._alarms.set(game_id, before.clock.due)
-            return False
-        try:
-            old, table = await self._apply(game_id, None, turns.pass_time)
-        except (StorageError, NoSuchGame):
+        except StorageError:
             raise
         except Exception:
-            log.exception("Game %d cannot go on and was closed", game_id)
+            log.exception("Game %d cannot go on and is closed", game_id)
+            await self._give_up(game_id)
+            return
+        if table is old and table.live:
+            self.deadlines.watch(table)
+        else:
+            await self._redraw(game_id)
+
+    async def _give_up(self, game_id: int) -> None:
+        """End a broken game properly if it will let us, and free its channel either way."""
+        try:
+            await self.change(game_id, None, seating.close, "abandoned")
+        except Exception:
             await games.shelve(self._db, game_id)
             self._live.pop(game_id, None)
-            return False
-        if table.live:
-            self._alarms.set(game_id, table.clock.due)
-        return table is not old or not before.live
+        else:
+            await self._redraw(game_id)

@@ -114,7 +114,8 @@ class Table(State, frozen=True, kw_only=True):
         self.require_live()
         player = self.find(user.id)
         if player is None or not player.present:
-            raise Refused("You're not in this game. Press Join to take a seat.")
+            way_in = "" if self.variant.solo else " Press Join to take a seat."
+            raise Refused(f"You're not in this game.{way_in}")
         return player
 
     def require_host(self, user: User, deed: str) -> None:

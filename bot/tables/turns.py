@@ -121,7 +121,8 @@ def pass_time(table: Table, now: float) -> Table:
 
 def _pass_over(table: Table, now: float, kind: Literal["skip", "timeout"]) -> Table:
     seat, player = table.running().active, table.active
-    if not table.pressed_this_turn:
+    # Skipping someone who has not yet had the time to be reminded says nothing about them.
+    if not table.pressed_this_turn and table.clock.remind_at is None:
         table = table.with_player(player, player._replace(misses=player.misses + 1))
     table = advance(table, now, Move(kind, seat))
     if table.live and table.at(seat).misses >= MISSES_TO_UNSEAT:

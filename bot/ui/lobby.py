@@ -17,7 +17,7 @@ CROWD = 7
 _CLOSED = {
     "stopped": "The lobby was closed.",
     "expired": f"The lobby closed after {duration(LOBBY_SECONDS)} of quiet.",
-    "abandoned": "Everyone left the lobby.",
+    "abandoned": "The lobby was abandoned.",
 }
 
 

@@ -18,7 +18,7 @@ NO_PINGS = discord.AllowedMentions.none()
 PATIENCE_SECONDS = 1.5
 # discord.py would go on retrying a first response long after it has expired.
 FIRST_RESPONSE_SECONDS = 4
-REQUEST_SECONDS = 30
+REQUEST_SECONDS = 15
 ALREADY_ACKNOWLEDGED = 40060
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 

@@ -48,7 +48,7 @@ _RULINGS = (
 
 
 def rulebook(variant: Variant, variants: Mapping[str, Variant], unit: str) -> Message:
-    game = _DIAMOND if variant.build(variant.defaults).duel else _LINE
+    game = _DIAMOND if variant.duel else _LINE
     options = [f"- `{name}`: {_HOUSE_RULES[name]}" for name in variant.accepts]
     choices = (Choice(v.name, v.key, v.summary) for v in variants.values())
     return Message(

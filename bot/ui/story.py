@@ -32,11 +32,14 @@ def tell(table: Table, view: View, events: Sequence[Event]) -> list[str]:
         for seat, sips in event.penalties.items():
             taken[seat] -= sips
             owed[seat] = penalty(table, seat, sips, after=taken[seat])
-        lines.append(_line(event, lambda seat: mention(table.at(seat)), owed))
+        lines.append(_line(table, event, owed))
     return lines[::-1]
 
 
-def _line(event: Event, who: Callable[[int], str], owed: dict[int, str]) -> str:
+def _line(table: Table, event: Event, owed: dict[int, str]) -> str:
+    def who(seat: int) -> str:
+        return mention(table.at(seat))
+
     match event:
         case Cut():
             first, second = event.cards
@@ -56,19 +59,21 @@ def _line(event: Event, who: Callable[[int], str], owed: dict[int, str]) -> str:
             return f"⏭️ {who(seat)} was skipped."
         case Joined(seat, resumes_turn):
             if resumes_turn:
-                return f"👋 {who(seat)} is back, and it's still their card."
+                return f"👋 {who(seat)} is back, and it's still their turn."
             return f"👋 {who(seat)} joined."
         case Left(seat, how):
             return f"🚪 {who(seat)} {_EXITS[how]}."
         case Ended(outcome, winner):
             name = "" if winner is None else who(winner)
+            if outcome == "abandoned" and len(table.present) == 1 and not table.variant.solo:
+                return "💤 Game over: too few players are left."
             return {
                 "crossed": f"🏆 {name} wins!",
                 "forfeit": f"🏆 {name} wins by forfeit.",
                 "bridge_won": "🌉 The bridge wins: it is too long to cross.",
                 "gave_up": "🏳️ Given up. The bridge will keep.",
                 "stopped": "🛑 The game was stopped.",
-                "abandoned": "💤 Game over: too few players are left.",
+                "abandoned": "💤 The game was abandoned.",
             }[outcome]
 
 

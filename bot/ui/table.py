@@ -59,13 +59,13 @@ def reminder(table: Table) -> str:
 
 def receipt(table: Table) -> str:
     """What a slash command did, for someone who may not have the table in sight."""
-    lines = []
-    if table.game:
-        events = [event for played in table.played for event in played.events]
-        lines = tell(table, table.game.view(), events)
-    if table.game and table.live:
-        lines.append(f"It's {mention(table.active)}'s turn.")
-    return "\n".join((*(lines or ["Done."]), f"[Go to the table]({table.link})"))
+    lines = [f"Done. At the table: {listing([mention(p) for p in table.present]) or 'nobody'}."]
+    if table.game and table.played:
+        view = table.game.view()
+        lines = tell(table, view, [event for played in table.played for event in played.events])
+        if table.live:
+            lines += [f"It's {mention(table.active)}'s turn.", board(table, view).prompt]
+    return "\n".join(filter(None, (*lines, f"[Go to the table]({table.link})")))
 
 
 def _news(table: Table, view: View) -> list[str]:
@@ -86,10 +86,12 @@ def _turn(table: Table, shown: Board) -> list[str]:
 
 
 def _seats(table: Table, view: View) -> list[tuple[int, Player]]:
-    """Everyone at the table, and those who left with something to their name."""
+    """Until the end, someone who left owing nothing takes up no room."""
     players = {player.seat: player for player in table.players}
     tallies = enumerate(view.tallies)
-    return [(n, players[n]) for n, tally in tallies if players[n].present or tally.sips]
+    return [
+        (n, players[n]) for n, tally in tallies if players[n].present or tally.sips or view.ending
+    ]
 
 
 def _name(table: Table, seat: int, player: Player) -> str:

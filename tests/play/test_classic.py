@@ -20,7 +20,7 @@ async def test_buttons_and_commands_both_join_and_leave(party):
     assert party.cy.mention in party.table and party.ben.mention not in party.table
     await party.press(party.cy, "Leave")
     await party.press(party.ana, "Leave")
-    assert "Everyone left" in party.table and not party.table.labels
+    assert "was abandoned" in party.table and not party.table.labels
 
 
 async def test_anyone_seated_deals_once_there_are_two(party):

@@ -23,7 +23,7 @@ async def test_leaving_and_rejoining_dodges_neither_the_card_nor_the_clock(party
     await party.wait(25)
     await party.press(party.ben, "Leave")
     assert party.active is party.cy
-    assert "still their card" in await party.press(party.ben, "Join")
+    assert "still their turn" in await party.press(party.ben, "Join")
     await party.wait(5)
     assert "ben 2" in party.table
 
@@ -155,3 +155,33 @@ async def test_a_deserted_channel_frees_itself(party, key):
     await party.wait(30 * 60)
     assert party.table.over and not party.reminders
     assert not (await party.command(party.dee, "start")).private
+
+
+async def test_hasty_skips_unseat_nobody(party):
+    await party.deal(party.ana, party.ben, variant="diamond", cards="J")
+    for skipper in (party.mod, party.ana) * 2:
+        await party.command(skipper, "skip")
+    assert party.active is party.ana
+
+
+async def test_the_end_screen_lists_a_leaver_who_owed_nothing(party):
+    await party.deal(party.ana, party.ben)
+    assert "ben (left): **0 sips**" in await party.move("Leave")
+
+
+async def test_a_leaver_cannot_overfill_a_rematch(party):
+    guests = [party.member(f"guest{n}") for n in range(19)]
+    await party.deal(party.ana, *guests)
+    await party.press(guests[5], "Leave")
+    await party.press(party.ben, "Join")
+    await party.command(party.ana, "stop")
+    assert "fill the table" in await party.press(guests[5], "Rematch")
+
+
+async def test_commands_say_what_they_did(party):
+    await party.deal(party.ana, party.ben, variant="diamond")
+    assert party.cy.mention in await party.command(party.cy, "join")
+    assert party.cy.mention not in await party.command(party.cy, "leave")
+    await party.command(party.ana, "stop")
+    await party.deal(party.ana, party.ben, double_down=True, cards="K")
+    assert "or call a colour" in await party.command(party.ben, "flip")

@@ -7,6 +7,9 @@ import discord
 import pytest
 from simcord.builders import ChannelHandle
 
+from bot.rules.line import LineRules
+
+FULL = "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
 EDIT = ("PATCH", "/channels/*/messages/*")
 CALLBACK = ("POST", "/interactions/*")
 
@@ -47,7 +50,7 @@ async def test_lost_access_ends_the_game_without_a_retry_loop(party, status, cod
     party.env.inject_error("*", "/channels/*", status=status, code=code, times=None)
     requests = len(party.env.http_requests)
     await party.wait(3600)
-    assert await live_games(party) == 0 and len(party.env.http_requests) <= requests + 2
+    assert await live_games(party) == 0 and len(party.env.http_requests) <= requests + 3
 
 
 @pytest.mark.parametrize(
@@ -110,10 +113,7 @@ async def test_a_locked_database_refuses_the_move_and_recovers(party, logged_err
 
 async def test_a_full_disk_costs_no_move_and_no_time_out(party, logged_errors):
     await party.deal(party.ana, party.ben, cards="n", timer=10)
-    full = (
-        "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
-    )
-    await party.db.write([(full, ())])
+    await party.db.write([(FULL, ())])
     assert "Sorry" in await party.press(party.ben, "Flip") and logged_errors.pop()
     await party.wait(60)
     await party.db.write([("DROP TRIGGER full", ())])
@@ -222,3 +222,53 @@ async def test_a_flood_from_one_user_is_refused_until_it_stops(party):
     assert not (await party.press(party.ben, "Flip")).private
     await party.wait(3)
     assert "turn" in await party.press(party.cy, "Flip")
+
+
+async def test_a_table_reposted_while_the_disk_is_full_is_posted_once(party, logged_errors):
+    before = await party.deal(party.ana, party.ben)
+    party.env.backend.delete_message(party.channel.id, before.id)
+    await party.db.write([(FULL, ())])
+    await party.command(party.ana, "rules")
+    await party.wait(30)
+    await party.db.write([("DROP TRIGGER full", ())])
+    await party.wait(10)
+    assert logged_errors.pop() and [screen.labels for screen in party.messages] == [before.labels]
+
+
+async def test_a_move_down_that_fails_is_tried_again(party):
+    await party.deal(party.ana, party.ben)
+    party.env.inject_error(*CALLBACK, status=404, code=10062)
+    party.env.inject_error("POST", "/channels/*/messages", status=503)
+    await party.ana.slash(party.channel, "bridge table")
+    await party.wait(1)
+    assert ["moved" in screen for screen in party.messages] == [True, False]
+
+
+async def test_a_bot_that_may_no_longer_post_says_that_the_game_is_over(party):
+    await party.deal(party.ana, party.ben)
+    party.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await party.wait(30)
+    assert "was abandoned" in party.table and party.table.over
+
+
+async def test_an_ending_that_a_crash_hid_is_shown_at_the_next_start(party):
+    await party.deal(party.ana, party.ben)
+    await party.wait(30)
+    party.env.inject_error(*EDIT, status=503)
+    await party.command(party.ana, "stop")
+    assert not party.table.over and party.reminders
+    await party.restart()
+    assert party.table.over and not party.reminders
+    await party.restart()
+    assert party.env.http_requests[-1].method == "PUT"
+
+
+async def test_a_bug_in_a_variants_timer_ends_its_game_and_counts_it(
+    party, logged_errors, monkeypatch
+):
+    await party.deal(party.ana, party.ben, variant="speed", cards="K")
+    await party.move("Flip")
+    monkeypatch.setattr(LineRules, "time_out", None)
+    await party.wait(30)
+    assert logged_errors.pop().exc_info and party.table.over
+    assert "ben · **3**" in await party.command(party.ana, "stats", board="sips")

@@ -161,3 +161,16 @@ async def test_an_outage_or_a_return_erases_nothing(party):
     await party.restart()
     await party.wait(31 * 86400)
     assert "ana · **1**" in await party.command(party.ana, "stats")
+
+
+async def test_a_limit_counts_other_channels_and_an_old_log_keeps_its_words(party):
+    await party.command(party.ben, "me", limit=3)
+    first, second = party.channel, party.guild.create_text_channel("second")
+    await party.deal(party.cy, party.ben, cards="Q")
+    party.channel = second
+    end = await quick_game(party, party.ana, party.ben)
+    party.channel = first
+    assert "**2 points**" in await party.move("Flip")
+    await party.command(party.cy, "stop")
+    party.channel = second
+    assert "point" not in await party.press(party.ben, "Game log", on=end)

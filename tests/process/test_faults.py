@@ -136,13 +136,17 @@ async def test_a_locked_database_apologises_to_every_waiting_press_in_time(stage
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
-async def test_a_disk_with_no_room_refuses_the_move_and_recovers(stage):
+async def test_a_disk_with_no_room_refuses_moves_retries_calmly_and_recovers(stage):
     bot = await stage.bot()
-    table = await stage.deal()
+    table = await stage.deal(timer=5)
     size = (stage.folder / "bridge.db-wal").stat().st_size
     resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-    assert "Sorry" in (await stage.answer(stage.flip(table))).whispers[0]
-    bot.expected_errors = 1
+    await until(lambda: "waits for the database" in bot.log)
+    presses = await asyncio.gather(*(stage.answer(stage.flip(table)) for _ in range(3)))
+    await until(lambda: all("Sorry" in "".join(sent.whispers) for sent in presses))
+    await asyncio.sleep(0.5)
+    assert bot.log.count("waits for the database") <= 3
+    bot.expected_errors = 3
     resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     await stage.flip(table)
     await stage.changed(table)

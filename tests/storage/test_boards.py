@@ -148,4 +148,4 @@ async def test_every_board_matches_a_recount(config):
         tonight = sum(
             f[1]["sips"] for g, _, _, at, _, f in games if g == 1 and NOW - at < 12 * HOUR
         )
-        assert await stats.sips_tonight(db, 1, [1], NOW, except_game=0) == {1: tonight}
+        assert await stats.sips_tonight(db, 1, [1], NOW, before_game=0) == {1: tonight}

@@ -27,7 +27,7 @@ async def test_a_game_comes_back_as_it_was_stored(db):
     players = (Player(BIG, "'; DROP TABLE games; -- ? $1 🎴", 0), Player(None, "", 1, "bot"))
     await db.write([*games.insert(row(BIG)), *games.replace_players(BIG, players)])
     assert await games.load(db, BIG) == (row(BIG), players)
-    assert await games.live(db) == {BIG: BIG} and await games.load(db, 1) is None
+    assert await games.needing_care(db) == {BIG: BIG} and await games.load(db, 1) is None
 
 
 async def test_a_channel_holds_one_live_game(db):
@@ -45,7 +45,7 @@ async def test_a_move_number_and_an_interaction_are_each_used_once(db, version, 
     ending = games.update_columns(row(1, live=0))
     with pytest.raises(Conflict):
         await db.write([ending, *games.update(row(1, version=version), interaction, "second")])
-    assert await games.progress(db, 1, 10) == (1, True) and await games.live(db) == {1: BIG}
+    assert await games.progress(db, 1, 10) == (1, True) and await games.needing_care(db) == {1: BIG}
     assert await games.log(db, 1) == ["first"]
 
 
@@ -59,7 +59,7 @@ async def test_a_failing_transaction_fails_alone(db):
         "Conflict",
         "StorageError",
     ]
-    assert sorted(await games.live(db)) == list(range(1, 50))
+    assert sorted(await games.needing_care(db)) == list(range(1, 50))
 
 
 async def test_settings_and_preferences_change_one_at_a_time(db):
@@ -106,7 +106,7 @@ async def test_postgres_takes_urls_as_hosts_hand_them_out(postgres_url):
     url = postgres_url.replace("postgresql://", "postgres://").partition("?")[0]
     hosted = Config(database_url=f"{url}?sslmode=prefer&channel_binding=prefer")
     async with open_database(hosted) as db:
-        assert await games.live(db) == {}
+        assert await games.needing_care(db) == {}
 
 
 async def test_a_malformed_url_is_named_without_its_password():

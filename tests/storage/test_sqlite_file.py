@@ -46,4 +46,6 @@ async def test_a_cancelled_write_is_whole_or_absent(tmp_path):
             await asyncio.sleep(game_id / 20_000)
             task.cancel()
         await db.write(games.insert(row(99)))
-        assert sorted(await games.live(db))[:-1] == sorted(await games.live_with_player(db, 1))
+        assert sorted(await games.needing_care(db))[:-1] == sorted(
+            await games.live_with_player(db, 1)
+        )

@@ -31,6 +31,11 @@ CREATE TABLE games (
 CREATE UNIQUE INDEX one_game_per_channel ON games (channel_id) WHERE live = 1;
 CREATE INDEX games_by_server ON games (guild_id);
 
+-- Games that are over, until their table says so. A start redraws them.
+CREATE TABLE unseen_endings (
+    game_id BIGINT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE
+);
+
 -- `seat` is NULL in a lobby or a queue. `user_id` is NULL for the bot and for the forgotten.
 CREATE TABLE players (
     game_id BIGINT NOT NULL REFERENCES games (id) ON DELETE CASCADE,
