@@ -1,6 +1,7 @@
 """Running the bot on Discord until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -111,6 +112,7 @@ async def _serve(config: Config) -> None:
     with suppress(asyncio.CancelledError):
         async with open_database(config) as db:
             bot = create_bot(config, db)
+            gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
             try:
                 await _connect(bot)
             finally:

@@ -31,7 +31,7 @@ async def me(
         if (dry, limit, pings) != (None, None, None):
             await people.change_preferences(db, user_id, dry=dry, limit=limit, pings=pings)
             await ctx.app.tables.reload(lambda table: table.find(user_id))
-        wishes = (await people.preferences(db, [user_id]))[user_id]
+        wishes = await people.preferences_of(db, user_id)
         unit = (await servers.settings(db, ctx.guild_id)).unit
         capped = f"{count(wishes.limit, unit)} a night"
         page = text(

@@ -73,7 +73,7 @@ async def _card(ctx: Context, query: Query, player: discord.User) -> Message:
     db, scope = ctx.app.db, _scope(ctx, query)
     career = await results.career(db, scope, player.id)
     unit = (await servers.settings(db, ctx.guild_id)).unit
-    dry = (await people.preferences(db, [player.id]))[player.id].dry
+    dry = (await people.preferences_of(db, player.id)).dry
     rivalry = None
     if player.id != ctx.user.id:
         rivalry = (ctx.user.name, *await results.duels(db, scope, player.id, ctx.user.id))

@@ -13,12 +13,17 @@ class Preferences(NamedTuple):
 
 
 async def preferences(db: Database, user_ids: Sequence[int]) -> dict[int, Preferences]:
-    found = dict.fromkeys(user_ids, Preferences())
+    """For those who have set any."""
+    found = {}
     if user_ids:
         sql = f"SELECT * FROM preferences WHERE user_id IN ({marks(len(user_ids))})"
         for user_id, dry, limit, pings in await db.read(sql, *user_ids):
             found[user_id] = Preferences(bool(dry), limit or 0, pings != 0)
     return found
+
+
+async def preferences_of(db: Database, user_id: int) -> Preferences:
+    return (await preferences(db, [user_id])).get(user_id, Preferences())
 
 
 async def change_preferences(

@@ -69,7 +69,8 @@ async def test_settings_and_preferences_change_one_at_a_time(db):
     await people.change_preferences(db, 1, limit=5)
     assert await servers.settings(db, 1) == ("points", False, None, 30)
     assert await servers.settings(db, 2) == ("sips", True, None, 90)
-    assert await people.preferences(db, [1, 2]) == {1: (True, 5, False), 2: (False, 0, True)}
+    assert await people.preferences(db, [1, 2]) == {1: (True, 5, False)}
+    assert await people.preferences_of(db, 2) == (False, 0, True)
 
 
 async def test_forgetting_a_person_and_erasing_a_server(db):

@@ -1,4 +1,6 @@
+import zlib
 from io import BytesIO
+from random import Random
 
 import pytest
 from PIL import Image
@@ -6,6 +8,7 @@ from PIL import Image
 from bot.rules.line import LineRules
 from bot.ui.pictures import line
 from bot.ui.pictures.canvas import GOLD, NAVY, ORANGE
+from bot.ui.pictures.png import band, png
 from tests.decks import play, stack
 
 
@@ -29,3 +32,11 @@ def test_a_hit_on_the_last_card_is_not_drawn_as_a_crossing():
     rules = LineRules(length=3, double_down=True)
     assert pixels(play(rules, rules.deal(stack("2♥ 3♥ 4♥"), 2), "run"), GOLD) > 3000
     assert pixels(play(rules, rules.deal(stack("2♥ 3♥ A♥"), 2), "run"), GOLD) == 0
+
+
+def test_bands_join_into_a_png_that_a_strict_decoder_reads():
+    random = Random(1)
+    whole = Image.frombytes("P", (200, 90), bytes(random.choices(range(100), k=18_000)))
+    data = png(*(band(whole.crop((0, top, 200, top + 30))) for top in (0, 30, 60)))
+    assert Image.open(BytesIO(data)).tobytes() == whole.tobytes()
+    assert len(zlib.decompress(data[data.index(b"IDAT") + 4 : -16])) == 201 * 90

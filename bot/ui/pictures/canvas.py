@@ -6,10 +6,8 @@ colours that touch, so edges stay smooth.
 
 from collections.abc import Callable
 from functools import cache
-from struct import pack
 from typing import NamedTuple
 
-from isal import isal_zlib
 from PIL import Image, ImageDraw, ImageFont
 
 Colour = tuple[int, int, int]
@@ -34,14 +32,14 @@ _BLENDS = [
     *((SHADE, other) for other in (WOOD, GOLD, RED)),
 ]
 _STEPS = 8
-_COLOURS = bytes(
+COLOURS = bytes(
     round(a + (b - a) * step / _STEPS)
     for start, end in _BLENDS
     for step in range(_STEPS + 1)
     for a, b in zip(start, end, strict=True)
 )
 _PALETTE = Image.new("P", (1, 1))
-_PALETTE.putpalette(_COLOURS)
+_PALETTE.putpalette(COLOURS)
 _OVERSAMPLE = 3
 
 
@@ -118,20 +116,7 @@ def _empty_table(width: int, height: int) -> Image.Image:
     return sprite(width, height, paint).image
 
 
-def table(width: int, height: int) -> Image.Image:
-    return _empty_table(width, height).copy()
-
-
-def png(picture: Image.Image) -> bytes:
-    """Pillow's own encoder would take a third of a press's time. ISA-L's deflate takes far less."""
-    width, height = picture.size
-    # A column of zeros on the left gives each row the byte that says "not filtered".
-    rows = picture.crop((-1, 0, width, height)).tobytes()
-    chunks = (
-        b"IHDR" + pack(">2I5B", width, height, 8, 3, 0, 0, 0),  # 8 bits a pixel, with a palette.
-        b"PLTE" + _COLOURS,
-        b"IDAT" + isal_zlib.compress(rows, 1),
-        b"IEND",
-    )
-    framed = (pack(">I", len(c) - 4) + c + pack(">I", isal_zlib.crc32(c)) for c in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+def table(width: int, height: int, rows: tuple[int, int] | None = None) -> Image.Image:
+    """An empty table to draw on, or just these rows of it."""
+    top, bottom = rows or (0, height)
+    return _empty_table(width, height).crop((0, top, width, bottom))

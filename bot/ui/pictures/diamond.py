@@ -6,6 +6,7 @@ from bot.rules.cards import weight
 from bot.rules.diamond import ROWS, DiamondView
 from bot.ui.pictures import canvas, sprites
 from bot.ui.pictures.canvas import BLUE, GOLD, ORANGE, PAPER, RED
+from bot.ui.pictures.png import band, png
 
 WIDTH, HEIGHT = 520, 500
 CARD = (62, 84)
@@ -35,7 +36,7 @@ def draw(view: DiamondView, crossings: int) -> bytes:
             sprites.label(f"ROW {number}", 24, ink).put(picture, 66, y)
     for seat in (0, 1):
         _draw_end(picture, view, seat, crossings)
-    return canvas.png(picture)
+    return png(band(picture))
 
 
 def _draw_end(picture: Image, view: DiamondView, seat: int, crossings: int) -> None:
