@@ -1,18 +1,15 @@
 """The operator's settings, read once from the environment and from `.env`."""
 
-import io
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv.parser import parse_stream
-
+from bot import envfile
+from bot.envfile import ENV_FILE, WRAPPING
 from bot.errors import SetupError
-from bot.textfile import decode_text
 
-ENV_FILE = Path(".env")
 NAMES = (
     "DISCORD_TOKEN",
     "DATABASE_PATH",
@@ -25,7 +22,6 @@ NAMES = (
 )
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
-_WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'“”‘’"
 
 
 @dataclass(frozen=True)
@@ -48,12 +44,12 @@ class Config:
         return self.shard_ids is None or self.shard_of(guild_id) in self.shard_ids
 
 
-def load(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Config:
+def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Config:
     """A real environment variable wins over the file, and an empty value counts as unset."""
     values = {}
-    for source in (_read_file(env_file), environ):
+    for source in (envfile.read(env_file), environ):
         for name in NAMES:
-            if value := source.get(name, "").strip(_WRAPPING):
+            if value := source.get(name, "").strip(WRAPPING):
                 values[name] = value
 
     url = values.get("DATABASE_URL")
@@ -82,53 +78,13 @@ def load(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> 
 
 
 def clean_token(pasted: str) -> str:
-    token = re.sub(r"(?i)^bot\s+", "", pasted.strip(_WRAPPING)).strip(_WRAPPING)
+    token = re.sub(r"(?i)^bot\s+", "", pasted.strip(WRAPPING)).strip(WRAPPING)
     if not re.fullmatch(r"[A-Za-z0-9._-]+", token):
         raise SetupError(
             "DISCORD_TOKEN has spaces or characters that no token has. "
             "Copy it again from the Bot page of Discord's Developer Portal."
         )
     return token
-
-
-def save_token(token: str, env_file: Path = ENV_FILE) -> None:
-    """Put the token in the file, keeping its other lines, readable by its owner alone."""
-    kept = "".join(
-        line.original.string
-        for line in parse_stream(io.StringIO(_read_text(env_file)))
-        if (line.key or "").upper() != "DISCORD_TOKEN"
-    )
-    draft = env_file.with_name(env_file.name + ".new")
-    try:
-        draft.touch(mode=0o600)
-        draft.write_text(f"DISCORD_TOKEN={token}\n{kept}", encoding="utf-8")
-        draft.replace(env_file)
-    except OSError as error:
-        raise SetupError(f"Cannot save {env_file}: {error.strerror}.") from None
-
-
-def _read_text(env_file: Path) -> str:
-    try:
-        text = decode_text(env_file.read_bytes())
-    except FileNotFoundError:
-        return ""
-    except OSError as error:
-        raise SetupError(f"Cannot read {env_file}: {error.strerror}.") from None
-    return re.sub(r"\r\n?", "\n", text)
-
-
-def _read_file(env_file: Path) -> dict[str, str]:
-    values = {}
-    # Inside double quotes a backslash is an escape, which would mangle "C:\bots\new.db".
-    text = re.sub(r'(?m)=[ \t]*"([A-Za-z]:\\[^"\'\n]*)"', r"='\1'", _read_text(env_file))
-    for line in parse_stream(io.StringIO(text)):
-        if line.error or (line.key and line.value is None):
-            source = line.original.string
-            number = line.original.line + source[: -len(source.lstrip())].count("\n")
-            raise SetupError(f"Line {number} of {env_file} should read NAME=value.")
-        if line.key and line.value and not line.value.startswith("# "):
-            values[line.key.strip(_WRAPPING).upper()] = line.value
-    return values
 
 
 def _bad(values: Mapping[str, str], name: str, expected: str) -> SetupError:

@@ -13,9 +13,9 @@ from getpass import getpass
 import aiohttp
 import discord
 
-from bot import config as settings
+from bot import envfile
 from bot.client import BridgeBot, create_bot
-from bot.config import Config
+from bot.config import Config, clean_token, load_config
 from bot.errors import SetupError
 from bot.storage import open_database
 from bot.storage.database import StorageError
@@ -36,7 +36,7 @@ CLOSING_SECONDS = 1.2
 
 
 def run() -> None:
-    config = settings.load()
+    config = load_config()
     if config.token is None:
         config = replace(config, token=_ask_for_token())
     set_up_logging(config.log_level)
@@ -95,9 +95,9 @@ def _ask_for_token() -> str:
         pasted = ""
     if not pasted.strip():
         raise SetupError("No token was given, so nothing was saved.")
-    token = settings.clean_token(pasted)
-    settings.save_token(token)
-    print(f"Saved in {settings.ENV_FILE}.")
+    token = clean_token(pasted)
+    envfile.save_token(token)
+    print(f"Saved in {envfile.ENV_FILE}.")
     return token
 
 

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import Config, load, save_token
+from bot.config import Config, load_config
+from bot.envfile import save_token
 from bot.errors import SetupError
 
 SAMPLE = "# Café\nDISCORD_TOKEN=abc.DEF-1_2\nDEV_GUILD_ID=42\n"
@@ -13,7 +14,7 @@ EXPECTED = Config(token="abc.DEF-1_2", dev_guild_id=42)
 def read(tmp_path):
     def read(content, **environ):
         (tmp_path / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load(environ, tmp_path / ".env")
+        return load_config(environ, tmp_path / ".env")
 
     return read
 
@@ -59,7 +60,7 @@ def test_the_environment_wins_unless_it_is_empty(read):
 
 
 def test_the_example_file_gives_the_defaults():
-    assert load({}, Path(__file__).parents[1] / ".env.example") == Config()
+    assert load_config({}, Path(__file__).parents[1] / ".env.example") == Config()
 
 
 @pytest.mark.parametrize(
@@ -91,4 +92,7 @@ def test_a_bad_value_is_named_and_a_secret_is_not_repeated(read, content, named)
 def test_saving_a_token_keeps_the_rest(tmp_path):
     (tmp_path / ".env").write_text("# Mine\nDISCORD_TOKEN=\nDEV_GUILD_ID=42", encoding="utf-16")
     save_token("abc.DEF-1_2", tmp_path / ".env")
-    assert load({}, tmp_path / ".env") == EXPECTED and "# Mine" in (tmp_path / ".env").read_text()
+    assert (
+        load_config({}, tmp_path / ".env") == EXPECTED
+        and "# Mine" in (tmp_path / ".env").read_text()
+    )

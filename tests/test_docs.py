@@ -6,6 +6,7 @@ from pathlib import Path
 from bot.cli import parser
 from bot.cog import bridge_command, discover
 from bot.config import NAMES, Config
+from bot.rules.variant import RANGES
 from tests.decks import VARIANTS
 
 ROOT = Path(__file__).parents[1]
@@ -47,3 +48,8 @@ def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_discord_offers_the_ranges_that_the_rules_accept():
+    start = bridge_command(discover(), Config()).get_command("start")
+    assert {p.name: (p.min_value, p.max_value) for p in start.parameters if p.max_value} == RANGES

@@ -16,8 +16,8 @@ from bot.storage.database import Database, StorageError
 from bot.tables.service import Action, AlreadyApplied, Tables
 from bot.tables.table import Table, User
 from bot.ui.display import Display
+from bot.ui.notices import receipt
 from bot.ui.reply import Reply
-from bot.ui.table import receipt
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
@@ -114,7 +114,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
             await apologise(ctx.reply, error)
     finally:
         ctx.app.busy.discard(task)
-        ctx.reply.abandon()
+        ctx.reply.stop_watching()
 
 
 async def apologise(reply: Reply, error: Exception) -> None:

@@ -32,7 +32,8 @@ class Player(NamedTuple):
 
 
 def insert(game: GameRow) -> Iterator[Statement]:
-    yield "INSERT INTO servers (guild_id) VALUES (?) ON CONFLICT DO NOTHING", (game.guild_id,)
+    in_use = "ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL"
+    yield f"INSERT INTO servers (guild_id) VALUES (?) {in_use}", (game.guild_id,)
     yield f"INSERT INTO games VALUES ({marks(len(game))})", game
 
 

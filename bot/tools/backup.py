@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from bot import config
+from bot.config import load_config
 from bot.errors import SetupError
 from bot.storage.sqlite_file import backup
 
 
 def main(args: Namespace) -> None:
-    settings = config.load()
-    if settings.database_url:
+    config = load_config()
+    if config.database_url:
         raise SetupError("DATABASE_URL is set, so the data is in PostgreSQL. Use pg_dump for it.")
-    backup(settings.database_path, args.file)
-    print(f"Copied {settings.database_path} to {args.file}.")
+    backup(config.database_path, args.file)
+    print(f"Copied {config.database_path} to {args.file}.")

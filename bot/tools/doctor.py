@@ -7,10 +7,9 @@ from typing import Any
 
 import discord
 
-from bot import config as settings
 from bot.cog import bridge_command, discover
 from bot.commands.permissions import invite_link
-from bot.config import Config
+from bot.config import Config, load_config
 from bot.errors import SetupError
 from bot.run import HEROKU_WARNING, TOKEN_HELP, explaining_discord_errors, set_up_logging
 from bot.storage import check_database
@@ -24,7 +23,7 @@ def main(args: Namespace) -> None:
 
 async def _examine() -> bool:
     try:
-        config = settings.load()
+        config = load_config()
     except SetupError as error:
         print(f"FAIL  Settings: {error}")
         return False

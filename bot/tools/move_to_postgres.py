@@ -3,18 +3,18 @@
 import asyncio
 from argparse import Namespace
 
-from bot import config
+from bot.config import load_config
 from bot.errors import SetupError
 from bot.storage import require_asyncpg
 
 
 def main(args: Namespace) -> None:
-    settings = config.load()
-    if settings.database_url is None:
+    config = load_config()
+    if config.database_url is None:
         raise SetupError("Set DATABASE_URL to the empty PostgreSQL database to move into.")
     require_asyncpg()
     from bot.storage.transfer import copy_to_postgres
 
-    copied = asyncio.run(copy_to_postgres(settings.database_path, settings.database_url))
+    copied = asyncio.run(copy_to_postgres(config.database_path, config.database_url))
     print("Rows copied:", ", ".join(f"{table} {rows:,}" for table, rows in copied.items()))
-    print(f"{settings.database_path} is kept. With DATABASE_URL set, the bot no longer uses it.")
+    print(f"{config.database_path} is kept. With DATABASE_URL set, the bot no longer uses it.")

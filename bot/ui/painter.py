@@ -15,9 +15,10 @@ from bot.tables.service import Tables
 from bot.tables.table import Table
 from bot.ui.channel import Channel
 from bot.ui.lobby import lobby
+from bot.ui.notices import moved, reminder
 from bot.ui.parts import Message
 from bot.ui.reply import FAILURES, Reply, rejected
-from bot.ui.table import game_table, moved, reminder
+from bot.ui.table import game_table
 
 log = logging.getLogger(__name__)
 

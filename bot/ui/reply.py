@@ -88,7 +88,7 @@ class Reply:
             found = await self._try(self.interaction.original_response(), FIRST_RESPONSE_SECONDS)
             return found.id if found and not found.flags.ephemeral else None
 
-    async def edit(self, message: str | Message) -> bool:
+    async def edit(self, message: Message) -> bool:
         """Replace the message whose button was pressed, and say whether that worked."""
         async with self._turn:
             content = edited(message)
@@ -98,15 +98,11 @@ class Reply:
 
     async def finish(self) -> None:
         """Leave no button spinning and no command thinking."""
-        self._watchdog.cancel()
-        if self.interaction.message:
-            await self.acknowledge()
-        elif self._late or self._thinking or not self._answered:
-            await self.acknowledge()
-            if self._thinking:
-                await self.whisper("Done.")
+        await self.acknowledge()
+        if self._thinking:
+            await self.whisper("Done.")
 
-    def abandon(self) -> None:
+    def stop_watching(self) -> None:
         self._watchdog.cancel()
 
     def _hurry(self) -> None:
