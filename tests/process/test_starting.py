@@ -5,6 +5,7 @@ import runpy
 import signal
 import socket
 import sys
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import discord
@@ -129,11 +130,11 @@ async def test_the_procfile_runs_from_a_clean_install(stage):
     """CI makes the install: only requirements.txt and honcho, beside a copy of the project."""
     if not (venv := os.environ.get("TEST_PROCFILE_VENV")):
         pytest.skip("no clean install: .ci/run makes one and sets TEST_PROCFILE_VENV")
+    stage.folder = Path(venv, "app")
     honcho = await stage.launch(
-        (f"{venv}/bin/honcho", "-d", f"{venv}/app", "start"),
+        (f"{venv}/bin/honcho", "start"),
         PATH=f"{venv}/bin{os.pathsep}{os.defpath}",
         PYTHONPATH=str(SITE),
-        DATABASE_PATH=str(stage.folder / "bridge.db"),
     )
     try:
         await honcho.ready()
