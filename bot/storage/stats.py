@@ -12,12 +12,12 @@ _HOUR = 3600
 # Tonight is the last twelve hours, so that midnight does not cut a party in two.
 _SECONDS = {"tonight": 12 * _HOUR, "week": 7 * 24 * _HOUR, "month": 30 * 24 * _HOUR}
 LUCK_MIN_FLIPS = 20
-_SCORES: dict[Board, tuple[str, str]] = {
-    "wins": ("SUM(won)", "SUM(won) > 0"),
-    "crossings": ("SUM(crossings)", "SUM(crossings) > 0"),
-    "sips": ("SUM(sips)", "SUM(sips) > 0"),
-    "luck": ("SUM(expected_hits - hits)", f"SUM(flips) >= {LUCK_MIN_FLIPS}"),
-    "gambles": ("SUM(gambles_won)", "SUM(gambles_won) > 0"),
+_COLUMNS: dict[Board, str] = {
+    "wins": "won",
+    "crossings": "crossings",
+    "sips": "sips",
+    "luck": "luck",
+    "gambles": "gambles_won",
 }
 
 
@@ -38,7 +38,7 @@ class Result(NamedTuple):
     handed_out: int
     flips: int
     hits: int
-    expected_hits: float
+    luck: float
     best_run: int
     gambles: int
     gambles_won: int
@@ -52,10 +52,14 @@ class Scope(NamedTuple):
     variant: str | None = None
 
     def where(self) -> tuple[str, list[Any]]:
-        sql = "guild_id = ? AND ended_at >= ? AND "
+        tests: dict[str, Any] = {"guild_id = ?": self.guild_id}
+        if self.since:
+            tests["ended_at >= ?"] = self.since
         if self.variant is None:
-            return sql + "league = 'group'", [self.guild_id, self.since]
-        return sql + "variant = ? AND league <> 'bot'", [self.guild_id, self.since, self.variant]
+            tests["league = ?"] = "group"
+        else:
+            tests |= {"variant = ?": self.variant, "league <> ?": "bot"}
+        return " AND ".join(tests), list(tests.values())
 
 
 class Standing(NamedTuple):
@@ -72,7 +76,7 @@ class Career(NamedTuple):
     handed_out: int
     flips: int
     hits: int
-    expected_hits: float
+    luck: float
     best_run: int
     gambles: int
     gambles_won: int
@@ -90,11 +94,13 @@ def insert(result: Result) -> Statement:
 
 async def leaderboard(db: Database, scope: Scope, board: Board) -> list[Standing]:
     """Best first. Players whose scores read the same share a rank."""
-    score, listed = _SCORES[board]
+    column = _COLUMNS[board]
     where, args = scope.where()
+    listed = f"AND {column} > 0 GROUP BY user_id"
+    if board == "luck":
+        listed = f"GROUP BY user_id HAVING SUM(flips) >= {LUCK_MIN_FLIPS}"
     rows = await db.scan(
-        f"SELECT user_id, {score} FROM results WHERE {where} AND user_id IS NOT NULL "
-        f"GROUP BY user_id HAVING {listed}",
+        f"SELECT user_id, SUM({column}) FROM results WHERE user_id IS NOT NULL AND {where} {listed}",
         *args,
     )
     standings: list[Standing] = []
@@ -122,7 +128,7 @@ async def career(db: Database, scope: Scope, user_id: int) -> Career | None:
     theirs = f"FROM results WHERE {where} AND user_id = ?"
     [totals] = await db.scan(
         "SELECT COUNT(*), SUM(won), SUM(crossings), SUM(sips), SUM(handed_out), SUM(flips), "
-        f"SUM(hits), SUM(expected_hits), MAX(best_run), SUM(gambles), SUM(gambles_won) {theirs}",
+        f"SUM(hits), SUM(luck), MAX(best_run), SUM(gambles), SUM(gambles_won) {theirs}",
         *args,
         user_id,
     )

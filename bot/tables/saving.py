@@ -139,7 +139,7 @@ def _results(table: Table, now: float) -> Iterator[stats.Result]:
             handed_out=tally.handed_out,
             flips=tally.flips,
             hits=tally.hits,
-            expected_hits=tally.expected_hits,
+            luck=tally.expected_hits - tally.hits,
             best_run=tally.best_run,
             gambles=tally.gambles,
             gambles_won=tally.gambles_won,

@@ -109,8 +109,8 @@ def player_card(
     luck = f"shows after {LUCK_MIN_FLIPS} flips"
     if career.flips >= LUCK_MIN_FLIPS:
         luck = (
-            f"**{_score('luck', career.expected_hits - career.hits)}** "
-            f"({count(career.hits, 'hits')} where the odds said {career.expected_hits:.1f})"
+            f"**{_score('luck', career.luck)}** "
+            f"({count(career.hits, 'hits')} where the odds said {career.hits + career.luck:.1f})"
         )
     lines = [
         f"🏆 **{count(career.wins, 'wins')}** in {count(career.games, 'games')} · "

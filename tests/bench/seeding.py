@@ -58,7 +58,18 @@ async def many_results(discord, path):
         variant = ("classic", "speed", "double_down")[game % 3]
         who = (game, number % 4, guild, 10**17 + random.randrange(2000), "someone")
         won, hits = number % 4 == 0, random.randrange(6)
-        figures = (won, won, hits * 2, won * 3, 8, hits, random.uniform(1, 4), 4, 1, hits % 2)
+        figures = (
+            won,
+            won,
+            hits * 2,
+            won * 3,
+            8,
+            hits,
+            random.uniform(1, 4) - hits,
+            4,
+            1,
+            hits % 2,
+        )
         return stats.Result(*who, ended, variant, "group", False, True, *figures)
 
     sqlite_file.prepare(path)

@@ -92,3 +92,12 @@ async def test_one_server_never_sees_anothers_figures(party):
     party.channel, ana = other.create_text_channel("bridge"), other.add_member(party.ana.user)
     assert "Nobody" in await party.command(ana, "stats")
     assert "No games" in await party.command(ana, "stats", player=ana)
+
+
+async def test_luck_is_the_odds_less_the_hits(party):
+    for _ in range(7):
+        await win(party, party.ana, party.ben)
+    expected = 7 * (16 / 52 + 16 / 51 + 16 / 50)
+    assert f"ana · **+{expected:.1f}**" in await party.command(party.ben, "stats", board="luck")
+    card = await party.command(party.ben, "stats", player=party.ana)
+    assert f"**+{expected:.1f}** (0 hits where the odds said {expected:.1f})" in card

@@ -59,6 +59,7 @@ CREATE TABLE moves (
 );
 
 -- `league` is 'group', 'solo' or 'bot'. A stopped or abandoned game is not `decided`.
+-- `luck` is the sum of each flip's chance of a hit, less `hits`.
 CREATE TABLE results (
     game_id       BIGINT NOT NULL REFERENCES games (id) ON DELETE CASCADE,
     seat          INTEGER NOT NULL,
@@ -76,7 +77,7 @@ CREATE TABLE results (
     handed_out    INTEGER NOT NULL,
     flips         INTEGER NOT NULL,
     hits          INTEGER NOT NULL,
-    expected_hits DOUBLE PRECISION NOT NULL,
+    luck          DOUBLE PRECISION NOT NULL,
     best_run      INTEGER NOT NULL,
     gambles       INTEGER NOT NULL,
     gambles_won   INTEGER NOT NULL,
@@ -85,5 +86,5 @@ CREATE TABLE results (
 -- Holds every column that a leaderboard reads, already grouped by player.
 CREATE INDEX results_by_player ON results (
     guild_id, user_id, ended_at, league, variant,
-    won, crossings, sips, gambles_won, flips, hits, expected_hits
+    luck, flips, won, crossings, sips, gambles_won
 );
