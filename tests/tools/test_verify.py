@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
+from bot.client import secret_seed
 
 # Made by rules version 1. It must verify for as long as the release claims that version.
 RECORD = Path(__file__).with_name("record-1.json")
@@ -41,6 +42,10 @@ async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
     assert str(party.ana.id).encode() not in data
     status, report = verify(data)
     assert status == 0 and f"Fingerprint: {fingerprint}" in report
+
+
+def test_every_game_gets_a_fresh_256_bit_seed():
+    assert len({re.fullmatch("[0-9a-f]{64}", secret_seed())[0] for _ in range(100)}) == 100
 
 
 def test_the_documented_method_gives_the_cards_of_a_record():

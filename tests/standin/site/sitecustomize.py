@@ -1,6 +1,8 @@
 """Python runs this first in a process under test: Discord is the stand-in, and nothing else is."""
 
 import os
+import random
+import secrets
 import socket
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
@@ -39,3 +41,5 @@ def _redirect(port):
 if "STANDIN_PORT" in os.environ:
     _confine()
     _redirect(int(os.environ["STANDIN_PORT"]))
+    _deals = random.Random(1)  # So that a test meets the same cards every time.
+    secrets.token_hex = lambda size=32: _deals.randbytes(size).hex()
