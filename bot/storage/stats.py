@@ -100,7 +100,8 @@ async def leaderboard(db: Database, scope: Scope, board: Board) -> list[Standing
     if board == "luck":
         listed = f"GROUP BY user_id HAVING SUM(flips) >= {LUCK_MIN_FLIPS}"
     rows = await db.scan(
-        f"SELECT user_id, SUM({column}) FROM results WHERE user_id IS NOT NULL AND {where} {listed}",
+        f"SELECT user_id, SUM({column}) FROM results "
+        f"WHERE user_id IS NOT NULL AND {where} {listed}",
         *args,
     )
     standings: list[Standing] = []
