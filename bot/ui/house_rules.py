@@ -1,9 +1,10 @@
-"""House rules in words, and the lobby's menu of them."""
+"""Variants and house rules in words, and the menus that offer them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from bot.rules.variant import Options, Variant
-from bot.ui.parts import Choice
+from bot.ui.parts import ButtonId, Choice, Part, menu
 from bot.ui.words import count
 
 _OFFERED: dict[str, tuple[Any, ...]] = {
@@ -45,6 +46,11 @@ def title(variant: Variant, options: Options) -> str:
         if value and value != implied.get(name)
     ]
     return " · ".join((variant.name, *extras))
+
+
+def variant_menu(target: ButtonId, variants: Mapping[str, Variant], current: Variant) -> Part:
+    choices = (Choice(v.name, v.key, v.summary) for v in variants.values())
+    return menu(target, "Game", choices, current=current.key)
 
 
 def changes_on_offer(variant: Variant, options: Options) -> list[Choice]:

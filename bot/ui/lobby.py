@@ -10,7 +10,7 @@ from bot.tables.table import Table, mention
 from bot.ui import house_rules
 from bot.ui.boards import SEAT_MARKS
 from bot.ui.forecast import forecast
-from bot.ui.parts import GREY, ButtonId, Choice, Message, button, divider, menu, row, text
+from bot.ui.parts import GREY, ButtonId, Message, button, divider, menu, row, text
 from bot.ui.words import SIPS, duration
 
 CROWD = 7
@@ -32,12 +32,11 @@ def lobby(table: Table, variants: Mapping[str, Variant]) -> Message:
         return ButtonId(table.id, "0", action)
 
     crowded = "-# A big table means long waits. Try a second bridge in another channel."
-    games = (Choice(v.name, v.key, v.summary) for v in variants.values())
     parts = [
         text(heading, variant.summary, forecast(table)),
         divider(),
         text(*_seats(table), crowded if players >= CROWD else None),
-        menu(target("variant"), "Game", games, current=variant.key),
+        house_rules.variant_menu(target("variant"), variants, variant),
     ]
     if changes := house_rules.changes_on_offer(variant, table.options):
         parts.append(menu(target("rule"), "Change a house rule", changes))

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from bot.rules.variant import Variant
-from bot.ui.parts import NO_GAME, ButtonId, Choice, Message, divider, menu, text
+from bot.ui.house_rules import variant_menu
+from bot.ui.parts import NO_GAME, ButtonId, Message, divider, text
 from bot.ui.words import plural
 
 _CARDS = "Numbers (2–10) are safe. J, Q, K and A are **hits**, with weights 1, 2, 3 and 4."
@@ -50,7 +51,6 @@ _RULINGS = (
 def rulebook(variant: Variant, variants: Mapping[str, Variant], unit: str) -> Message:
     game = _DIAMOND if variant.duel else _LINE
     options = [f"- `{name}`: {_HOUSE_RULES[name]}" for name in variant.accepts]
-    choices = (Choice(v.name, v.key, v.summary) for v in variants.values())
     return Message(
         [
             text(f"### {variant.name}", variant.help),
@@ -59,6 +59,6 @@ def rulebook(variant: Variant, variants: Mapping[str, Variant], unit: str) -> Me
             divider(),
             text("**House rules**", *options or ["None."]),
             text(_RULINGS),
-            menu(ButtonId(NO_GAME, "0", "rules"), "Game", choices, current=variant.key),
+            variant_menu(ButtonId(NO_GAME, "0", "rules"), variants, variant),
         ]
     )

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from bot.rules.events import Hit
 from bot.rules.game import View
-from bot.storage.games import Player
 from bot.tables.table import Table, mention
 from bot.ui import house_rules
 from bot.ui.boards import SEAT_MARKS, Board, board
@@ -66,33 +65,28 @@ def _turn(table: Table, shown: Board) -> list[str]:
     return lines
 
 
-def _seats(table: Table, view: View) -> list[tuple[int, Player]]:
+def _seats(table: Table, view: View) -> list[int]:
     """Until the end, someone who left owing nothing takes up no room."""
-    players = {player.seat: player for player in table.players}
     tallies = enumerate(view.tallies)
-    return [
-        (n, players[n]) for n, tally in tallies if players[n].present or tally.sips or view.ending
-    ]
+    return [seat for seat, tally in tallies if view.ending or tally.sips or table.at(seat).present]
 
 
-def _name(table: Table, seat: int, player: Player) -> str:
-    mark = f"{SEAT_MARKS[seat]} " if table.rules.duel else ""
-    return mark + plain(player.name) + ("" if player.present else " (left)")
-
-
-def _duel_line(table: Table, view: View, seat: int, player: Player) -> str:
-    tally = view.tallies[seat]
+def _total_line(table: Table, view: View, seat: int) -> str:
+    player, tally = table.at(seat), view.tallies[seat]
+    name = plain(player.name) + ("" if player.present else " (left)")
     total = penalty(table, seat, tally.sips, after=0)
-    return f"{_name(table, seat, player)} · {count(tally.crossings, 'crossings')} · **{total}**"
+    if table.rules.duel:
+        return f"{SEAT_MARKS[seat]} {name} · {count(tally.crossings, 'crossings')} · **{total}**"
+    return f"{name}: **{total}**"
 
 
 def _scores(table: Table, view: View) -> str:
     seats, unit = _seats(table, view), table.settings.unit
     if table.rules.duel:
-        return "\n".join(_duel_line(table, view, *seated) for seated in seats)
+        return "\n".join(_total_line(table, view, seat) for seat in seats)
     scores = []
-    for seat, player in seats:
-        sips = view.tallies[seat].sips
+    for seat in seats:
+        player, sips = table.at(seat), view.tallies[seat].sips
         total = penalty(table, seat, sips, after=0)
         score = f"{plain(player.name)} {sips if total == count(sips, unit) else total}"
         if seat == view.active:
@@ -108,13 +102,11 @@ def _queue(table: Table) -> list[str]:
 
 def _final_totals(table: Table, view: View) -> list[str]:
     lines = []
-    for seat, player in _seats(table, view):
-        sips = view.tallies[seat].sips
-        line = f"{_name(table, seat, player)}: **{penalty(table, seat, sips, after=0)}**"
-        if table.rules.duel:
-            line = _duel_line(table, view, seat, player)
-        if player.user_id:
-            line += f" · {table.earlier_tonight.get(player.user_id, 0) + sips:,} tonight"
+    for seat in _seats(table, view):
+        line = _total_line(table, view, seat)
+        if user_id := table.at(seat).user_id:
+            tonight = table.earlier_tonight.get(user_id, 0) + view.tallies[seat].sips
+            line += f" · {tonight:,} tonight"
         lines.append(line)
     return lines + _queue(table)
 

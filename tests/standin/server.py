@@ -46,10 +46,6 @@ class Interaction:
     whispers: list = field(default_factory=list)
     upload_size: int = 0
 
-    @property
-    def wait(self):
-        return self.answered_at - self.sent_at
-
 
 class Discord:
     def __init__(self):
