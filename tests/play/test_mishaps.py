@@ -64,6 +64,20 @@ async def test_start_names_a_missing_permission(party, denied, name):
     assert await live_games(party) == 0
 
 
+async def test_start_names_what_a_voice_chat_and_a_thread_need(party):
+    party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
+    everyone = party.env.backend.guilds[party.guild.id].roles[party.guild.id]
+    boss = party.member("boss", administrator=True)
+    thread = await party.env.bot.get_channel(party.channel.id).create_thread(
+        name="side", type=discord.ChannelType.public_thread
+    )
+    everyone.permissions &= ~discord.Permissions(connect=True, send_messages_in_threads=True).value
+    party.channel = ChannelHandle(party.env, party.guild, party.env.backend.get_channel(thread.id))
+    assert "**Send Messages in Threads**" in await party.command(boss, "start")
+    party.channel = party.guild.create_voice_channel("voice")
+    assert "**Connect**" in await party.command(boss, "start")
+
+
 async def test_without_attach_files_the_game_is_in_text(party):
     overwrites = {party.guild.me: discord.PermissionOverwrite(attach_files=False)}
     party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
