@@ -1,12 +1,14 @@
 import logging
 import os
 import secrets
+import sys
 from urllib.parse import urlsplit
 
 import asyncpg
 import pytest
 from hypothesis import HealthCheck, settings
 
+import cogs
 from bot.config import Config
 from tests.party import open_party
 
@@ -42,6 +44,22 @@ def logged_errors():
 async def party(tmp_path):
     async with open_party(Config(database_path=tmp_path / "bridge.db")) as opened:
         yield opened
+
+
+@pytest.fixture
+def install_cog(tmp_path, monkeypatch):
+    """Saves one file among the cogs, for bots and commands that start afterwards."""
+    folder, names = tmp_path / "cogs", []
+    folder.mkdir()
+    monkeypatch.setattr(cogs, "__path__", [*cogs.__path__, str(folder)])
+
+    def install(name, source):
+        (folder / f"{name}.py").write_text(source, "utf-8")
+        names.append(f"cogs.{name}")
+
+    yield install
+    for name in names:
+        sys.modules.pop(name, None)
 
 
 @pytest.fixture

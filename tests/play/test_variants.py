@@ -1,10 +1,8 @@
 import re
-import sys
 from pathlib import Path
 
 import pytest
 
-import cogs
 from tests.decks import VARIANTS, seed_dealing
 
 
@@ -163,12 +161,10 @@ async def test_the_rules_cover_every_variant_privately_and_mark_rulings(party, k
     assert "king on row 2" in await party.choose(party.ana, "Game", "Royal Decree", on=page)
 
 
-async def test_a_seventh_variant_is_one_file(party, tmp_path, monkeypatch):
+async def test_a_seventh_variant_is_one_file(party, install_cog):
     guide = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
-    (tmp_path / "gentle.py").write_text(re.search("```python\n(.*?)```", guide, re.DOTALL)[1])
-    monkeypatch.setattr(cogs, "__path__", [*cogs.__path__, str(tmp_path)])
+    install_cog("gentle", re.search("```python\n(.*?)```", guide, re.DOTALL)[1])
     await party.restart()
-    del sys.modules["cogs.gentle"]
     assert "5 cards to go" in await party.deal(party.ana, party.ben, variant="gentle", cards="A")
     assert "**1 sip**. 4 cards added" in await party.move("Flip")
     await party.finish()
