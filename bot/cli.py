@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from bot.errors import SetupError
+from bot.rules.house_rules import HOUSE_RULES
 
 
 def parser() -> argparse.ArgumentParser:
@@ -23,11 +24,7 @@ def parser() -> argparse.ArgumentParser:
 
     simulate = add("simulate", help="play many games and summarise them")
     simulate.add_argument("--variant", help="which game (default: the first)")
-    simulate.add_argument("--double-down", "--double_down", action="store_const", const=True)
-    simulate.add_argument("--restart", choices=("shuffle", "redeal"))
-    simulate.add_argument("--timer", type=int, help="seconds; simulated players never time out")
-    simulate.add_argument("--length", type=int, help="cards in the first bridge")
-    simulate.add_argument("--crossings", type=int, help="crossings to win a duel")
+    _add_house_rules(simulate)
     simulate.add_argument("--players", type=int, help="default: the variant's fewest")
     simulate.add_argument("--games", type=int, default=10_000, help="default: 10000")
     simulate.add_argument("--seed", default="1", help="the same seed gives the same games")
@@ -42,6 +39,17 @@ def parser() -> argparse.ArgumentParser:
     add("move-to-postgres", help="copy DATABASE_PATH into the empty database at DATABASE_URL")
     add("doctor", help="check the settings, the database, the token and the commands")
     return top
+
+
+def _add_house_rules(command: argparse.ArgumentParser) -> None:
+    for name, rule in HOUSE_RULES.items():
+        flags = dict.fromkeys((f"--{name.replace('_', '-')}", f"--{name}"))
+        if isinstance(rule.takes, range):
+            command.add_argument(*flags, type=int, help=rule.summary)
+        elif isinstance(rule.takes, tuple):
+            command.add_argument(*flags, choices=rule.takes, help=rule.summary)
+        else:
+            command.add_argument(*flags, action="store_const", const=True, help=rule.summary)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""The rules that both games share: whose move it is, and who comes and goes."""
+"""The rules that all games share: whose move it is, and who comes and goes."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,7 +7,18 @@ from typing import ClassVar, Generic, TypeVar
 from msgspec.structs import replace
 
 from bot.rules.deck import Deck
-from bot.rules.events import Call, Ended, Exit, Joined, Left, Move, Outcome, Pick, Skipped
+from bot.rules.events import (
+    BaseEvent,
+    Call,
+    Ended,
+    Exit,
+    Joined,
+    Left,
+    Move,
+    Outcome,
+    Pick,
+    Skipped,
+)
 from bot.rules.game import Game, Tally
 from bot.rules.refusals import GameOver, NotYourTurn, Refused
 
@@ -16,9 +27,11 @@ G = TypeVar("G", bound=Game)
 
 @dataclass(frozen=True)
 class Rules(ABC, Generic[G]):
-    """A variant subclasses `LineRules` or `DiamondRules` and overrides what it changes."""
+    """A variant overrides what it changes in `LineRules` or `DiamondRules`, or starts here."""
 
+    # Two fixed seats: latecomers queue for the next game, and leaving forfeits.
     duel: ClassVar[bool] = False
+    own_events: ClassVar[tuple[type[BaseEvent], ...]] = ()
 
     @abstractmethod
     def deal(self, deck: Deck, players: int) -> G:

@@ -121,6 +121,7 @@ class DiamondRules(Rules[Diamond]):
                 raise Refused("This row has only one card. Press Flip.")
             return places[None]
         if pick not in places:
-            *others, last = map(str, places)
-            raise Refused(f"Pick a card in this row: {', '.join(others)} or {last}.")
+            if "middle" in places:
+                raise Refused("Pick a card in this row: left, middle or right.")
+            raise Refused("Pick a card in this row: left or right.")
         return places[pick]

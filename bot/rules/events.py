@@ -20,7 +20,7 @@ class Move(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     pick: Pick | None = None
 
 
-class _Event(
+class BaseEvent(
     Struct,
     frozen=True,
     omit_defaults=True,
@@ -28,22 +28,24 @@ class _Event(
     tag_field="event",
     tag=str.lower,
 ):
+    """A variant's own events subclass this, and are listed in its rules' `own_events`."""
+
     @property
     def penalties(self) -> dict[int, int]:
         """The sips that this event deals out, by seat."""
         return {}
 
 
-class Cut(_Event, frozen=True):
+class Cut(BaseEvent, frozen=True):
     cards: Cards
 
 
-class Flipped(_Event, frozen=True):
+class Flipped(BaseEvent, frozen=True):
     seat: int
     card: Card
 
 
-class Hit(_Event, frozen=True):
+class Hit(BaseEvent, frozen=True):
     seat: int
     card: Card
     sips: int
@@ -57,7 +59,7 @@ class Hit(_Event, frozen=True):
         return {self.seat: self.sips}
 
 
-class Crossed(_Event, frozen=True):
+class Crossed(BaseEvent, frozen=True):
     seat: int
     others: tuple[int, ...]
     sips: int
@@ -67,7 +69,7 @@ class Crossed(_Event, frozen=True):
         return dict.fromkeys(self.others, self.sips)
 
 
-class TimedOut(_Event, frozen=True):
+class TimedOut(BaseEvent, frozen=True):
     seat: int
     sips: int
 
@@ -76,25 +78,26 @@ class TimedOut(_Event, frozen=True):
         return {self.seat: self.sips}
 
 
-class Skipped(_Event, frozen=True):
+class Skipped(BaseEvent, frozen=True):
     seat: int
 
 
-class Joined(_Event, frozen=True):
+class Joined(BaseEvent, frozen=True):
     seat: int
     resumes_turn: bool = False
 
 
-class Left(_Event, frozen=True):
+class Left(BaseEvent, frozen=True):
     seat: int
     how: Exit
 
 
-class Ended(_Event, frozen=True):
+class Ended(BaseEvent, frozen=True):
     outcome: Outcome
     winner: int | None = None
 
 
+# The events that every variant may cause. `Variant.read` decodes its own as well.
 Event = Cut | Flipped | Hit | Crossed | TimedOut | Skipped | Joined | Left | Ended
 
 

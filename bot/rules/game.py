@@ -1,4 +1,4 @@
-"""The state that both games share: the deck, the seats, the turn and everyone's tally."""
+"""The state that all games share: the deck, the seats, the turn and everyone's tally."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.rules.cards import Card, weight
 from bot.rules.deck import Deck, fingerprint
-from bot.rules.events import Crossed, Ended, Event, Flipped
+from bot.rules.events import BaseEvent, Crossed, Ended, Event, Flipped
 
 
 class Tally(Struct, frozen=True, omit_defaults=True):
@@ -33,10 +33,13 @@ class View:
     tallies: tuple[Tally, ...]
     ending: Ended | None
     fingerprint: str
+    # Only once the game is over, when it is public.
     seed: str | None
 
 
 class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
+    """A variant may subclass this, or `Line` or `Diamond`, to keep more. It is stored as JSON."""
+
     deck: Deck
     tallies: tuple[Tally, ...]
     present: tuple[int, ...]
@@ -64,7 +67,7 @@ class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
             seed=seed if self.ending else None,
         )
 
-    def note(self, event: Event) -> Self:
+    def note(self, event: BaseEvent) -> Self:
         """Add an event to this move's, and charge what it deals out."""
         game = replace(self, events=(*self.events, event))
         for seat, sips in event.penalties.items():

@@ -30,6 +30,7 @@ class LineView(View):
     attempt: int
     risk: float
     pending: Card | None
+    reached_end: bool = False
 
 
 class Line(Game, frozen=True, kw_only=True):
@@ -43,6 +44,8 @@ class Line(Game, frozen=True, kw_only=True):
     # A hit that waits for its double-down call.
     pending: Card | None = None
     shuffled: bool = False
+    # The card turned last was the last of the bridge.
+    reached_end: bool = False
 
     @property
     def risk(self) -> float:
@@ -60,6 +63,7 @@ class Line(Game, frozen=True, kw_only=True):
             attempt=self.attempt,
             risk=self.risk,
             pending=self.pending,
+            reached_end=self.reached_end,
         )
 
 
@@ -102,6 +106,7 @@ class LineRules(Rules[Line]):
         trail = () if self.restart and not game.behind else game.trail
         game = game.turn_over(card, game.risk)
         game = replace(game, ahead=game.ahead[1:], trail=(*trail, card)[-TRAIL:])
+        game = replace(game, reached_end=not game.ahead)
         if self.restart and not weight(card):
             game = replace(game, behind=(*game.behind, card))
         else:
@@ -155,6 +160,8 @@ class LineRules(Rules[Line]):
     def finish(self, game: Line, outcome: Outcome, winner: int | None = None) -> Line:
         if card := game.pending:  # A hit is owed even if the game ends before the call.
             game = replace(game, pending=None).note(Hit(game.active, card, self.cost(card)))
+        elif self.restart and not game.behind:  # The attempt that was laid out never began.
+            game = replace(game, attempt=game.attempt - 1)
         return super().finish(game, outcome, winner)
 
     def _after_hit(self, game: Line, hit: Hit) -> Line:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from itertools import zip_longest
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from bot.rules.deck import fingerprint
 from bot.rules.events import Event, Played
@@ -16,6 +17,8 @@ from bot.rules.variant import Options, Variant
 FORMAT = "across-the-bridge record"
 # Raise this with any change that makes the same seed and moves play out differently.
 RULES_VERSION = 1
+# A longer record is written without indentation, which would treble its size.
+_INDENTED_MOVES = 2000
 
 Hex256 = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
@@ -39,10 +42,12 @@ class Record(_Header, frozen=True, forbid_unknown_fields=True):
     log: tuple[Played, ...]
 
     def encode(self) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+        indent = 1 if len(self.log) <= _INDENTED_MOVES else -1
+        return msgspec.json.format(msgspec.json.encode(self), indent=indent) + b"\n"
 
 
-def decode(text: str) -> Record:
+def decode(text: str, variants: Mapping[str, Variant] | None = None) -> Record:
+    """Without `variants`, only a record with no events of a variant's own can be read."""
     try:
         header = msgspec.json.decode(text, type=_Header)
     except msgspec.ValidationError:
@@ -57,8 +62,14 @@ def decode(text: str) -> Record:
             f"and this release replays version {RULES_VERSION}"
         )
     try:
-        return msgspec.json.decode(text, type=Record)
-    except msgspec.DecodeError as error:
+        if variants is None:
+            return msgspec.json.decode(text, type=Record)
+        fields = msgspec.json.decode(text)
+        record = msgspec.convert(fields | {"log": ()}, Record)
+        variant = _installed(record, variants)
+        log = msgspec.convert(fields.get("log"), list[dict[str, Any]])
+        return replace(record, log=tuple(variant.read(played, Played) for played in log))
+    except (msgspec.DecodeError, RecursionError) as error:
         raise BadRecord(f"it is damaged ({str(error)[:200]!r})") from None
 
 
@@ -66,9 +77,7 @@ def replay(record: Record, variants: Mapping[str, Variant]) -> Game:
     """The game that the seed and moves give; or a `BadRecord` naming the first difference."""
     if fingerprint(record.seed) != record.fingerprint:
         raise BadRecord("the seed does not match the fingerprint")
-    if record.variant not in variants:
-        raise BadRecord(f"the variant {record.variant[:40]!r} is not installed")
-    variant = variants[record.variant]
+    variant = _installed(record, variants)
     try:
         variant.check_players(record.players)
         rules = variant.build(variant.settle(record.options))
@@ -94,6 +103,12 @@ def replay(record: Record, variants: Mapping[str, Variant]) -> Game:
     if sips != record.sips:
         raise BadRecord(f"the totals differ: the replay gives {list(sips)}")
     return game
+
+
+def _installed(record: Record, variants: Mapping[str, Variant]) -> Variant:
+    if record.variant not in variants:
+        raise BadRecord(f"the variant {record.variant[:40]!r} is not installed")
+    return variants[record.variant]
 
 
 def _compare(where: str, recorded: tuple[Event, ...], replayed: tuple[Event, ...]) -> None:

@@ -1,24 +1,41 @@
 """Reasons to say no. A refusal changes nothing, and its message is for the player."""
 
+from bot.text.marks import N_, Name
+
 
 class Refused(Exception):
-    pass
+    """A whole sentence, with values for its `{placeholders}` if it has any."""
+
+    def __init__(self, sentence: object = "", /, **values: object) -> None:
+        super().__init__(sentence)
+        self.sentence = str(sentence)
+        self.values = values
+
+    def __str__(self) -> str:
+        shown = {k: ", ".join(v) if isinstance(v, list) else v for k, v in self.values.items()}
+        return self.sentence.format_map(shown) if shown else self.sentence
 
 
 class NotYourTurn(Refused):
-    def __init__(self, whose: str = "someone else") -> None:
-        super().__init__(f"It's {whose}'s turn. Wait for yours.")
+    def __init__(self, whose: str | None = None) -> None:
+        if whose is None:
+            super().__init__(N_("It's someone else's turn. Wait for yours."))
+        else:
+            super().__init__(N_("It's {name}'s turn. Wait for yours."), name=Name(whose))
 
 
 class CallFirst(Refused):
     def __init__(self) -> None:
-        super().__init__("Settle your hit first: press Take, Red or Black.")
+        super().__init__(N_("Settle your hit first: press Take, Red or Black."))
 
 
 class GameOver(Refused):
     def __init__(self) -> None:
-        super().__init__("That game is over. `/bridge start` begins another.")
+        super().__init__(N_("That game is over. Press Next game for another."))
 
 
-class Surplus(Refused):
+class ExtraTap(Refused):
     """One tap too many from a player whose go has just ended. It needs no explanation."""
+
+
+Surplus = ExtraTap  # Its name in 0.1.0, which cogs may use.

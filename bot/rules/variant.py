@@ -1,34 +1,32 @@
-"""How a cog describes its variant, and the house rules that players may ask of it."""
+"""How a cog describes its variant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, TypeVar
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+import msgspec
+from msgspec.structs import replace
 
 from bot.rules.base import Rules
-from bot.rules.diamond import DiamondRules
-from bot.rules.line import LineRules, Restart
+from bot.rules.events import Event, Played
+from bot.rules.game import Game
+from bot.rules.house_rules import HOUSE_RULES
+from bot.rules.house_rules import Options as Options
 from bot.rules.refusals import Refused
+from bot.text.marks import Keyword
+
+T = TypeVar("T", bound=Game | Played)
 
 MAX_PLAYERS = 20
-RANGES = {"timer": (5, 120), "length": (3, 20), "crossings": (1, 5)}
+RANGES = {
+    name: (rule.takes[0], rule.takes[-1])
+    for name, rule in HOUSE_RULES.items()
+    if isinstance(rule.takes, range)
+}
 LINE_OPTIONS = ("double_down", "restart", "timer", "length")
 DIAMOND_OPTIONS = ("crossings",)
-
-
-class Options(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """House rules. Each is named after the field of the rules that it sets."""
-
-    double_down: bool | None = None
-    restart: Restart | None = None
-    timer: int | None = None
-    length: int | None = None
-    crossings: int | None = None
-
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +34,10 @@ class Variant:
     key: str
     name: str
     summary: str
-    # The paragraph that `/bridge rules` adds to the rules of the line or of the diamond.
+    # The paragraph that opens its rules page.
     help: str
     # Called with the options as keywords.
-    rules: Callable[..., LineRules | DiamondRules]
+    rules: Callable[..., Rules[Any]]
     accepts: tuple[str, ...]
     # The house rules that make this variant. Players may change them, but not switch them off.
     defaults: Options = field(default_factory=Options)
@@ -64,20 +62,56 @@ class Variant:
     def settle(self, asked: Options) -> Options:
         """The house rules in force when players ask for these; or a `Refused`."""
         for name, value in asked.given().items():
+            about = {"option": Keyword(name), "game": self.name}
+            if not self.accepts:
+                raise Refused("{option} does not apply to {game}, which has no options.", **about)
             if name not in self.accepts:
-                takes = ", ".join(f"`{option}`" for option in self.accepts) or "no options"
-                raise Refused(f"`{name}` does not apply to {self.name}, which takes {takes}.")
+                raise Refused(
+                    "{option} does not apply to {game}, which takes {options}.",
+                    options=list(map(Keyword, self.accepts)),
+                    **about,
+                )
             if value is False and getattr(self.defaults, name):
-                raise Refused(f"`{name}` is always on in {self.name}. Pick another variant.")
+                raise Refused("{option} is always on in {game}. Pick another variant.", **about)
             if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
-                raise Refused("`{}` must be from {} to {}.".format(name, *RANGES[name]))
+                least, most = RANGES[name]
+                raise Refused(
+                    "{option} must be from {least} to {most}.", least=least, most=most, **about
+                )
         return replace(self.defaults, **asked.given())
 
     def build(self, options: Options) -> Rules[Any]:
         return self.rules(**options.given())
 
     def check_players(self, count: int) -> None:
-        if not self.min_players <= count <= self.max_players:
-            fewest, most = self.min_players, self.max_players
-            span = f"{fewest}" if fewest == most else f"{fewest} to {most}"
-            raise Refused(f"{self.name} is for {span} player{'s' * (most > 1)}, not {count}.")
+        if self.min_players <= count <= self.max_players:
+            return
+        about = {
+            "game": self.name,
+            "count": count,
+            "least": self.min_players,
+            "most": self.max_players,
+        }
+        if self.solo:
+            raise Refused("{game} is for 1 player, not {count}.", **about)
+        if self.min_players == self.max_players:
+            raise Refused("{game} is for {most} players, not {count}.", **about)
+        raise Refused("{game} is for {least} to {most} players, not {count}.", **about)
+
+    def read_game(self, data: Mapping[str, Any]) -> Game:
+        """A stored game, as the kind of state that this variant deals."""
+        return self.read(data, self._state_type)
+
+    def read(self, data: Mapping[str, Any], kind: type[T]) -> T:
+        """Decoded JSON as a struct whose `events` may include this variant's own."""
+        events = msgspec.convert(data.get("events"), self._events_type)
+        return replace(msgspec.convert({**data, "events": ()}, kind, str_keys=True), events=events)
+
+    @cached_property
+    def _state_type(self) -> type[Game]:
+        return type(self.build(self.defaults).start("0" * 64, self.min_players))
+
+    @cached_property
+    def _events_type(self) -> Any:
+        any_event = reduce(or_, self.build(self.defaults).own_events, Event)
+        return tuple[any_event, ...]  # type: ignore[valid-type]

@@ -19,9 +19,9 @@ async def test_every_variant_plays_to_its_end_across_a_restart(party, key):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"variant": "diamond", "timer": 30}, "`timer` does not apply to Cross the Bridge"),
-        ({"variant": "royal_decree", "double_down": False}, "`double_down` does not apply"),
-        ({"crossings": 2}, "`crossings` does not apply to Across the Bridge"),
+        ({"variant": "diamond", "timer": 30}, "timer does not apply to Cross the Bridge"),
+        ({"variant": "royal_decree", "double_down": False}, "double_down does not apply"),
+        ({"crossings": 2}, "crossings does not apply to Across the Bridge"),
         ({"variant": "double_down", "double_down": False}, "always on"),
     ],
 )

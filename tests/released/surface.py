@@ -49,7 +49,7 @@ def _names(path, value):
     yield path
     if inspect.isfunction(value):
         yield from _parameters(path, value)
-    elif inspect.isclass(value) and value.__module__.startswith("bot."):
+    elif inspect.isclass(value) and value.__module__.startswith(("bot.rules", "bot.cog")):
         if not issubclass(value, discord.ext.commands.Cog | Exception):
             yield from _parameters(path, value)
         for name in {n for base in value.__mro__ if "bot." in base.__module__ for n in vars(base)}:

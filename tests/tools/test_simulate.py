@@ -27,7 +27,7 @@ def test_the_summary_has_a_histogram_and_no_progress_bar_off_a_terminal(capsys):
     ("options", "reason"),
     [
         ("--variant poker", "classic, solo"),
-        ("--variant diamond --length 5", "`length` does not apply"),
+        ("--variant diamond --length 5", "length does not apply"),
         ("--variant solo --players 2", "for 1 player, not 2"),
         ("--length 99", "from 3 to 20"),
         ("--games 0", "--games"),

@@ -1,0 +1,1 @@
+"""Language: marking sentences for translation, plurals, lists, and keeping names as mere text."""

@@ -1,0 +1,76 @@
+"""What penalties are counted in. A unit is stored as its plural, or as `one/many`."""
+
+import re
+import unicodedata
+
+from bot.text.language import Language
+
+SIPS, POINTS = "sips", "points"
+UNIT_LENGTH = 16
+# A penalty as it was worded: how many of each unit, in the order in which they were dealt.
+Amount = dict[str, int]
+
+_KEEPS_ITS_E = re.compile(r"(cook|brown|self|smooth|mov|\bp|\bt)ies$")
+
+
+def parse_unit(typed: str) -> str | None:
+    """The unit to store, with a guess at the form that was left out; None if it is no word."""
+    forms = [" ".join(form.split()) for form in typed.split("/")]
+    if (
+        len(forms) > 2
+        or not all(0 < len(form) <= UNIT_LENGTH and form[0].isalpha() for form in forms)
+        or not all(unicodedata.category(c)[0] in "LMN" or c in " -'’" for c in "".join(forms))
+    ):
+        return None
+    for known in (SIPS, POINTS, "push-ups"):
+        if {form.lower() for form in forms} <= {known, known[:-1]}:
+            return known
+    word = forms[0]
+    if len(forms) == 2 or not word.isascii():
+        return "/".join(forms)
+    if word.endswith("ies") and not _KEEPS_ITS_E.search(word):
+        return f"{word[:-3]}y/{word}"
+    if word.endswith(("ch", "sh", "ss", "x")):
+        return f"{word}/{word}es"
+    if re.search("[^aeiou]y$", word):
+        return f"{word}/{word[:-1]}ies"
+    return word if word.lower().endswith("s") else f"{word}/{word}s"
+
+
+def counted(say: Language, number: int, unit: str) -> str:
+    """Such as "1 sip". A server's own unit stays as it was typed."""
+    if unit == SIPS:
+        return say.plural("{count} sip", "{count} sips", number)
+    if unit == POINTS:
+        return say.plural("{count} point", "{count} points", number)
+    return f"{say.number(number)} {_singular(unit) if number == 1 else unit.rpartition('/')[2]}"
+
+
+def worded(say: Language, amount: Amount) -> str:
+    """Such as "2 sips + 1 point"."""
+    return " + ".join(counted(say, number, unit) for unit, number in amount.items())
+
+
+def add(first: Amount, second: Amount) -> Amount:
+    total = {unit: first.get(unit, 0) + second.get(unit, 0) for unit in first | second}
+    return {
+        unit: total[unit] for unit in sorted(total, key=lambda u: (u == POINTS, u)) if total[unit]
+    }
+
+
+def portion(amount: Amount, start: int, size: int) -> Amount:
+    """The wording of `size` of them, after the first `start`."""
+    part = {}
+    for unit, number in amount.items():
+        if (overlap := min(number, start + size) - max(0, start)) > 0:
+            part[unit] = overlap
+        start -= number
+    return part or dict.fromkeys(list(amount)[:1] or [POINTS], size)
+
+
+def _singular(unit: str) -> str:
+    if "/" in unit:
+        return unit.partition("/")[0]
+    if unit.endswith(("ches", "shes", "sses", "xes")):
+        return unit[:-2]
+    return unit if unit.endswith("ss") else unit.removesuffix("s")
