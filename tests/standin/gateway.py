@@ -9,16 +9,20 @@ from aiohttp import web
 
 from tests.standin import payloads
 
+GUILD_MESSAGES = 1 << 9
+
 
 @dataclass
 class Session:
     socket: web.WebSocketResponse
     shard: list
+    intents: int
     sequence: int = 0
     sent: deque = field(default_factory=lambda: deque(maxlen=100))
 
     def serves(self, guild_id):
-        return (guild_id >> 22) % self.shard[1] == self.shard[0]
+        """What happens outside any server goes to shard 0."""
+        return ((guild_id or 0) >> 22) % self.shard[1] == self.shard[0]
 
     async def dispatch(self, name, data):
         self.sequence += 1
@@ -32,15 +36,24 @@ class Session:
 class Gateway:
     def __init__(self):
         self.guilds = [payloads.GUILD_ID]
+        self.unavailable = set()
         self.sessions = []
         self.identified = []
         self.resumes = 0
         self.refusing = False
 
-    async def dispatch(self, guild_id, name, data):
+    async def dispatch(self, guild_id, name, data, intent=0):
         for session in self.sessions:
-            if session.serves(guild_id):
+            if session.serves(guild_id) and session.intents & intent == intent:
                 await session.dispatch(name, data)
+
+    async def make_unavailable(self, guild_id):
+        self.unavailable.add(guild_id)
+        await self.dispatch(guild_id, "GUILD_DELETE", {"id": str(guild_id), "unavailable": True})
+
+    async def make_available(self, guild_id):
+        self.unavailable.discard(guild_id)
+        await self.dispatch(guild_id, "GUILD_CREATE", payloads.guild(guild_id))
 
     async def drop(self):
         for session in self.sessions:
@@ -64,7 +77,7 @@ class Gateway:
         return socket
 
     async def _identify(self, socket, data, url):
-        session = Session(socket, data.get("shard", [0, 1]))
+        session = Session(socket, data.get("shard", [0, 1]), data.get("intents", 0))
         guilds = [guild_id for guild_id in self.guilds if session.serves(guild_id)]
         ready = {
             "user": payloads.user(payloads.APP_ID),
@@ -78,7 +91,8 @@ class Gateway:
         self.identified.append(data)
         await session.dispatch("READY", ready)
         for guild_id in guilds:
-            await session.dispatch("GUILD_CREATE", payloads.guild(guild_id))
+            if guild_id not in self.unavailable:
+                await session.dispatch("GUILD_CREATE", payloads.guild(guild_id))
 
     async def _resume(self, socket, data):
         session = self.sessions[int(data["session_id"])]

@@ -4,14 +4,19 @@ APP_ID = 900
 GUILD_ID = 2 << 22
 TOKEN = "stand.in.token"
 EVERYTHING = str((1 << 50) - 1)
-EPHEMERAL = 64
+EPHEMERAL, LOADING = 64, 128
+COMMAND, COMPONENT, MODAL_SUBMIT = 2, 3, 5
 
 
 def user(user_id):
     return {"id": str(user_id), "username": f"user{user_id}", "discriminator": "0", "avatar": None}
 
 
-def application():
+def member(permissions=EVERYTHING):
+    return {"roles": [], "flags": 0, "permissions": str(permissions)}
+
+
+def application(user_installs):
     return {
         "id": str(APP_ID),
         "name": "Bridge",
@@ -21,6 +26,7 @@ def application():
         "bot_require_code_grant": False,
         "owner": user(1),
         "verify_key": "",
+        "integration_types_config": {"0": {}, "1": {}} if user_installs else {"0": {}},
     }
 
 
@@ -48,25 +54,26 @@ def message(message_id, channel_id):
     }
 
 
-def interaction(interaction_id, guild_id, channel_id, user_id, kind, data):
+def thread_fields(locked, archived):
+    metadata = {
+        "locked": locked,
+        "archived": archived,
+        "auto_archive_duration": 1440,
+        "archive_timestamp": "2025-01-01T00:00:00+00:00",
+    }
+    counts = {"message_count": 0, "member_count": 1}
+    return {"parent_id": "999999", "owner_id": "1", "thread_metadata": metadata, **counts}
+
+
+def interaction(sent, data, locale):
+    """Without the fields that depend on where it was sent."""
     return {
-        "id": str(interaction_id),
+        "id": str(sent.id),
         "application_id": str(APP_ID),
-        "type": kind,
-        "token": f"secret{interaction_id}",
+        "type": sent.type,
+        "token": sent.token,
         "version": 1,
         "data": data,
-        "guild_id": str(guild_id),
-        "channel_id": str(channel_id),
-        "channel": {"id": str(channel_id), "type": 0, "name": "bridge", "position": 0},
-        "member": {"user": user(user_id), "roles": [], "flags": 0, "permissions": EVERYTHING},
-        "app_permissions": EVERYTHING,
+        "locale": locale,
         "attachment_size_limit": 10_000_000,
     }
-
-
-def command(name, options):
-    kinds = {str: 3, int: 4, bool: 5}
-    given = [{"name": k, "type": kinds[type(v)], "value": v} for k, v in options.items()]
-    subcommand = {"name": name, "type": 1, "options": given}
-    return {"id": "1", "name": "bridge", "type": 1, "options": [subcommand]}

@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import struct
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from bot.config import NAMES
 from tests.standin.payloads import TOKEN
@@ -37,6 +39,17 @@ class Process:
     def __init__(self, port, folder, command=(sys.executable, "-m", "bot"), **settings):
         self._command, self._folder, self._env = command, folder, environment(port, **settings)
         self.log = ""
+        # The process maps this file, and adds the number in it to its wall clock.
+        self._clock = NamedTemporaryFile(prefix="standin-clock-", buffering=0)  # noqa: SIM115
+        self._env["STANDIN_CLOCK"] = self._clock.name
+        self.clock_offset = 0
+        self.step_clock(0)
+
+    def step_clock(self, seconds):
+        """Move its wall clock at once, back if negative. Its monotonic clock runs on."""
+        self.clock_offset += seconds
+        self._clock.seek(0)
+        self._clock.write(struct.pack("d", self.clock_offset))
 
     async def start(self):
         self._process = await asyncio.create_subprocess_exec(
@@ -68,3 +81,4 @@ class Process:
     async def _read(self):
         async for line in self._process.stdout:
             self.log += line.decode()
+        self._clock.close()

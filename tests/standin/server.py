@@ -1,56 +1,45 @@
-"""A stand-in for Discord on loopback, for what SimCord cannot do: races, faults and signals."""
+"""A stand-in for Discord on loopback, for what SimCord cannot do: races, faults and limits."""
 
-import asyncio
-import json
-import re
 import time
 from collections import deque
-from dataclasses import dataclass, field
-from fnmatch import fnmatch
 from itertools import count
 
 from aiohttp import web
 
-from tests.screen import Screen
-from tests.standin import payloads
-from tests.standin.gateway import Gateway
-from tests.standin.payloads import APP_ID, EPHEMERAL, GUILD_ID
+from tests.standin import inputs, payloads
+from tests.standin.faults import Fault
+from tests.standin.gateway import GUILD_MESSAGES, Gateway
+from tests.standin.inputs import User
+from tests.standin.interactions import Interaction, Interactions
+from tests.standin.limits import Limits
+from tests.standin.messages import Messages
+from tests.standin.payloads import COMMAND, COMPONENT, EVERYTHING, MODAL_SUBMIT
+from tests.standin.places import KINDS, Places
+from tests.standin.rest import Rest
+
+__all__ = ["Discord", "Fault", "User"]
 
 
-class Refusal(Exception):
-    """Its arguments are the HTTP status and Discord's error code."""
-
-
-@dataclass
-class Fault:
-    route: str  # Such as "POST /interactions/*".
-    status: int | None = None
-    code: int = 0
-    delay: float = 0
-    times: int = 1
-    # Whether the request takes effect although its reply is an error.
-    applied: bool = False
-
-
-@dataclass
-class Interaction:
-    id: int
-    channel_id: int
-    message_id: int | None
-    sent_at: float = 0
-    answered_at: float | None = None
-    # When the first request arrived that changed what the user sees.
-    shown_at: float | None = None
-    answered: asyncio.Event = field(default_factory=asyncio.Event)
-    shown: asyncio.Event = field(default_factory=asyncio.Event)
-    whispers: list = field(default_factory=list)
-    upload_size: int = 0
+def _forwarded(part, name):
+    return property(
+        lambda self: getattr(getattr(self, part), name),
+        lambda self, value: setattr(getattr(self, part), name, value),
+    )
 
 
 class Discord:
+    rate_limits = _forwarded("limits", "enforced")
+    global_429s = _forwarded("limits", "global_429s")
+    channel_429s = _forwarded("limits", "channel_429s")
+    token_life = _forwarded("interactions", "token_life")
+    # With n, every nth interaction can be answered, but its token is unknown after that.
+    lose_every_nth_token = _forwarded("interactions", "lose_every")
+
     def __init__(self):
-        self.gateway = Gateway()
-        self.messages = {}
+        self._ids = count(int(time.time() * 1000 - 1_420_070_400_000) << 22)
+        self.gateway, self.limits, self.places = Gateway(), Limits(), Places()
+        self.messages = Messages(self._ids, lambda message_id: self.watcher(message_id))
+        self.interactions = Interactions(self.messages)
         self.commands = []
         self.faults = []
         self.latency = 0
@@ -58,13 +47,15 @@ class Discord:
         self.request_count = 0
         # Called with the id of a public message whenever it is posted or edited.
         self.watcher = lambda message_id: None
-        self._interactions = {}
-        self._ids = count(int(time.time() * 1000 - 1_420_070_400_000) << 22)
+        self.user_installs = True  # The switch in the Developer Portal.
+        self.locale = self.guild_locale = "en-US"
+        # By user id, for those who differ from `locale` or lack some permission.
+        self.locales, self.permissions = {}, {}
 
     async def __aenter__(self):
         app = web.Application()
         app.router.add_get("/gateway", self.gateway.handle)
-        app.router.add_route("*", "/api/v10{path:.*}", self._handle)
+        app.router.add_route("*", "/api/v10{path:/.*}", Rest(self).handle)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -74,139 +65,96 @@ class Discord:
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
+    # What can be seen.
+
     def screen(self, message_id):
-        message = self.messages[message_id]
-        private = bool(message["flags"] & EPHEMERAL)
-        return Screen(message_id, message["components"], message["content"], private)
+        return self.messages.screen(message_id)
 
     def channel(self, channel_id):
         """What everyone sees there, oldest first."""
         ids = (key for key, m in self.messages.items() if m["channel_id"] == str(channel_id))
         return [screen for screen in map(self.screen, ids) if not screen.private]
 
-    def post(self, channel_id, body):
-        message_id = next(self._ids)
-        self.messages[message_id] = payloads.message(message_id, channel_id)
-        return self._edit(message_id, body)
+    def pinged(self, channel_id):
+        """Whom new messages there have notified, oldest first."""
+        return [ping.who for ping in self.messages.pings if ping.channel_id == channel_id]
 
-    async def command(self, user_id, channel_id, name, guild_id=GUILD_ID, **options):
-        return await self._send(guild_id, channel_id, user_id, 2, payloads.command(name, options))
+    # What people do. `guild_id` puts a channel that was never declared in that server.
 
-    async def press(self, user_id, message_id, custom_id, guild_id=GUILD_ID, times=1):
-        channel_id = int(self.messages[message_id]["channel_id"])
+    async def command(self, user_id, channel_id, name, guild_id=None, **options):
+        place = self._place(channel_id, guild_id)
+        data = inputs.command(name, options, in_server=place.guild_id is not None)
+        return await self._send(place, user_id, COMMAND, data)
+
+    async def press(self, user_id, message_id, custom_id, guild_id=None, times=1):
+        place = self._place(int(self.messages[message_id]["channel_id"]), guild_id)
         data = {"component_type": 2, "custom_id": custom_id}
-        return await self._send(guild_id, channel_id, user_id, 3, data, message_id, times)
+        return await self._send(place, user_id, COMPONENT, data, message_id, times)
 
-    async def _send(self, guild_id, channel_id, user_id, kind, data, message_id=None, times=1):
-        sent = Interaction(next(self._ids), channel_id, message_id)
-        payload = payloads.interaction(sent.id, guild_id, channel_id, user_id, kind, data)
+    async def pick(self, user_id, message_id, custom_id, *values):
+        place = self.places[int(self.messages[message_id]["channel_id"])]
+        data = inputs.pick(custom_id, values, in_server=place.guild_id is not None)
+        return await self._send(place, user_id, COMPONENT, data, message_id)
+
+    async def submit(self, opened, values):
+        """Fill in, by custom id, the modal that answered the interaction `opened`."""
+        data = inputs.submission(opened.modal, values)
+        return await self._send(opened.place, opened.user_id, MODAL_SUBMIT, data, opened.message_id)
+
+    async def delete_message(self, message_id):
+        place = self.places[int(self.messages.pop(message_id)["channel_id"])]
+        if place.guild_id and place.kind.bot_has_access:
+            ids = {"id": message_id, "channel_id": place.channel_id, "guild_id": place.guild_id}
+            event = {key: str(value) for key, value in ids.items()}
+            await self.gateway.dispatch(place.guild_id, "MESSAGE_DELETE", event, GUILD_MESSAGES)
+
+    async def update_thread(self, channel_id, *, locked=None, archived=None, tokens_fail=None):
+        place = self.places[channel_id]
+        assert place.kind in (KINDS["thread"], KINDS["private_thread"]), "declare it a thread"
+        changes = {"locked": locked, "archived": archived, "tokens_fail": tokens_fail}
+        vars(place).update({name: value for name, value in changes.items() if value is not None})
+        if place.kind.bot_has_access:
+            await self.gateway.dispatch(place.guild_id, "THREAD_UPDATE", place.channel_payload())
+
+    # What Discord is like, and what befalls it.
+
+    def declare(self, channel_id, kind="text", *, guild_id=None, **details):
+        """`kind` is one of `places.KINDS`, and `details` are fields of `Place`."""
+        place = self.places.declare(channel_id, KINDS[kind], guild_id, details)
+        assert place.kind.has_bot_user or place.guild_id not in self.gateway.guilds
+        return place
+
+    def post(self, channel_id, body):
+        """Post as the bot's token does."""
+        return self.messages.post(channel_id, body, parsed=("users", "roles", "everyone"))
+
+    def expire_tokens(self):
+        self.interactions.expire_all()
+
+    async def begin_outage(self, guild_id=payloads.GUILD_ID, *, requests_fail=True):
+        if requests_fail:
+            self.places.outages.add(guild_id)
+        await self.gateway.make_unavailable(guild_id)
+
+    async def end_outage(self, guild_id=payloads.GUILD_ID):
+        self.places.outages.discard(guild_id)
+        await self.gateway.make_available(guild_id)
+
+    def _place(self, channel_id, guild_id):
+        place = self.places[channel_id]
+        if guild_id and not place.declared:
+            place.guild_id = guild_id
+        return place
+
+    async def _send(self, place, user_id, kind, data, message_id=None, times=1):
+        sent = Interaction(next(self._ids), kind, user_id, place, message_id)
+        permissions = self.permissions.get(user_id, EVERYTHING)
+        payload = payloads.interaction(sent, data, self.locales.get(user_id, self.locale))
+        payload |= place.interaction_fields(user_id, permissions, self.guild_locale)
         if message_id:
             payload["message"] = self.messages[message_id]
-        self._interactions[payload["token"]] = sent
-        if len(self._interactions) > 5000:
-            del self._interactions[next(iter(self._interactions))]
         sent.sent_at = time.perf_counter()
+        self.interactions.add(sent)
         for _ in range(times):
-            await self.gateway.dispatch(guild_id, "INTERACTION_CREATE", payload)
+            await self.gateway.dispatch(place.guild_id, "INTERACTION_CREATE", payload)
         return sent
-
-    async def _handle(self, request):
-        try:
-            raw = await request.read()
-        except ConnectionError:  # The bot was killed part-way through.
-            return web.Response(status=400)
-        arrived = time.perf_counter()
-        route = f"{request.method} {request.match_info['path']}"
-        self.requests.append((arrived, route))
-        self.request_count += 1
-        fault = next((f for f in self.faults if f.times and fnmatch(route, f.route)), Fault(""))
-        fault.times -= 1
-        status, reply = 200, None
-        try:
-            if request.headers.get("Authorization") not in (None, f"Bot {payloads.TOKEN}"):
-                raise Refusal(401, 0)
-            if fault.applied or not fault.status:
-                reply = self._serve(route, *_parse(raw, request.content_type), arrived)
-            if fault.status:
-                raise Refusal(fault.status, fault.code)
-        except Refusal as refusal:
-            status, code = refusal.args
-            reply = {"code": code, "message": "refused", "retry_after": 0.3, "global": False}
-        body = json.dumps(reply).encode()
-        if fault.delay or self.latency:
-            await asyncio.sleep(fault.delay + self.latency)
-        headers = {"Content-Type": "application/json", "Via": "1.1 google"}
-        return web.Response(body=body, status=status, headers=headers)
-
-    def _serve(self, route, body, upload_size, arrived):
-        match re.split("[ /]+", route):
-            case ["POST", "interactions", _, token, "callback"]:
-                return self._callback(self._interactions[token], body, upload_size, arrived)
-            case [method, "webhooks", _, token, *original]:
-                sent = self._interactions[token]
-                if sent.answered_at is None:
-                    raise Refusal(404, 10015)
-                if method == "GET":
-                    return self._edit(sent.message_id, {})
-                reply = self._edit(sent.message_id, body) if original else None
-                return self._show(sent, reply or self.post(sent.channel_id, body), arrived)
-            case ["POST", "channels", channel_id, "messages"]:
-                return self.post(int(channel_id), body)
-            case ["PATCH", "channels", _, "messages", message_id]:
-                return self._edit(int(message_id), body)
-            case ["DELETE", "channels", _, "messages", message_id]:
-                self._edit(int(message_id), {})
-                return self.messages.pop(int(message_id))
-            case [method, "applications", *_, "commands"]:
-                if method == "PUT":
-                    self.commands = [{**c, "id": "1", "application_id": APP_ID} for c in body]
-                return self.commands
-            case ["GET", "users", "@me"]:
-                return payloads.user(APP_ID)
-            case ["GET", "oauth2", "applications", "@me"]:
-                return payloads.application()
-        raise Refusal(404, 0)
-
-    def _callback(self, sent, body, upload_size, arrived):
-        if sent.answered_at is not None:
-            raise Refusal(400, 40060)
-        if arrived - sent.sent_at > 3:
-            raise Refusal(404, 10062)
-        kind, reply = body["type"], {"interaction": {"id": str(sent.id), "type": 3}}
-        if kind in (4, 5):
-            sent.message_id = int(self.post(sent.channel_id, body.get("data", {}))["id"])
-            reply["interaction"]["response_message_id"] = str(sent.message_id)
-        if kind in (4, 7):
-            message = self._edit(sent.message_id, body["data"] if kind == 7 else {})
-            reply["resource"] = {"type": kind, "message": self._show(sent, message, arrived)}
-        sent.answered_at, sent.upload_size = arrived, upload_size
-        sent.answered.set()
-        return reply
-
-    def _show(self, sent, message, arrived):
-        if message["flags"] & EPHEMERAL:
-            sent.whispers.append(self.screen(int(message["id"])).text)
-        sent.shown_at = sent.shown_at or arrived
-        sent.shown.set()
-        return message
-
-    def _edit(self, message_id, body):
-        if message_id not in self.messages:
-            raise Refusal(404, 10008)
-        message = self.messages[message_id]
-        message["flags"] |= body.get("flags") or 0
-        message.update(
-            {key: body[key] for key in ("content", "components", "embeds") if body.get(key)}
-        )
-        if body and not message["flags"] & EPHEMERAL:
-            self.watcher(message_id)
-        return message
-
-
-def _parse(raw, content_type):
-    """The JSON of a request, and the size of its upload."""
-    if content_type != "multipart/form-data":
-        return json.loads(raw or "{}"), 0
-    boundary = raw[: raw.index(b"\r\n")]
-    parts = [part.partition(b"\r\n\r\n")[2][:-2] for part in raw.split(boundary)[1:-1]]
-    return json.loads(parts[0]), len(parts[1])
