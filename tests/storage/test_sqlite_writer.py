@@ -122,13 +122,13 @@ async def test_closing_finishes_what_was_begun_and_leaves_nothing_running(tmp_pa
         await db.write(TABLES)
         assert asyncio.all_tasks() == tasks
         started = set(threading.enumerate()) - threads
-        caller = asyncio.create_task(db.write(pair(1)))
+        caller = asyncio.create_task(db.write(each for n in range(2000) for each in pair(n)))
         await asyncio.sleep(0)
         caller.cancel()
     assert asyncio.all_tasks() == tasks
     for thread in started:
         thread.join(10)
         assert not thread.is_alive()
-    assert await outcomes(db, pair(2)) == [StorageError]
+    assert await outcomes(db, pair(-1)) == [StorageError]
     async with open_sqlite(tmp_path / "bridge.db") as db:
-        assert await stored(db) == [1]
+        assert await stored(db) == list(range(2000))
