@@ -7,22 +7,26 @@ from collections.abc import Callable
 from typing import Any
 
 import discord
-from discord import app_commands
+from discord import InteractionType, app_commands
 from discord.ext import commands
 
-from bot.cog import bridge_command, discover, variants_of
+from bot.cog import bridge_command, discover, layouts_of, variants_of
+from bot.commands.app import App
 from bot.commands.buttons import on_press
-from bot.commands.context import App, apologise
-from bot.commands.permissions import invite_link
+from bot.commands.context import apologise
+from bot.commands.group import Descriptions
+from bot.commands.installing import install_links, say_hello
 from bot.config import Config
+from bot.delivery.display import Display
+from bot.delivery.renderer import Renderer
+from bot.delivery.reply import NO_PINGS, Reply
+from bot.delivery.routes import Pace
+from bot.delivery.timekeeper import Timekeeper
+from bot.registration import register_commands
 from bot.storage.database import Database
-from bot.tables import seating
-from bot.tables.alarms import Sleep
 from bot.tables.retention import Retention
+from bot.tables.scheduler import Scheduler, Sleep
 from bot.tables.service import Tables
-from bot.ui.display import Display
-from bot.ui.painter import Painter
-from bot.ui.reply import NO_PINGS, Reply, describe
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +42,7 @@ class _Tree(app_commands.CommandTree[Any]):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
     ) -> None:
         """Reached only before a handler runs, as with a command that has since changed."""
-        await apologise(Reply(interaction), error)
+        await apologise(Reply(interaction, 0), error)
 
 
 class BridgeBot(commands.Bot):
@@ -63,54 +67,64 @@ class BridgeBot(commands.Bot):
         )
         self.config = config
         self._variant_cogs = discover()
-        variants = variants_of(self._variant_cogs)
-        tables = Tables(config, db, variants, lambda game: self.app.display.announce(game), sleep)
-        display = Display(Painter(self, tables, variants), sleep)
-        self.app: App = App(db, tables, display, variants, new_seed)
-        self._deadlines = tables.deadlines
-        self._retention = Retention(config, db, sleep)
-        self._dev_guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
+        variants, layouts = variants_of(self._variant_cogs), layouts_of(self._variant_cogs)
+        scheduler = Scheduler(sleep)
+        share = len(config.shard_ids) / (config.shard_count or 1) if config.shard_ids else 1
+        pace = Pace(scheduler, share)
+        tables = Tables(config, db, variants, scheduler.now)
+        renderer = Renderer(db, tables, scheduler, variants, layouts)
+        display = Display(self, renderer, pace)
+        self.app: App = App(db, scheduler, tables, renderer, display, variants, new_seed)
+        self._timekeeper = Timekeeper(config, db, tables, display, scheduler, pace)
+        self._retention = Retention(config, db, scheduler)
 
     async def setup_hook(self) -> None:
         for cog in self._variant_cogs:
             await self.add_cog(cog)
-        self.tree.add_command(
-            bridge_command(self._variant_cogs, self.config), guild=self._dev_guild
-        )
-        await self.app.tables.recover()
-        log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
-        # Of several processes, the one with shard 0 syncs for all.
-        if self.config.serves(self.config.dev_guild_id or 0):
-            await self._sync_commands()
+        await self.tree.set_translator(Descriptions())
+        await self._timekeeper.recover()
+        for line in install_links(self.application_id or 0):
+            log.info(line)
+        await self._register_commands()
 
     async def close(self) -> None:
         if self.app.busy:
             await asyncio.wait(self.app.busy, timeout=FINISHING_SECONDS)
-        await self._deadlines.close()
-        await self.app.display.close()
-        await self._retention.close()
+        await self.app.scheduler.close()
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
+        if interaction.type in (InteractionType.component, InteractionType.modal_submit):
             await on_press(interaction)
 
     async def on_ready(self) -> None:
         log.info("Ready as %r. Servers: %d", str(self.user), len(self.guilds))
-        await self.app.tables.recover()  # In a deploy, the old process has been opening games.
+        for guild in self.guilds:
+            closed = [thread.id for thread in guild.threads if thread.locked]
+            for server_or_thread_id in [guild.id] if guild.unavailable else closed:
+                self._timekeeper.hold(server_or_thread_id)
+        await self._timekeeper.recover()  # In a deploy, the old process has been opening games.
         await self.on_resumed()
         await self._retention.reconcile({guild.id for guild in self.guilds})
 
     async def on_resumed(self) -> None:
-        self._deadlines.came_online(0)
+        self._timekeeper.came_online(0)
 
     async def on_disconnect(self) -> None:
-        self._deadlines.went_offline(0)
+        self._timekeeper.went_offline(0)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._timekeeper.hold(guild.id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._timekeeper.release(guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._timekeeper.release(guild.id)
         await self._retention.returned(guild.id)
         if guild.id == self.config.dev_guild_id:
-            await self._sync_commands()
+            await self._register_commands()
+        await say_hello(self.app, guild, age_restricted=self.config.age_restricted)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._retention.removed(guild.id)
@@ -122,46 +136,43 @@ class BridgeBot(commands.Bot):
         await self._end_game_in(event.thread_id)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        state = event.data["thread_metadata"]
+        """Buttons are dead in a closed thread, so its game waits for it to open again."""
+        state, tables = event.data["thread_metadata"], self.app.tables
         if state.get("archived") or state.get("locked"):
-            await self._end_game_in(event.thread_id)
+            if await tables.in_channel(event.thread_id):
+                self._timekeeper.hold(event.thread_id)
+        elif self._timekeeper.release(event.thread_id):
+            table = await tables.in_channel(event.thread_id, or_latest=True)
+            if table and not table.live:
+                await self.app.display.show(table.id)
 
     async def _end_game_in(self, channel_id: int) -> None:
         if table := await self.app.tables.in_channel(channel_id):
-            await self.app.tables.change(table.id, None, seating.close, "abandoned")
+            await self._timekeeper.channel_deleted(table.id)
 
-    async def _sync_commands(self) -> None:
-        try:
-            await self.tree.sync(guild=self._dev_guild)
-        except discord.HTTPException as error:
-            remedy = "Restart to try again."
-            if self._dev_guild and error.status in (403, 404):
-                remedy = "Invite the bot to the server in DEV_GUILD_ID, or check that id."
-            log.warning("Discord did not take the commands (%s). %s", describe(error), remedy)
+    async def _register_commands(self) -> None:
+        await register_commands(
+            self.tree, bridge_command(self._variant_cogs, self.config), self.config
+        )
 
 
 class ShardedBridgeBot(BridgeBot, discord.AutoShardedClient):
     """The same bot on some of Discord's shards, each of which comes and goes by itself."""
 
-    async def setup_hook(self) -> None:
-        for shard in self.shard_ids or range(self.shard_count):
-            self._deadlines.went_offline(shard)
-        await super().setup_hook()
-
     async def on_resumed(self) -> None:
-        self._deadlines.wake()
+        pass
 
     async def on_disconnect(self) -> None:
         pass
 
     async def on_shard_ready(self, shard: int) -> None:
-        self._deadlines.came_online(shard)
+        self._timekeeper.came_online(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
-        self._deadlines.came_online(shard)
+        self._timekeeper.came_online(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self._deadlines.went_offline(shard)
+        self._timekeeper.went_offline(shard)
 
 
 def create_bot(config: Config, db: Database) -> BridgeBot:

@@ -11,13 +11,21 @@ from discord.ext import commands
 from bot.commands.group import Handler, bridge_group
 from bot.config import Config
 from bot.errors import SetupError
+from bot.rules.diamond import DiamondRules
+from bot.rules.line import LineRules
 from bot.rules.variant import Variant
+from bot.ui.layouts.base import AnyLayout
+from bot.ui.layouts.diamond import DiamondLayout
+from bot.ui.layouts.line import LineLayout
 
 PACKAGE = "cogs"
+_INHERITED: dict[type, type[AnyLayout]] = {LineRules: LineLayout, DiamondRules: DiamondLayout}
 
 
 class VariantCog(commands.Cog):
     variant: ClassVar[Variant]
+    # How its game looks. Rules built on the line's or the diamond's may leave this out.
+    layout: ClassVar[type[AnyLayout] | None] = None
 
     def subcommands(self) -> list[Handler]:
         """Handlers to add to `/bridge`, for what only this variant brings."""
@@ -45,6 +53,18 @@ def variants_of(cogs: Iterable[VariantCog]) -> dict[str, Variant]:
             raise SetupError(f"{cog.__module__} uses the key {cog.variant.key!r}, which is taken.")
         variants[cog.variant.key] = cog.variant
     return variants
+
+
+def layouts_of(cogs: Iterable[VariantCog]) -> dict[str, type[AnyLayout]]:
+    layouts = {}
+    for cog in cogs:
+        rules = cog.variant.build(cog.variant.defaults)
+        inherited = (layout for kind, layout in _INHERITED.items() if isinstance(rules, kind))
+        layout = cog.layout or next(inherited, None)
+        if layout is None:
+            raise SetupError(f"{cog.__module__} has rules of its own, so it needs a `layout`.")
+        layouts[cog.variant.key] = layout
+    return layouts
 
 
 def bridge_command(cogs: Sequence[VariantCog], config: Config) -> app_commands.Group:

@@ -36,10 +36,11 @@ class Config:
     log_level: str = "INFO"
     on_heroku: bool = False
 
-    def shard_of(self, guild_id: int) -> int:
-        return (guild_id >> 22) % (self.shard_count or 1)
+    def shard_of(self, guild_id: int | None) -> int:
+        """Whatever belongs to no server goes to shard 0."""
+        return 0 if guild_id is None else (guild_id >> 22) % (self.shard_count or 1)
 
-    def serves(self, guild_id: int) -> bool:
+    def serves(self, guild_id: int | None) -> bool:
         """Whether Discord sends this server's events to this process."""
         return self.shard_ids is None or self.shard_of(guild_id) in self.shard_ids
 

@@ -16,10 +16,10 @@ import discord
 from bot import envfile
 from bot.client import BridgeBot, create_bot
 from bot.config import Config, clean_token, load_config
+from bot.delivery.failures import reason
 from bot.errors import SetupError
 from bot.storage import open_database
 from bot.storage.database import StorageError
-from bot.ui.reply import describe
 
 log = logging.getLogger(__name__)
 
@@ -72,11 +72,11 @@ def explaining_discord_errors() -> Iterator[None]:
             + remedy.get(closed.code, "Start the bot again.")
         ) from None
     except (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound) as error:
-        raise _unreachable(describe(error)) from None
+        raise _unreachable(reason(error)) from None
 
 
-def _unreachable(reason: str) -> SetupError:
-    return SetupError(f"Cannot reach Discord ({reason}). Check the network, then try again.")
+def _unreachable(why: str) -> SetupError:
+    return SetupError(f"Cannot reach Discord ({why}). Check the network, then try again.")
 
 
 def _without_reconnect_traceback(record: logging.LogRecord) -> bool:

@@ -1,14 +1,15 @@
 from bot.cog import VariantCog
 from bot.rules.line import LineRules
 from bot.rules.variant import LINE_OPTIONS, Variant
+from bot.text.marks import N_
 
 
 class Classic(VariantCog):
     variant = Variant(
         key="classic",
-        name="Across the Bridge",
-        summary="Flip your way along one shared bridge. Every hit makes it longer.",
-        help="The original, for 2 to 20 players. Be the one who turns the last card.",
+        name=N_("Across the Bridge"),
+        summary=N_("Flip your way along one shared bridge. Every hit makes it longer."),
+        help=N_("For 2 to 20 players. Be the one who turns the last card."),
         rules=LineRules,
         accepts=LINE_OPTIONS,
         position=1,

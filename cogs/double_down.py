@@ -7,17 +7,15 @@ from bot.rules.events import Call
 from bot.rules.line import LineRules
 from bot.rules.variant import LINE_OPTIONS, Options, Variant
 from bot.tables import turns
+from bot.text.marks import N_
 
 
 class DoubleDown(VariantCog):
     variant = Variant(
         key="double_down",
-        name="Double Down",
-        summary="After a hit, call red or black: half or double.",
-        help=(
-            "For 2 to 20 players, with `double_down` always on. A right call costs 1, 1, 2 or 2 "
-            "for J, Q, K or A, and a wrong one 2, 4, 6 or 8. The bridge grows the same either way."
-        ),
+        name=N_("Double Down"),
+        summary=N_("After a hit, call red or black: half or double."),
+        help=N_("For 2 to 20 players, with a gamble after every hit."),
         rules=LineRules,
         accepts=LINE_OPTIONS,
         defaults=Options(double_down=True),

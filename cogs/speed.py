@@ -1,17 +1,15 @@
 from bot.cog import VariantCog
 from bot.rules.line import LineRules
 from bot.rules.variant import LINE_OPTIONS, Options, Variant
+from bot.text.marks import N_
 
 
 class Speed(VariantCog):
     variant = Variant(
         key="speed",
-        name="Speed Bridge",
-        summary="The shared bridge, against the clock.",
-        help=(
-            "For 2 to 20 players, with `timer` always on: 30 s a turn unless you choose "
-            "otherwise. There is no Run, so every card takes a press."
-        ),
+        name=N_("Speed Bridge"),
+        summary=N_("The shared bridge, against the clock."),
+        help=N_("For 2 to 20 players, against the clock. Every card takes a press."),
         rules=LineRules,
         accepts=LINE_OPTIONS,
         defaults=Options(timer=30),

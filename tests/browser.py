@@ -72,5 +72,5 @@ class Demo:
 
     @property
     def active(self):
-        found = re.search(r"@(\w+)\s*'s turn", self.table.inner_text())
+        found = re.search(r"👉\s*(\w+)", self.table.inner_text())
         return found and found[1]

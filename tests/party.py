@@ -57,7 +57,7 @@ class Party:
         if permissions:
             roles = [self.guild.create_role(name, permissions=discord.Permissions(**permissions))]
         member = self.guild.add_member(self.env.create_user(name), roles=roles, nick=nick)
-        self.members[member.id] = member
+        self.members[nick or name] = member
         return member
 
     def screen(self, message):
@@ -75,7 +75,8 @@ class Party:
 
     @property
     def table(self):
-        return [s for s in self.messages if s.parts and "Period" not in s.menus][-1]
+        others = ("Period", "Leaderboard", "Play")
+        return [s for s in self.messages if s.parts and not {*s.menus, *s.labels} & {*others}][-1]
 
     @property
     def reminders(self):
@@ -83,7 +84,7 @@ class Party:
 
     @property
     def active(self):
-        return self.members.get(self.table.active)
+        return self.members.get(self.table.on_turn)
 
     async def command(self, who, name, **options):
         return self._answer(await who.slash(self.channel, f"bridge {name}", **options))
@@ -92,6 +93,10 @@ class Party:
         """Press a button as it was drawn on `on`, even if the message has changed since."""
         on = on or self.table
         return await self.send_id(who, on.button(label), on)
+
+    async def more(self, who, label):
+        """Press a button of the private panel."""
+        return await self.press(who, label, on=await self.press(who, "More"))
 
     async def send_id(self, who, custom_id, on, values=None):
         await self.wait(0.11)  # No faster than a thumb.
@@ -116,9 +121,10 @@ class Party:
         await self.env.advance_time(seconds + 0.001)  # Just past, whatever the rounding.
 
     async def restart(self, downtime=0):
-        await self.env.bot.app.tables.deadlines.close()
+        await self.env.bot.app.scheduler.close()
         await self.wait(downtime)
         await self.env.restart_bot(self.new_bot())
+        await self.wait(0.1)  # For its tables to wake.
 
     async def lobby(self, host, *guests, **options):
         await self.command(host, "start", **options)
@@ -144,9 +150,9 @@ class Party:
     async def finish(self):
         """Play on to the end screen."""
         while not (table := self.table).over:
-            if table.active is None:  # The bot's turn.
+            if table.on_turn not in self.members:  # A bot's turn.
                 await self.wait(1.5)
             else:
                 move = table.button("Run") if "Run" in table.labels else table.next_move
-                await self.send_id(self.members[table.active], move, table)
+                await self.send_id(self.members[table.on_turn], move, table)
         return table

@@ -45,14 +45,23 @@ class Screen:
         return any(part["type"] == GALLERY for part in self.parts)
 
     @property
+    def on_turn(self):
+        """The name of whoever's turn it is."""
+        found = re.search(r"^👉 \*\*(.*?)\*\* ·", self.text, re.MULTILINE)
+        return found and re.sub(r"\\|\u200b", "", found[1])
+
+    @property
     def active(self):
-        """The id of the user whose turn it is."""
-        found = re.search(r"^### .*<@(\d+)>'s turn", self.text, re.MULTILINE)
-        return found and int(found[1])
+        """The same as an id, for the stand-in's users, who are named after theirs."""
+        return self.on_turn and int(self.on_turn.removeprefix("user"))
+
+    @property
+    def headline(self):
+        return re.search(r"^### (.*)", self.text, re.MULTILINE)[1]
 
     @property
     def over(self):
-        return "Rematch" in self.labels
+        return "Next game" in self.labels
 
     def button(self, *beginnings):
         """The id of the first button whose label begins with one of these."""
@@ -65,7 +74,7 @@ class Screen:
         return self.button("Flip", "Left", "Red")
 
     def assert_fits_discord(self):
-        ids = [part["custom_id"] for part in self.parts if "custom_id" in part]
+        ids = [part["custom_id"] for part in self.parts if part.get("custom_id")]
         assert len(self.parts) <= 40
         assert self._length <= (4000 if self.parts else 2000)
         assert len(ids) == len(set(ids)) and all(len(custom_id) <= 100 for custom_id in ids)

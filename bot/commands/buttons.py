@@ -1,91 +1,129 @@
-"""Every button and menu, routed by its id."""
+"""Every button, menu and form, routed by its id."""
 
 from typing import Any
 
 import discord
 
-from bot.commands import opening, personal, play, reading, stats
+from bot.commands import opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, answering
-from bot.rules.refusals import GameOver, Refused, Surplus
-from bot.tables import lobby, seating, turns
-from bot.tables.alarms import now
-from bot.ui import house_rules
-from bot.ui.parts import NO_GAME, ButtonId
+from bot.rules.refusals import ExtraTap, GameOver, Refused
+from bot.tables import extra_seats, guessing, lobby, seating, turns, waiting
+from bot.text.marks import N_
+from bot.ui import house_rules, notices
+from bot.ui.components import NO_GAME, ButtonId
 
-UNKNOWN = "That button no longer works. `/bridge table` shows the game, if there is one."
+UNKNOWN = N_("That button no longer works. /bridge table shows the game, if there is one.")
 
 
 async def on_press(interaction: discord.Interaction) -> None:
     data: Any = interaction.data
     async with answering(interaction) as ctx:
-        if not ctx.app.flood.admits(ctx.user.id, now()):
+        if not ctx.app.flood.admits(ctx.user.id, ctx.app.scheduler.now()):
             raise Refused("That's too many presses at once. Wait a moment.")
         target = ButtonId.parse(data.get("custom_id", ""))
         if target is None:
             raise Refused(UNKNOWN)
         picked = "".join(data.get("values", ()))
         if target.game_id == NO_GAME:
-            await _on_page(ctx, target, picked)
+            await _anywhere(ctx, target, picked)
             return
         ctx.game_id = target.game_id
         try:
-            await _on_table(ctx, target, picked)
-        except (Surplus, GameOver, turns.OutOfDate) as refusal:
-            await _catch_up(ctx, refusal)
+            await _at_a_table(ctx, target, picked)
+        except Refused as refusal:
+            # A menu goes on showing a refused pick, and a lost ending leaves live buttons.
+            over = isinstance(refusal, GameOver | ExtraTap) and not (await ctx.table()).live
+            await ctx.catch_up(again=bool(picked) or over)
+            raise
 
 
-async def _on_table(ctx: Context, target: ButtonId, picked: str) -> None:
+async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
     user = ctx.user
     match target.action:
         case "flip" | "run" | "take" | "red" | "black" as press:
             await ctx.change(turns.press, user, target.step, press)
         case "left" | "middle" | "right" as pick:
             await ctx.change(turns.press, user, target.step, "flip", pick)
+        case "guess_safe" | "guess_hit" as guess:
+            await ctx.change(guessing.guess, user, hit=guess == "guess_hit")
+
         case "join":
             await ctx.change(seating.join, user)
         case "leave":
+            await play.ask_before_leaving(ctx)
+        case "leave_now":
             await ctx.change(seating.leave, user)
+        case "ask_guest":
+            await play.ask_for_guest(ctx)
+        case "add_guest":
+            await play.add_guest(ctx)
+        case "add_bot":
+            await ctx.change(extra_seats.add_bot, user)
+        case "remove" if picked.isdecimal():
+            await ctx.change(extra_seats.remove, user, int(picked))
+
+        case "more":
+            await pages.more(ctx)
         case "pause":
-            await ctx.change(turns.pause, user)
+            await ctx.change(waiting.pause, user)
         case "resume":
-            await ctx.change(turns.resume, user)
+            await ctx.change(waiting.resume, user)
+        case "skip" if target.step.isdecimal():
+            await ctx.change(waiting.skip, user, int(target.step))
+        case "stop":
+            await ctx.change(seating.stop, user)
+        case "down":
+            await ctx.repost((await ctx.table()).id)
+
         case "deal":
             await ctx.change(lobby.deal, user, ctx.app.new_seed())
         case "bot":
             await ctx.change(lobby.play_the_bot, user, ctx.app.new_seed())
         case "variant":
             await ctx.change(lobby.choose_variant, user, ctx.app.variant(picked))
-        case "rule" if picked in house_rules.CHANGES:
-            await ctx.change(lobby.choose_rule, user, *house_rules.CHANGES[picked])
-        case "down":
-            await play.move_down(ctx)
+        case "rule" if picked in house_rules.MENU_VALUES:
+            await ctx.change(lobby.choose_rule, user, *house_rules.MENU_VALUES[picked])
+        case "rule" if picked in ("guesses:True", "guesses:False"):
+            await ctx.change(lobby.choose_guesses, user, picked == "guesses:True")
+        case "quick":
+            await ctx.change(lobby.quick_duels, user)
+
         case "rematch":
-            await opening.rematch(ctx)
+            await opening.next_game(ctx)
+        case "recap":
+            await stats.recap(ctx)
         case "log":
-            await ctx.reply.whisper(await reading.log_page(ctx, 1))
-        case "log_page" if target.step.isdigit():
-            await ctx.reply.edit(await reading.log_page(ctx, int(target.step)))
+            await pages.game_log(ctx, 1)
+        case "log_page" if target.step.isdecimal():
+            await pages.game_log(ctx, int(target.step))
+        case "help" | "steps" | "rulings" | "dry":
+            await _anywhere(ctx, target, picked)
         case _:
             raise Refused(UNKNOWN)
 
 
-async def _on_page(ctx: Context, target: ButtonId, picked: str) -> None:
+async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
     match target.action:
-        case "rules":
-            await ctx.reply.edit(await reading.rules_page(ctx, picked))
+        case "play":
+            await opening.next_game(ctx)
+        case "help" | "steps" | "rules":
+            await pages.how_to_play(ctx, picked or target.detail)
+        case "rulings":
+            await pages.rulings(ctx, target.detail)
+        case "stats":
+            await stats.post(ctx, stats.Query())
         case "board" | "pick_board" | "pick_period" | "pick_variant":
             await stats.switch(ctx, target, picked)
+        case "dry" | "not_dry" as wish:
+            await personal.switch_dry(ctx, wish == "dry")
+        case "ask_forget":
+            await personal.ask_before_forgetting(ctx)
         case "forget":
-            await personal.confirm_forget(ctx)
+            await personal.erase(ctx)
+        case "reset":
+            await settings.confirmed_reset(ctx, target.detail or "")
+        case "cancel":
+            say = await ctx.language()
+            await ctx.whisper(notices.plain_panel(say("Nothing was changed.")))
         case _:
             raise Refused(UNKNOWN)
-
-
-async def _catch_up(ctx: Context, refusal: Refused) -> None:
-    """A press on an old state may mean that an edit was lost, so draw the table again."""
-    table = await ctx.table()
-    if isinstance(refusal, Surplus) and table.live:
-        return
-    await ctx.show(table.id)
-    if not isinstance(refusal, Surplus):
-        raise refusal

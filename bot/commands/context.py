@@ -1,67 +1,70 @@
-"""What a handler works with, and the one place where its errors are answered."""
+"""One command or press: who made it, on which table, and answering it whatever happens."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
 from typing import Any, ParamSpec
 
 import discord
 
-from bot.commands.flood import FloodGuard
-from bot.rules.refusals import Refused, Surplus
-from bot.rules.variant import Variant
-from bot.storage.database import Database, StorageError
-from bot.tables.service import Action, AlreadyApplied, Tables
+from bot.commands.app import App
+from bot.delivery.display import ShownPrivately
+from bot.delivery.reply import Reply
+from bot.rules.refusals import ExtraTap, Refused
+from bot.storage import people, places
+from bot.storage.database import StorageError
+from bot.storage.places import Address, Place
+from bot.tables import posting, timing
+from bot.tables.saving import Version
+from bot.tables.service import Action, AlreadyApplied
 from bot.tables.table import Table, User
-from bot.ui.display import Display
-from bot.ui.notices import receipt
-from bot.ui.reply import Reply
+from bot.text.catalogues import language
+from bot.text.language import Language
+from bot.ui import notices, personal
+from bot.ui.components import Message
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
 
-APOLOGY = "Sorry, something went wrong on my side. Your game is safe: check the table and go on."
-STORAGE_APOLOGY = (
-    "Sorry, I can't reach my notes just now. Your game is safe: try again in a moment."
-)
-
-
-@dataclass(frozen=True)
-class App:
-    db: Database
-    tables: Tables
-    display: Display
-    variants: Mapping[str, Variant]
-    new_seed: Callable[[], str]
-    flood: FloodGuard = field(default_factory=FloodGuard)
-    # The handlers now running, which a shutdown gives a moment to finish.
-    busy: set[asyncio.Task[Any]] = field(default_factory=set)
-
-    def variant(self, key: str) -> Variant:
-        if key not in self.variants:
-            raise Refused("That game is no longer on offer. Pick another.")
-        return self.variants[key]
-
-    def default_variant(self, key: str | None) -> Variant:
-        return self.variants.get(key or "") or next(iter(self.variants.values()))
-
 
 class Context:
-    """One command or press."""
-
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.app: App = interaction.client.app
         self.interaction = interaction
-        self.reply = Reply(interaction)
-        self.guild_id: int = interaction.guild_id or 0
+        self.reply = Reply(interaction, self.app.scheduler.now())
+        self.guild_id = interaction.guild_id
         self.channel_id: int = interaction.channel_id or 0
+        self.place = Place(self.guild_id or self.channel_id, private=self.guild_id is None)
+        self.address = Address(self.place, self.channel_id)
         moderator = interaction.permissions.manage_messages
         self.user = User(interaction.user.id, interaction.user.display_name, moderator)
         # The game that a pressed button names. A command means the channel's game.
         self.game_id: int | None = None
         self.has_drawn = False
+        message = interaction.message
+        self.on_panel = message is not None and message.flags.ephemeral
+
+    @property
+    def on_table(self) -> bool:
+        """Whether this is a press on a table, rather than on a panel or a command."""
+        return (
+            self.game_id is not None and self.interaction.message is not None and not self.on_panel
+        )
+
+    @property
+    def bot_is_member(self) -> bool:
+        """False in a private chat, and in a server that has only the app's commands."""
+        return self.interaction.client.get_guild(self.guild_id or 0) is not None
+
+    async def language(self) -> Language:
+        """The user's own, for what only they see."""
+        chosen = (await people.preferences_of(self.app.db, self.user.id)).language
+        return language(chosen or self.interaction.locale.value)
+
+    async def public_language(self) -> Language:
+        chosen = (await places.settings(self.app.db, self.place)).language
+        return language(chosen) if chosen else await self.language()
 
     async def table(self) -> Table:
         if self.game_id is None:
@@ -69,24 +72,80 @@ class Context:
         else:
             table = await self.app.tables.get(self.game_id)
         if table is None:
-            raise Refused("There is no game in this channel. `/bridge start` begins one.")
-        if table.channel_id != self.channel_id:
+            raise Refused("There is no game in this channel. /bridge start begins one.")
+        if table.address.channel_id != self.channel_id:
             raise Refused("That button belongs to a game in another channel.")
         return table
 
     async def change(self, action: Action[P], *args: P.args, **kwargs: P.kwargs) -> None:
         """Apply an action to the table, and show the result."""
-        game_id = (await self.table()).id
-        table = await self.app.tables.change(game_id, self.interaction.id, action, *args, **kwargs)
-        if self.interaction.message:
-            await self.show(game_id)
-        else:
-            await asyncio.gather(self.reply.whisper(receipt(table)), self.show(game_id))
+        pressed = self.interaction.message if self.on_table else None
 
-    async def show(self, game_id: int, *, repost: bool = False) -> None:
+        def act(table: Table, now: float) -> Table:
+            new = action(table, now, *args, **kwargs)
+            if pressed and new is not table:  # The press's token is stored with its move.
+                return posting.shown_at(new, now, pressed.id, self.reply.token)
+            return new
+
+        before = await self.table()
+        version = await self.app.tables.apply(before.id, self.interaction.id, act)
         self.has_drawn = True
-        reply = self.reply if repost or self.interaction.message else None
-        await self.app.display.show(game_id, reply, repost=repost)
+        if pressed:
+            minor = version.table.state.guesses.keys() > before.state.guesses.keys()
+            await self.app.display.show(before.id, self.reply, minor=minor)
+        elif self._belongs_at_the_bottom(version.table):
+            await self.repost(before.id)
+        else:
+            await asyncio.gather(self._give_receipt(version), self.app.display.show(before.id))
+        if version.customs.should_offer_points(self.user.id, now := self.app.scheduler.now()):
+            await people.update_preferences(self.app.db, self.user.id, offered_at=now)
+            self.app.tables.forget_customs(lambda table: table.find(self.user.id))
+            await self.reply.whisper(personal.offer_points(await self.language()))
+
+    async def repost(self, game_id: int) -> bool:
+        """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
+        self.has_drawn = True
+        try:
+            await self.app.display.repost(game_id, self.reply)
+        except ShownPrivately:
+            await self.reply.edit(notices.shown_privately(await self.language()))
+            return False
+        return True
+
+    async def catch_up(self, *, again: bool = False) -> None:
+        """Let a press that changes nothing redraw a table that is behind, or renew its token."""
+        if not self.on_table or self.has_drawn:
+            return
+        self.has_drawn = True
+        with suppress(Refused):
+            table, display = await self.table(), self.app.display
+            again = again or timing.needs_new_token(table, self.app.scheduler.now())
+            if again or (table.live and not display.is_seen(table)):
+                await display.show(table.id, self.reply, again=True)
+
+    async def whisper(self, message: str | Message) -> None:
+        """Tell the user alone: in the private panel that they pressed, or in a new message."""
+        if self.on_panel:
+            await self.reply.edit(
+                notices.plain_panel(message) if isinstance(message, str) else message
+            )
+        else:
+            await self.catch_up()
+            await self.reply.whisper(message)
+
+    def _belongs_at_the_bottom(self, table: Table) -> bool:
+        """A result should not be missed under chat, and only a new post brings a new token."""
+        ending = table.game and table.game.ending
+        if ending and not self.on_panel:
+            return ending.winner is not None or ending.outcome == "bridge_won"
+        return timing.needs_new_token(table, self.app.scheduler.now())
+
+    async def _give_receipt(self, version: Version) -> None:
+        renderer = self.app.renderer
+        layout = renderer.layout(version.table, await self.language())
+        await self.whisper(
+            notices.receipt(await renderer.public(version.table), layout, version.entries)
+        )
 
 
 @asynccontextmanager
@@ -98,15 +157,18 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
     try:
         try:
             yield ctx
-        except Surplus:
-            pass
+        except ExtraTap:
+            await ctx.catch_up()
         except Refused as refusal:
-            await ctx.reply.whisper(str(refusal))
-        await ctx.reply.finish()
+            await ctx.catch_up()
+            await ctx.reply.whisper(notices.refusal(await ctx.language(), refusal))
+        await ctx.reply.acknowledge()
+        if ctx.reply.thinking:
+            await ctx.reply.whisper(notices.done(await ctx.language()))
         # Any command brings back a table that was deleted.
         unchecked = interaction.message is None and not ctx.has_drawn
         if unchecked and (table := await ctx.app.tables.in_channel(ctx.channel_id)):
-            await ctx.show(table.id)
+            await ctx.app.display.look_for(table)
     except AlreadyApplied:
         pass
     except Exception as error:
@@ -118,6 +180,8 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
 
 
 async def apologise(reply: Reply, error: Exception) -> None:
+    """In the user's Discord language, since the database may be what failed."""
     log.error("Interaction %d failed", reply.interaction.id, exc_info=error)
+    say = language(reply.interaction.locale.value)
     with suppress(discord.HTTPException):
-        await reply.whisper(STORAGE_APOLOGY if isinstance(error, StorageError) else APOLOGY)
+        await reply.whisper(notices.apology(say, storage=isinstance(error, StorageError)))

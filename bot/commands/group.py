@@ -3,10 +3,13 @@
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from typing import Any
 
+import discord
 from discord import app_commands
+from discord.app_commands import TranslationContextLocation as Location
 
-from bot.commands import opening, personal, play, reading, settings, stats
+from bot.commands import opening, pages, personal, play, settings, stats
 from bot.rules.variant import Variant
+from bot.text.catalogues import codes, language, own_name
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
@@ -19,12 +22,16 @@ _HANDLERS: tuple[Handler, ...] = (
     play.skip,
     play.kick,
     play.stop,
-    reading.rules,
+    pages.rules,
     stats.stats,
+    stats.night,
     personal.me,
     settings.settings,
+    settings.reset,
     personal.forget,
 )
+# Names stay English, so that friends can tell each other what to type.
+_NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
 
 
 def bridge_group(
@@ -35,14 +42,35 @@ def bridge_group(
         name="bridge",
         description="Play Across the Bridge",
         nsfw=age_restricted,
-        guild_only=True,
-        allowed_contexts=app_commands.AppCommandContext(guild=True),
-        allowed_installs=app_commands.AppInstallationType(guild=True),
+        allowed_contexts=app_commands.AppCommandContext(
+            guild=True, dm_channel=True, private_channel=True
+        ),
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
     )
-    choices = [app_commands.Choice(name=v.name, value=v.key) for v in variants.values()]
+    languages = {personal.AUTOMATIC: "automatic"} | {code: own_name(code) for code in codes()}
+    choices = {"variant": {key: v.name for key, v in variants.items()}, "language": languages}
     for handler in (*_HANDLERS, *from_cogs):
         command: app_commands.Command[Any, ..., None] = app_commands.command()(handler)
-        if command.get_parameter("variant"):
-            app_commands.choices(variant=choices)(command)
+        for option, names in choices.items():
+            if (found := command.get_parameter(option)) and (
+                option == "variant" or handler in _HANDLERS
+            ):
+                offered = [app_commands.Choice(name=name, value=v) for v, name in names.items()]
+                app_commands.choices(**{found.name: offered})(command)
         group.add_command(command)
     return group
+
+
+class Descriptions(app_commands.Translator):
+    """Translates the descriptions of commands and options, and the choices, at each sync."""
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        if context.location in _NAMES:
+            return None
+        translated = language(locale.value)(string.message)
+        return translated if translated != string.message else None

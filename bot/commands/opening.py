@@ -1,67 +1,123 @@
-"""Opening a table, by `/bridge start` or by Rematch."""
+"""Opening a table, by `/bridge start` or by Next game."""
+
+from collections.abc import Iterator
+from inspect import Parameter, signature
+from typing import Any, Literal
 
 import discord
-from discord.app_commands import Range
-from msgspec.structs import replace
+from discord import app_commands
 
 from bot.commands.context import Context, answering
-from bot.commands.permissions import require_posting
-from bot.rules.line import Restart
-from bot.rules.variant import Options
-from bot.storage import servers
-from bot.tables import lobby
-from bot.tables.alarms import now
+from bot.rules.house_rules import HOUSE_RULES, Options
+from bot.rules.refusals import Refused
+from bot.storage import places
+from bot.tables import lobby, standing
+from bot.tables.night import read_night
+from bot.tables.standing import Redirect
 from bot.tables.table import Table
 
 
+@app_commands.describe(**{name: rule.summary for name, rule in HOUSE_RULES.items()})
 async def start(
     interaction: discord.Interaction,
     variant: str | None = None,
-    double_down: bool | None = None,
-    restart: Restart | None = None,
-    timer: Range[int, 5, 120] | None = None,
-    length: Range[int, 3, 20] | None = None,
-    crossings: Range[int, 1, 5] | None = None,
+    *,
+    guesses: bool | None = None,
+    **house_rules: Any,
 ) -> None:
     """Open a game in this channel
 
     Args:
         variant: Which game to play
-        double_down: After a hit, call red or black: half or double
-        restart: A hit sends the next attempt back to the first card
-        timer: Seconds for each turn
-        length: Cards in the first bridge (usually 10)
-        crossings: Crossings to win a diamond duel (usually 3)
+        guesses: Let everyone else guess the next card (usual from five players)
     """
     async with answering(interaction) as ctx:
-        if variant is None:
-            chosen = ctx.app.default_variant(
-                (await servers.settings(ctx.app.db, ctx.guild_id)).variant
-            )
-        else:
-            chosen = ctx.app.variant(variant)
-        table = lobby.new_table(
-            now(),
-            game_id=interaction.id,
-            guild_id=ctx.guild_id,
-            channel_id=ctx.channel_id,
-            host=ctx.user,
-            variant=chosen,
-            options=Options(double_down, restart, timer, length, crossings),
-        )
+        table = await _new_table(ctx, variant, Options(**house_rules))
+        if guesses is not None:
+            table = lobby.choose_guesses(table, ctx.app.scheduler.now(), ctx.user, guesses)
         await _open(ctx, table)
 
 
-async def rematch(ctx: Context) -> None:
-    await _open(ctx, lobby.rematch(await ctx.table(), now(), ctx.user, ctx.interaction.id))
+def _house_rule_options() -> Iterator[Parameter]:
+    for name, rule in HOUSE_RULES.items():
+        takes, kind = rule.takes, bool
+        if isinstance(takes, range):
+            kind = app_commands.Range[int, takes[0], takes[-1]]  # type: ignore[assignment]
+        elif isinstance(takes, tuple):
+            kind = Literal[takes]  # type: ignore[assignment]
+        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind | None)
+
+
+# discord.py reads a command's options from its signature, so spell out `**house_rules` there.
+*_first, _guesses, _ = signature(start).parameters.values()
+start.__signature__ = signature(start).replace(  # type: ignore[attr-defined]
+    parameters=[*_first, *_house_rule_options(), _guesses]
+)
+
+
+async def next_game(ctx: Context) -> None:
+    """It follows the channel's latest game, whichever message the button was on."""
+    latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
+    if latest is None:
+        await _open(ctx, await _new_table(ctx, None, Options()))
+    elif latest.live:
+        raise _already_open(ctx, latest)
+    else:
+        try:
+            await _open(
+                ctx, lobby.next_table(latest, ctx.app.scheduler.now(), ctx.user, ctx.interaction.id)
+            )
+        except Redirect as taken:  # Someone else pressed it at the same moment.
+            raise _already_open(ctx, await ctx.app.tables.get(taken.game_id)) from None
+
+
+def _already_open(ctx: Context, table: Table) -> Refused:
+    try:
+        standing.require_present(table, ctx.user)
+    except Refused as way_in:
+        return way_in
+    return Redirect("The next game is open, and you are seated.", table, "visit")
+
+
+async def _new_table(ctx: Context, key: str | None, options: Options) -> Table:
+    usual = (await places.settings(ctx.app.db, ctx.place)).variant
+    return lobby.new_table(
+        ctx.app.scheduler.now(),
+        game_id=ctx.interaction.id,
+        address=ctx.address,
+        host=ctx.user,
+        variant=ctx.app.variant(key) if key else ctx.app.default_variant(usual),
+        options=options,
+    )
 
 
 async def _open(ctx: Context, table: Table) -> None:
-    require_posting(ctx.interaction)
-    table = replace(table, text_only=not ctx.interaction.app_permissions.attach_files)
+    app, now = ctx.app, ctx.app.scheduler.now()
+    settings = await places.settings(app.db, ctx.place)
+    night = await read_night(app.db, ctx.channel_id, now)
+    table = table.with_state(
+        language=table.state.language or (await ctx.language()).code,
+        game_number=1 if night is None or night.is_over(now) else len(night.game_ids) + 1,
+        idle_seconds=settings.idle,
+        text_only=not (ctx.place.private or ctx.interaction.app_permissions.attach_files),
+        token_only=not _bot_can_post(ctx),
+    )
     if table.variant.solo:
-        table = lobby.deal(table, now(), ctx.user, ctx.app.new_seed())
-    table = await ctx.app.tables.open(table)
-    await ctx.show(table.id, repost=True)
-    if table.text_only and table.settings.pictures:
-        await ctx.reply.whisper("I lack **Attach Files** here, so this game has no pictures.")
+        table = lobby.deal(table, now, ctx.user, app.new_seed())
+    await app.tables.open(table, joined=ctx.bot_is_member)
+    if not await ctx.repost(table.id):
+        await app.tables.discard(table.id)
+    elif table.state.text_only and settings.pictures:
+        say = await ctx.language()
+        await ctx.reply.whisper(say("I lack **Attach Files** here, so this game has no pictures."))
+
+
+def _bot_can_post(ctx: Context) -> bool:
+    """With its own token. A command in a private thread does not add the bot to that thread."""
+    channel, allowed = ctx.interaction.channel, ctx.interaction.app_permissions
+    if not (ctx.bot_is_member and allowed.view_channel):
+        return False
+    if isinstance(channel, discord.Thread):
+        return allowed.send_messages_in_threads and not channel.is_private()
+    in_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    return allowed.send_messages and (allowed.connect or not in_voice)

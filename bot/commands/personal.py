@@ -1,16 +1,19 @@
 """A player's own preferences and data."""
 
+import asyncio
+
 import discord
-from discord import ButtonStyle
 from discord.app_commands import Range
 
 from bot.commands.context import Context, answering
-from bot.storage import games, people, servers
+from bot.storage import games, people, places
 from bot.tables import seating
 from bot.tables.service import NoSuchGame
 from bot.tables.table import Table
-from bot.ui.parts import GREY, NO_GAME, ButtonId, Message, button, row, text
-from bot.ui.words import count
+from bot.ui import personal
+
+# The choice of language that unsets it.
+AUTOMATIC = "auto"
 
 
 async def me(
@@ -18,6 +21,7 @@ async def me(
     dry: bool | None = None,
     limit: Range[int, 0, 999] | None = None,
     pings: bool | None = None,
+    language: str | None = None,
 ) -> None:
     """See or change how you play
 
@@ -25,46 +29,55 @@ async def me(
         dry: Word my penalties as points
         limit: After this many tonight, mine become points (0 for no limit)
         pings: Remind me when the table is waiting for me
+        language: The language of what only I see
     """
     async with answering(interaction) as ctx:
         db, user_id = ctx.app.db, ctx.user.id
-        if (dry, limit, pings) != (None, None, None):
-            await people.change_preferences(db, user_id, dry=dry, limit=limit, pings=pings)
-            await ctx.app.tables.reload(lambda table: table.find(user_id))
-        wishes = await people.preferences_of(db, user_id)
-        unit = (await servers.settings(db, ctx.guild_id)).unit
-        capped = f"{count(wishes.limit, unit)} a night"
-        page = text(
-            "### Your way to play",
-            f"`dry`: **{'on' if wishes.dry else 'off'}** · when on, your penalties are points",
-            f"`limit`: **{capped if wishes.limit else 'none'}** · after it, penalties are points",
-            f"`pings`: **{'on' if wishes.pings else 'off'}** · a reminder when it's your turn",
-            "-# To change one, add it: `/bridge me dry:True`. They follow you to every server, "
-            "and you play and rank like anyone else.",
+        changed = (dry, limit, pings, language) != (None,) * 4
+        if changed:
+            code = "" if language == AUTOMATIC else language
+            await people.update_preferences(
+                db, user_id, dry=dry, limit=limit, pings=pings, language=code
+            )
+        wishes, unit = (
+            await people.preferences_of(db, user_id),
+            (await places.settings(db, ctx.place)).unit,
         )
-        await ctx.reply.whisper(Message([page]))
+        await ctx.whisper(personal.preferences(await ctx.language(), wishes, unit))
+        if changed:
+            await _reword_their_tables(ctx)
+
+
+async def switch_dry(ctx: Context, dry: bool) -> None:
+    await people.update_preferences(ctx.app.db, ctx.user.id, dry=dry)
+    await ctx.whisper(personal.dry_switched(await ctx.language(), dry))
+    await _reword_their_tables(ctx)
+
+
+async def _reword_their_tables(ctx: Context) -> None:
+    """What a hit would cost them, that is. What they have been dealt keeps its words."""
+    theirs = ctx.app.tables.forget_customs(lambda table: table.find(ctx.user.id))
+    await asyncio.gather(*(ctx.app.display.show(table.id) for table in theirs))
 
 
 async def forget(interaction: discord.Interaction) -> None:
-    """Erase your stats and preferences in every server"""
+    """Erase your stats and preferences everywhere"""
     async with answering(interaction) as ctx:
-        await _games_left(ctx)
-        warning = text(
-            "### Erase your data?",
-            "Your stats and preferences go, in every server, and your seats in past games become "
-            "anonymous. This cannot be undone.",
-        )
-        confirm = button("Erase my data", ButtonId(NO_GAME, "0", "forget"), ButtonStyle.danger)
-        await ctx.reply.whisper(Message([warning, row(confirm)], GREY))
+        await ask_before_forgetting(ctx)
 
 
-async def confirm_forget(ctx: Context) -> None:
-    for table in await _games_left(ctx):
-        await ctx.app.tables.change(table.id, None, seating.anonymise, ctx.user.id)
+async def ask_before_forgetting(ctx: Context) -> None:
+    await _games_left(ctx)
+    await ctx.whisper(personal.confirm_forgetting(await ctx.language()))
+
+
+async def erase(ctx: Context) -> None:
+    say, tables = await ctx.language(), await _games_left(ctx)
+    for table in tables:
+        await ctx.app.tables.apply(table.id, None, seating.anonymise, ctx.user.id)
     await people.forget(ctx.app.db, ctx.user.id)
-    await ctx.reply.edit(
-        Message([text("Your data is erased. You're welcome back any time.")], GREY)
-    )
+    await ctx.whisper(say("Your data is erased. You're welcome back any time."))
+    await asyncio.gather(*(ctx.app.display.show(table.id) for table in tables))
 
 
 async def _games_left(ctx: Context) -> list[Table]:

@@ -1,21 +1,60 @@
 """The commands for a game in progress. Discord shows each docstring as its description."""
 
+from typing import Any
+
 import discord
 
 from bot.commands.context import Context, answering
 from bot.rules.events import Pick
-from bot.tables import seating, turns
+from bot.rules.refusals import Refused
+from bot.tables import extra_seats, seating, standing, turns, waiting
+from bot.tables.table import User
+from bot.ui.lobby import guest_form
+from bot.ui.more import confirm_leaving
 
 
-async def join(interaction: discord.Interaction) -> None:
-    """Take a seat in this channel's game"""
+async def join(interaction: discord.Interaction, guest: str | None = None) -> None:
+    """Take a seat in this channel's game
+
+    Args:
+        guest: Instead, seat a friend by this name, and press for them
+    """
     async with answering(interaction) as ctx:
-        await ctx.change(seating.join, ctx.user)
+        if guest is None:
+            await ctx.change(seating.join, ctx.user)
+        else:
+            await ctx.change(extra_seats.add_guest, ctx.user, guest)
+
+
+async def ask_for_guest(ctx: Context) -> None:
+    table = await ctx.table()
+    standing.require_present(table, ctx.user)
+    if not await ctx.reply.ask(guest_form(table.id, await ctx.language())):
+        raise Refused("That took me too long. Please press it again.")
+
+
+async def add_guest(ctx: Context) -> None:
+    data: Any = ctx.interaction.data
+    fields = [label.get("component", {}) for label in data.get("components", ())]
+    answers = {field.get("custom_id"): field.get("value") for field in fields}
+    name, dry = str(answers.get("name") or ""), bool(answers.get("dry"))
+    await ctx.change(extra_seats.add_guest, ctx.user, name, dry)
 
 
 async def leave(interaction: discord.Interaction) -> None:
     """Leave this channel's game"""
     async with answering(interaction) as ctx:
+        await ctx.change(seating.leave, ctx.user)
+
+
+async def ask_before_leaving(ctx: Context) -> None:
+    """A button can be hit by accident, so one that would lose the game asks first."""
+    table = await ctx.table()
+    if seating.leaving_forfeits(table, ctx.user):
+        await ctx.whisper(
+            confirm_leaving(await ctx.app.renderer.public(table), await ctx.language())
+        )
+    else:
         await ctx.change(seating.leave, ctx.user)
 
 
@@ -32,19 +71,14 @@ async def flip(interaction: discord.Interaction, card: Pick | None = None) -> No
 async def table(interaction: discord.Interaction) -> None:
     """Bring the table down to the bottom of the channel"""
     async with answering(interaction) as ctx:
-        await move_down(ctx)
-
-
-async def move_down(ctx: Context) -> None:
-    current = await ctx.table()
-    current.require_live()
-    await ctx.show(current.id, repost=True)
+        latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
+        await ctx.repost((latest or await ctx.table()).id)
 
 
 async def skip(interaction: discord.Interaction) -> None:
     """Skip the player whose turn it is (host or Manage Messages)"""
     async with answering(interaction) as ctx:
-        await ctx.change(turns.skip, ctx.user)
+        await ctx.change(waiting.skip, ctx.user)
 
 
 async def kick(interaction: discord.Interaction, player: discord.User) -> None:
@@ -54,7 +88,7 @@ async def kick(interaction: discord.Interaction, player: discord.User) -> None:
         player: Who to remove
     """
     async with answering(interaction) as ctx:
-        await ctx.change(seating.kick, ctx.user, player.id)
+        await ctx.change(seating.kick, ctx.user, User(player.id, player.display_name))
 
 
 async def stop(interaction: discord.Interaction) -> None:

@@ -1,13 +1,16 @@
-"""A server's settings."""
+"""A place's settings, and resetting its boards."""
 
 import discord
 from discord.app_commands import Range
 
-from bot.commands.context import answering
+from bot.commands.context import Context, answering
+from bot.commands.personal import AUTOMATIC
 from bot.rules.refusals import Refused
-from bot.storage import servers
-from bot.ui.parts import Message, text
-from bot.ui.words import count, duration, parse_unit
+from bot.storage import places, stats
+from bot.tables import waiting
+from bot.text.marks import Keyword
+from bot.text.units import UNIT_LENGTH, parse_unit
+from bot.ui import personal
 
 
 async def settings(
@@ -16,37 +19,77 @@ async def settings(
     pictures: bool | None = None,
     variant: str | None = None,
     idle: Range[int, 15, 600] | None = None,
+    language: str | None = None,
 ) -> None:
-    """See or change this server's settings (Manage Server)
+    """See or change the settings here (Manage Server)
 
     Args:
         unit: What penalties are counted in: points, push-ups or any short word
         pictures: Show a picture of the table
         variant: The game that a bare /bridge start opens
         idle: Seconds before an idle player is skipped
+        language: The language of the tables here
     """
     async with answering(interaction) as ctx:
-        # Discord can restrict only the whole of /bridge, not one subcommand.
-        if not interaction.permissions.manage_guild:
-            raise Refused("Settings need **Manage Server**. For your own, use `/bridge me`.")
-        if (unit, pictures, variant, idle) != (None, None, None, None):
-            await servers.change_settings(
-                ctx.app.db,
-                ctx.guild_id,
-                unit=None if unit is None else parse_unit(unit),
+        _require_manager(ctx)
+        app, place = ctx.app, ctx.place
+        if (unit, pictures, variant, idle, language) != (None,) * 5:
+            await places.update_settings(
+                app.db,
+                place,
+                unit=None if unit is None else _unit(unit),
                 pictures=pictures,
-                variant=variant and ctx.app.variant(variant).key,
+                variant=variant and app.variant(variant).key,
                 idle=idle,
+                language="" if language == AUTOMATIC else language,
             )
-            await ctx.app.tables.reload(lambda table: table.guild_id == ctx.guild_id)
-        current = await servers.settings(ctx.app.db, ctx.guild_id)
-        page = text(
-            "### This server's settings",
-            f"`unit`: **{count(1, current.unit)}, {count(2, current.unit)}**",
-            f"`pictures`: **{'on' if current.pictures else 'off'}**",
-            f"`variant`: **{ctx.app.default_variant(current.variant).name}**",
-            f"`idle`: **{duration(current.idle)}** before a skip, "
-            f"with a reminder at {duration(current.idle / 3)}",
-            "-# To change one, add it: `/bridge settings unit:points`.",
+            await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
+        tables = app.tables.forget_customs(lambda table: table.address.place == place)
+        current = await places.settings(app.db, place)
+        usual, say = app.default_variant(current.variant), await ctx.language()
+        await ctx.whisper(personal.settings(say, current, usual, private=place.private))
+        for table in tables if idle else ():
+            await app.tables.apply(table.id, None, waiting.set_idle_seconds, current.idle)
+
+
+async def reset(interaction: discord.Interaction, player: discord.User | None = None) -> None:
+    """Clear the leaderboards here, or take one player off them (Manage Server)
+
+    Args:
+        player: Take only this player off
+    """
+    async with answering(interaction) as ctx:
+        _require_manager(ctx)
+        who = (player.id, player.display_name) if player else None
+        await ctx.whisper(personal.confirm_reset(await ctx.language(), who))
+
+
+async def confirmed_reset(ctx: Context, whom: str) -> None:
+    _require_manager(ctx)
+    if whom != "all" and not (whom.isdecimal() and int(whom) < 2**63):
+        raise Refused("That button is out of date. Use /bridge reset again.")
+    await stats.reset(ctx.app.db, ctx.place.id, None if whom == "all" else int(whom))
+    say = await ctx.language()
+    await ctx.whisper(
+        say("The boards are cleared.") if whom == "all" else say("They are off the boards.")
+    )
+
+
+def _require_manager(ctx: Context) -> None:
+    """Discord can restrict only the whole of /bridge. A private chat is everyone's."""
+    if not (ctx.place.private or ctx.interaction.permissions.manage_guild):
+        raise Refused(
+            "That needs the Manage Server permission. For your own settings, use /bridge me."
         )
-        await ctx.reply.whisper(Message([page]))
+
+
+def _unit(typed: str) -> str:
+    if unit := parse_unit(typed):
+        return unit
+    raise Refused(
+        "A unit is a word of up to {most} letters, such as {simple}. For an odd plural, give both "
+        "forms: {odd}.",
+        most=UNIT_LENGTH,
+        simple=Keyword("push-ups"),
+        odd=Keyword("penny/pennies"),
+    )

@@ -1,18 +1,20 @@
-"""`/bridge stats`, and the menus on its message."""
+"""`/bridge stats` with the menus on its message, and `/bridge night`."""
 
 import discord
 import msgspec
 
 from bot.commands.context import Context, answering
 from bot.rules.refusals import Refused
-from bot.storage import people, servers
+from bot.storage import places
 from bot.storage import stats as results
-from bot.storage.stats import Board, Period, Scope
-from bot.tables.alarms import now
+from bot.storage.stats import Period, Ranking, Scope
+from bot.tables.night import read_night
+from bot.text.marks import Keyword
+from bot.ui import recap as recap_page
 from bot.ui import stats as pages
-from bot.ui.parts import ButtonId, Message
-from bot.ui.stats import EVERY_GAME, Query
-from bot.ui.words import POINTS
+from bot.ui.components import ButtonId, Message
+from bot.ui.stats import EVERY_GAME
+from bot.ui.stats import Query as Query
 
 MENUS = ("pick_board", "pick_period", "pick_variant")
 
@@ -20,11 +22,11 @@ MENUS = ("pick_board", "pick_period", "pick_variant")
 async def stats(
     interaction: discord.Interaction,
     player: discord.User | None = None,
-    board: Board | None = None,
+    board: Ranking | None = None,
     period: Period = "all",
     variant: str | None = None,
 ) -> None:
-    """See this server's leaderboards, or one player's card
+    """See the leaderboards here, or one player's card
 
     Args:
         player: Show this player's card
@@ -34,10 +36,18 @@ async def stats(
     """
     async with answering(interaction) as ctx:
         if player and board:
-            raise Refused("A player's card shows every board. Give `player` or `board`, not both.")
-        query = Query(board or "wins", period, ctx.app.variant(variant) if variant else None)
-        message = await (_card(ctx, query, player) if player else _leaderboard(ctx, query))
-        await ctx.reply.send(message, private=False)
+            raise Refused(
+                "A player's card shows every board. Give {player} or {board}, not both.",
+                player=Keyword("player"),
+                board=Keyword("board"),
+            )
+        chosen = ctx.app.variant(variant) if variant else None
+        query = Query(board or "wins", period, chosen, player_id=player.id if player else None)
+        await post(ctx, query, player.display_name if player else None)
+
+
+async def post(ctx: Context, query: Query, name: str | None = None) -> None:
+    await ctx.reply.send(await _page(ctx, query, name), private=False)
 
 
 async def switch(ctx: Context, target: ButtonId, picked: str) -> None:
@@ -46,36 +56,68 @@ async def switch(ctx: Context, target: ButtonId, picked: str) -> None:
         fields = (target.detail or "").split(":")
         if target.action in MENUS:
             fields[MENUS.index(target.action)] = picked
-        board, period, key = msgspec.convert(fields, tuple[Board, Period, str])
+        ranking, period, key = msgspec.convert(fields[:3], tuple[Ranking, Period, str])
         page = 1 if target.action in MENUS else max(1, int(target.step))
+        player_id = int(fields[3]) % 2**63 if fields[3:] and target.action != "pick_board" else None
     except (msgspec.ValidationError, IndexError, ValueError):
-        raise Refused("That menu is out of date. Use `/bridge stats` again.") from None
+        raise Refused("That menu is out of date. Use /bridge stats again.") from None
     variant = None if key == EVERY_GAME else ctx.app.variant(key)
-    await ctx.reply.edit(await _leaderboard(ctx, Query(board, period, variant, page)))
+    await ctx.reply.edit(await _page(ctx, Query(ranking, period, variant, page, player_id)))
 
 
-def _scope(ctx: Context, query: Query) -> Scope:
-    since = results.start_of(query.period, now())
-    return Scope(ctx.guild_id, since, query.variant.key if query.variant else None)
+async def night(interaction: discord.Interaction) -> None:
+    """Post the recap of this channel's latest game night"""
+    async with answering(interaction) as ctx:
+        await recap(ctx)
 
 
-async def _leaderboard(ctx: Context, query: Query) -> Message:
-    db = ctx.app.db
-    standings = await results.leaderboard(db, _scope(ctx, query), query.board)
+async def recap(ctx: Context) -> None:
+    """From an end screen of an earlier night, that night's."""
+    latest = await read_night(ctx.app.db, ctx.channel_id, ctx.app.scheduler.now())
+    if ctx.game_id and not (latest and latest.includes(ctx.game_id)):
+        latest = await ctx.app.renderer.night(await ctx.table())
+    if latest is None:
+        raise Refused("No game has finished in this channel yet. /bridge start begins one.")
+    may_attach = ctx.place.private or ctx.interaction.app_permissions.attach_files
+    pictures = may_attach and (await places.settings(ctx.app.db, ctx.place)).pictures
+    say = await ctx.public_language()
+    try:
+        await ctx.reply.send(recap_page.recap(latest, say, pictures=pictures), private=False)
+    except discord.HTTPException:  # Discord rejected it, and the text is complete by itself.
+        await ctx.reply.send(recap_page.recap(latest, say, pictures=False), private=False)
+
+
+async def _page(ctx: Context, query: Query, name: str | None = None) -> Message:
+    since = results.start_of(query.period, ctx.app.scheduler.now())
+    scope = Scope(ctx.place.id, since, query.variant.key if query.variant else None)
+    say = await ctx.public_language()
+    if query.player_id:
+        card = await _card(ctx, scope, query.player_id, name)
+        return pages.player_card(say, query, card, ctx.app.variants)
+
+    db, user = ctx.app.db, ctx.user
+    standings = await results.leaderboard(db, scope, query.ranking)
     query = query._replace(page=min(query.page, pages.page_count(standings)))
     shown = [standing.user_id for standing in pages.on_page(standings, query.page)]
-    names = await results.names(db, ctx.guild_id, shown)
-    unit = (await servers.settings(db, ctx.guild_id)).unit
-    return pages.leaderboard(query, standings, names, ctx.user.id, unit, ctx.app.variants)
+    names = await results.names(db, ctx.place.id, shown)
+    taken = await results.amounts(db, scope, [*shown, user.id] if query.ranking == "sips" else [])
+    caller = pages.Caller(user.id, user.name, await results.games_played(db, scope, user.id))
+    return pages.leaderboard(say, query, standings, names, taken, caller, ctx.app.variants)
 
 
-async def _card(ctx: Context, query: Query, player: discord.User) -> Message:
-    db, scope = ctx.app.db, _scope(ctx, query)
-    career = await results.career(db, scope, player.id)
-    unit = (await servers.settings(db, ctx.guild_id)).unit
-    dry = (await people.preferences_of(db, player.id)).dry
-    rivalry = None
-    if player.id != ctx.user.id:
-        rivalry = (ctx.user.name, *await results.duels(db, scope, player.id, ctx.user.id))
-    own_unit = POINTS if dry else unit
-    return pages.player_card(query, player.display_name, career, unit, own_unit, rivalry)
+async def _card(ctx: Context, scope: Scope, user_id: int, name: str | None) -> pages.Card:
+    db, practice = ctx.app.db, scope._replace(practice=True)
+    practice_games = await results.games_played(db, practice, user_id)
+    if practice_games and not await results.games_played(db, scope, user_id):
+        scope = practice
+    won = lost = 0
+    if user_id != ctx.user.id:
+        won, lost = await results.duels(db, scope, user_id, ctx.user.id)
+    return pages.Card(
+        name=name or (await results.names(db, ctx.place.id, [user_id])).get(user_id, ""),
+        career=await results.career(db, scope, user_id),
+        taken=(await results.amounts(db, scope, [user_id])).get(user_id, {}),
+        only_practice=scope.practice,
+        practice_games=practice_games,
+        rivalry=(ctx.user.name, won, lost) if won or lost else None,
+    )

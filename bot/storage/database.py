@@ -1,6 +1,6 @@
 """What a driver provides. Queries use `?` for parameters and the SQL that both drivers share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, Protocol
 
@@ -31,6 +31,23 @@ class Database(Protocol):
 
 def marks(count: int) -> str:
     return ", ".join("?" * count)
+
+
+def insert(table: str, columns: Sequence[str], values: Sequence[Any]) -> Statement:
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(len(columns))})", values
+
+
+def upsert(table: str, key: str, key_value: int, given: Mapping[str, object]) -> Statement:
+    """Set the columns whose value is not None, in a row that may not exist yet."""
+    sql, values = insert(table, (key, *given), (key_value, *given.values()))
+    kept = ", ".join(f"{name} = COALESCE(excluded.{name}, {table}.{name})" for name in given)
+    return f"{sql} ON CONFLICT ({key}) DO UPDATE SET {kept}", values
+
+
+async def in_batches(db: Database, deletion: str, some: str, *args: Any) -> None:
+    """Delete what `some` selects until it finds no more, so that moves get in between."""
+    while await db.read(some, *args):
+        await db.write([(f"{deletion} IN ({some})", args)])
 
 
 def migrations() -> list[str]:

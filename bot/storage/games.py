@@ -1,48 +1,78 @@
-"""Games, their players and their moves."""
+"""Games, their seats and their moves."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from bot.storage.database import Database, Statement, marks
+from bot.storage.database import Database, Statement, insert
+from bot.storage.places import Place
+
+Controller = Literal["person", "guest", "bot", "erased"]
+# Someone `watching` never sat down, but the table names them: a moderator, or someone who guessed.
+Status = Literal["here", "left", "kicked", "unseated", "watching"]
 
 
 class GameRow(NamedTuple):
     id: int
-    guild_id: int
+    place_id: int
+    private: bool
     channel_id: int
     message_id: int | None
     reminder_id: int | None
     host_id: int | None
-    live: int
+    live: bool
+    token: str | None
+    token_at: float | None
+    token_original: bool | None
     version: int
     state: str
 
 
-class Player(NamedTuple):
-    user_id: int | None
+class Seat(NamedTuple):
+    """A name at one table, and who plays it."""
+
+    # The same for as long as the table lasts.
+    id: int
     name: str
-    seat: int | None = None
-    status: Literal["here", "left", "kicked", "bot"] = "here"
-    # Turns in a row that passed without a press.
+    controller: Controller
+    # Who presses for it: the person, or whoever brought the guest.
+    user_id: int | None
+    # The seat as the rules know it. None in a lobby or a queue.
+    number: int | None = None
+    status: Status = "here"
+    # Turns in a row that passed without a press of their own.
     misses: int = 0
+    # A guest who takes points. A person's wish is in their preferences.
+    dry: bool = False
+    guess_points: int = 0
 
     @property
     def present(self) -> bool:
-        return self.status in ("here", "bot")
+        return self.status == "here"
+
+    @property
+    def person_id(self) -> int | None:
+        """The user whose own seat this is."""
+        return self.user_id if self.controller == "person" else None
 
 
-def insert(game: GameRow) -> Iterator[Statement]:
-    in_use = "ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL"
-    yield f"INSERT INTO servers (guild_id) VALUES (?) {in_use}", (game.guild_id,)
-    yield f"INSERT INTO games VALUES ({marks(len(game))})", game
+_SEAT_COLUMNS = (
+    *("seat_id", "name", "controller", "user_id", "seat"),
+    *("status", "misses", "dry", "guess_points"),
+)
 
 
-def update(game: GameRow, interaction_id: int | None, played: str) -> Iterator[Statement]:
+def create(game: GameRow) -> Statement:
+    return insert("games", GameRow._fields, game)
+
+
+def new_version(game: GameRow, interaction_id: int | None, played: str) -> Iterator[Statement]:
     """Conflicts if this version of the game, or this interaction, is stored already."""
-    yield "INSERT INTO moves VALUES (?, ?, ?, ?)", (game.id, game.version, interaction_id, played)
+    columns = ("game_id", "number", "interaction_id", "played")
+    yield insert("moves", columns, (game.id, game.version, interaction_id, played))
     yield (
-        "UPDATE games SET version = ?, state = ? WHERE id = ?",
-        (game.version, game.state, game.id),
+        "UPDATE games SET version = ?, state = ?, token = ?, token_at = ?, token_original = ? "
+        "WHERE id = ?",
+        (game.version, game.state, game.token, game.token_at, game.token_original, game.id),
     )
 
 
@@ -54,23 +84,29 @@ def update_columns(game: GameRow) -> Statement:
     )
 
 
-def replace_players(game_id: int, players: Sequence[Player]) -> Iterator[Statement]:
+def replace_seats(game_id: int, seats: Sequence[Seat]) -> Iterator[Statement]:
     yield "DELETE FROM players WHERE game_id = ?", (game_id,)
-    for place, player in enumerate(players):
-        yield "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?)", (game_id, place, *player)
+    for ordinal, seat in enumerate(seats):
+        yield insert("players", ("game_id", "ordinal", *_SEAT_COLUMNS), (game_id, ordinal, *seat))
 
 
-async def load(db: Database, game_id: int) -> tuple[GameRow, tuple[Player, ...]] | None:
+def ended(game_id: int, counted_at: float | None) -> Iterator[Statement]:
+    """A game with no results has no time of ending, and so belongs to no night."""
+    yield "UPDATE games SET ended_at = ? WHERE id = ?", (counted_at, game_id)
+    yield insert("unseen_endings", ("game_id",), (game_id,))
+
+
+async def load(db: Database, game_id: int) -> tuple[GameRow, tuple[Seat, ...]] | None:
     rows = await db.read(
-        "SELECT games.*, user_id, name, seat, status, misses FROM games "
-        "LEFT JOIN players ON game_id = id WHERE id = ? ORDER BY place",
+        f"SELECT {', '.join(GameRow._fields + _SEAT_COLUMNS)} FROM games "
+        "LEFT JOIN players ON game_id = id WHERE id = ? ORDER BY ordinal",
         game_id,
     )
     if not rows:
         return None
     width = len(GameRow._fields)
-    players = tuple(Player(*row[width:]) for row in rows if row[-1] is not None)
-    return GameRow(*rows[0][:width]), players
+    seats = tuple(Seat(*row[width:]) for row in rows if row[width] is not None)
+    return GameRow(*rows[0][:width]), seats
 
 
 async def progress(db: Database, game_id: int, interaction_id: int | None) -> tuple[int, bool]:
@@ -84,40 +120,59 @@ async def progress(db: Database, game_id: int, interaction_id: int | None) -> tu
     return version, bool(applied)
 
 
+async def ended_at(db: Database, game_id: int) -> float | None:
+    rows = await db.read("SELECT ended_at FROM games WHERE id = ?", game_id)
+    return rows[0][0] if rows else None
+
+
 async def live_in_channel(db: Database, channel_id: int) -> int | None:
     rows = await db.read("SELECT id FROM games WHERE channel_id = ? AND live = 1", channel_id)
     return rows[0][0] if rows else None
 
 
-async def needing_care(db: Database) -> dict[int, int]:
-    """The server of each game that is unfinished, or whose ending has not been shown."""
-    rows = await db.scan(
-        "SELECT id, guild_id FROM games WHERE live = 1 UNION ALL "
-        "SELECT id, guild_id FROM games WHERE id IN (SELECT game_id FROM unseen_endings)"
+async def latest_in_channel(db: Database, channel_id: int) -> int | None:
+    rows = await db.read(
+        "SELECT id FROM games WHERE channel_id = ? ORDER BY id DESC LIMIT 1", channel_id
     )
-    return {row[0]: row[1] for row in rows}
+    return rows[0][0] if rows else None
 
 
-def ending_unseen(game_id: int) -> Statement:
-    return "INSERT INTO unseen_endings VALUES (?)", (game_id,)
-
-
-async def ending_shown(db: Database, game_id: int) -> None:
-    await db.write([("DELETE FROM unseen_endings WHERE game_id = ?", (game_id,))])
+async def live_or_unseen(db: Database) -> dict[int, Place]:
+    """The place of each game that is unfinished, or whose ending has not been shown."""
+    rows = await db.scan(
+        "SELECT id, place_id, private FROM games WHERE live = 1 UNION ALL "
+        "SELECT id, place_id, private FROM games WHERE id IN (SELECT game_id FROM unseen_endings)"
+    )
+    return {game_id: Place(place_id, bool(private)) for game_id, place_id, private in rows}
 
 
 async def live_with_player(db: Database, user_id: int) -> list[int]:
     rows = await db.read(
-        "SELECT id FROM games JOIN players ON game_id = id WHERE user_id = ? AND live = 1", user_id
+        "SELECT DISTINCT id FROM games JOIN players ON game_id = id WHERE user_id = ? AND live = 1",
+        user_id,
     )
     return [row[0] for row in rows]
 
 
 async def log(db: Database, game_id: int) -> list[str]:
-    rows = await db.scan("SELECT played FROM moves WHERE game_id = ? ORDER BY number", game_id)
+    rows = await db.scan(
+        "SELECT played FROM moves WHERE game_id = ? AND played <> '[]' ORDER BY number", game_id
+    )
     return [row[0] for row in rows]
 
 
-async def shelve(db: Database, game_id: int) -> None:
-    """Free a broken game's channel, and keep its rows for whoever wants to look."""
-    await db.write([("UPDATE games SET live = 0 WHERE id = ?", (game_id,))])
+async def put_away(db: Database, game_id: int) -> None:
+    """Nothing more will be drawn: free the channel, drop the token, and keep the other rows."""
+    await db.write(
+        [
+            (
+                "UPDATE games SET live = 0, token = NULL, reminder_id = NULL WHERE id = ?",
+                (game_id,),
+            ),
+            ("DELETE FROM unseen_endings WHERE game_id = ?", (game_id,)),
+        ]
+    )
+
+
+async def delete(db: Database, game_id: int) -> None:
+    await db.write([("DELETE FROM games WHERE id = ?", (game_id,))])

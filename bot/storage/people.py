@@ -1,64 +1,69 @@
-"""Each person's preferences, which follow them to every server, and forgetting a person."""
+"""Each person's preferences, which follow them to every place, and forgetting a person."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.storage.database import Database, marks
+from bot.storage.database import Database, marks, upsert
 
 
 class Preferences(NamedTuple):
     dry: bool = False
     limit: int = 0  # None at all.
     pings: bool = True
+    language: str | None = None
+    # When they were last offered points.
+    offered_at: float = 0.0
 
 
 async def preferences(db: Database, user_ids: Sequence[int]) -> dict[int, Preferences]:
     """For those who have set any."""
-    found = {}
-    if user_ids:
-        sql = f"SELECT * FROM preferences WHERE user_id IN ({marks(len(user_ids))})"
-        for user_id, dry, limit, pings in await db.read(sql, *user_ids):
-            found[user_id] = Preferences(bool(dry), limit or 0, pings != 0)
-    return found
+    if not user_ids:
+        return {}
+    rows = await db.read(
+        "SELECT user_id, dry, sip_limit, pings, language, offered_at FROM preferences "
+        f"WHERE user_id IN ({marks(len(user_ids))})",
+        *user_ids,
+    )
+    return {
+        user_id: Preferences(bool(dry), limit or 0, pings != 0, language or None, offered_at or 0.0)
+        for user_id, dry, limit, pings, language, offered_at in rows
+    }
 
 
 async def preferences_of(db: Database, user_id: int) -> Preferences:
     return (await preferences(db, [user_id])).get(user_id, Preferences())
 
 
-async def change_preferences(
+async def update_preferences(
     db: Database,
     user_id: int,
     *,
     dry: bool | None = None,
     limit: int | None = None,
     pings: bool | None = None,
+    language: str | None = None,
+    offered_at: float | None = None,
 ) -> None:
-    """Set those that are given, and keep the rest."""
-    sql = (
-        "INSERT INTO preferences VALUES (?, ?, ?, ?) ON CONFLICT (user_id) DO UPDATE SET "
-        "dry = COALESCE(excluded.dry, preferences.dry), "
-        "sip_limit = COALESCE(excluded.sip_limit, preferences.sip_limit), "
-        "pings = COALESCE(excluded.pings, preferences.pings)"
-    )
-    await db.write([(sql, (user_id, dry, limit, pings))])
+    """Set those that are given, and keep the rest. An empty language unsets it."""
+    given = {"dry": dry, "sip_limit": limit, "pings": pings, "language": language}
+    await db.write([upsert("preferences", "user_id", user_id, given | {"offered_at": offered_at})])
 
 
 async def forget(db: Database, user_id: int) -> None:
-    anonymous = "SET user_id = NULL, name = '' WHERE user_id = ?"
+    """Their guests go with them."""
     # The subqueries only lead each update to an index.
-    their_games = "SELECT game_id FROM players WHERE user_id = ?"
+    their_games = "id IN (SELECT game_id FROM players WHERE user_id = ?)"
+    theirs = "user_id = ? AND place_id IN (SELECT id FROM places)"
+    erased = "user_id = NULL, name = '', controller = 'erased'"
     await db.write(
         [
             (
-                f"UPDATE games SET host_id = NULL WHERE host_id = ? AND id IN ({their_games})",
-                (user_id, user_id),
+                f"UPDATE games SET host_id = NULL WHERE host_id = ? AND {their_games}",
+                (user_id,) * 2,
             ),
-            (
-                f"UPDATE results {anonymous} AND guild_id IN (SELECT guild_id FROM servers)",
-                (user_id,),
-            ),
-            (f"UPDATE players {anonymous}", (user_id,)),
+            (f"UPDATE results SET user_id = NULL, name = '' WHERE {theirs}", (user_id,)),
+            (f"UPDATE penalties SET user_id = NULL WHERE {theirs}", (user_id,)),
+            (f"UPDATE players SET {erased} WHERE user_id = ?", (user_id,)),
             ("DELETE FROM preferences WHERE user_id = ?", (user_id,)),
         ]
     )

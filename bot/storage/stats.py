@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from bot.storage.database import Database, Statement, marks
+from bot.storage.database import Database, Statement, in_batches, insert, marks
+from bot.text.units import Amount, add
 
-Board = Literal["wins", "crossings", "sips", "luck", "gambles"]
+Ranking = Literal["wins", "crossings", "sips", "luck", "gambles"]
 Period = Literal["tonight", "week", "month", "all"]
 
 _HOUR = 3600
 # Tonight is the last twelve hours, so that midnight does not cut a party in two.
-_SECONDS = {"tonight": 12 * _HOUR, "week": 7 * 24 * _HOUR, "month": 30 * 24 * _HOUR}
+NIGHT_SECONDS = 12 * _HOUR
+_SECONDS = {"tonight": NIGHT_SECONDS, "week": 7 * 24 * _HOUR, "month": 30 * 24 * _HOUR}
 LUCK_MIN_FLIPS = 20
-_COLUMNS: dict[Board, str] = {
+_COLUMNS: dict[Ranking, str] = {
     "wins": "won",
     "crossings": "crossings",
     "sips": "sips",
@@ -24,11 +26,12 @@ _COLUMNS: dict[Board, str] = {
 class Result(NamedTuple):
     game_id: int
     seat: int
-    guild_id: int
+    place_id: int
     user_id: int | None
     name: str
     ended_at: float
     variant: str
+    # `bot` is any game for several in which fewer than two users were dealt in.
     league: Literal["group", "solo", "bot"]
     duel: bool
     decided: bool
@@ -47,19 +50,22 @@ class Result(NamedTuple):
 class Scope(NamedTuple):
     """Which results count. Solo games count only under their own variant, the bot's never."""
 
-    guild_id: int
+    place_id: int
     since: float = 0.0
     variant: str | None = None
+    # Instead, the games that the boards leave out.
+    practice: bool = False
 
     def where(self) -> tuple[str, list[Any]]:
-        tests: dict[str, Any] = {"guild_id = ?": self.guild_id}
+        tests: dict[str, Any] = {"results.place_id = ?": self.place_id}
         if self.since:
             tests["ended_at >= ?"] = self.since
         if self.variant is None:
-            tests["league = ?"] = "group"
+            leagues = "'solo', 'bot'" if self.practice else "'group'"
         else:
-            tests |= {"variant = ?": self.variant, "league <> ?": "bot"}
-        return " AND ".join(tests), list(tests.values())
+            leagues = "'bot'" if self.practice else "'group', 'solo'"
+            tests["variant = ?"] = self.variant
+        return " AND ".join((*tests, f"league IN ({leagues})")), list(tests.values())
 
 
 class Standing(NamedTuple):
@@ -88,16 +94,16 @@ def start_of(period: Period, now: float) -> float:
     return now - _SECONDS.get(period, now)
 
 
-def insert(result: Result) -> Statement:
-    return f"INSERT INTO results VALUES ({marks(len(result))})", result
+def record(result: Result) -> Statement:
+    return insert("results", Result._fields, result)
 
 
-async def leaderboard(db: Database, scope: Scope, board: Board) -> list[Standing]:
+async def leaderboard(db: Database, scope: Scope, ranking: Ranking) -> list[Standing]:
     """Best first. Players whose scores read the same share a rank."""
-    column = _COLUMNS[board]
+    column = _COLUMNS[ranking]
     where, args = scope.where()
     listed = f"AND {column} > 0 GROUP BY user_id"
-    if board == "luck":
+    if ranking == "luck":
         listed = f"GROUP BY user_id HAVING SUM(flips) >= {LUCK_MIN_FLIPS}"
     rows = await db.scan(
         f"SELECT user_id, SUM({column}) FROM results "
@@ -111,15 +117,15 @@ async def leaderboard(db: Database, scope: Scope, board: Board) -> list[Standing
     return standings
 
 
-async def names(db: Database, guild_id: int, user_ids: Sequence[int]) -> dict[int, str]:
+async def names(db: Database, place_id: int, user_ids: Sequence[int]) -> dict[int, str]:
     """What each of these players was called in their latest game here."""
     latest = (
-        "SELECT * FROM (SELECT user_id, name FROM results WHERE guild_id = ? AND user_id = ? "
-        "ORDER BY ended_at DESC LIMIT 1) AS latest"
+        "SELECT user_id, name FROM (SELECT user_id, name FROM results "
+        "WHERE place_id = ? AND user_id = ? ORDER BY ended_at DESC LIMIT 1) AS latest"
     )
     if not user_ids:
         return {}
-    args = [value for user_id in user_ids for value in (guild_id, user_id)]
+    args = [value for user_id in user_ids for value in (place_id, user_id)]
     rows = await db.scan(" UNION ALL ".join([latest] * len(user_ids)), *args)
     return {row[0]: row[1] for row in rows}
 
@@ -149,31 +155,42 @@ async def duels(db: Database, scope: Scope, user_id: int, rival_id: int) -> tupl
     [(wins, decided)] = await db.scan(
         f"SELECT SUM(won), COUNT(*) FROM results WHERE {where} AND user_id = ? "
         "AND duel = 1 AND decided = 1 "
-        "AND game_id IN (SELECT game_id FROM results WHERE guild_id = ? AND user_id = ?)",
+        "AND game_id IN (SELECT game_id FROM results WHERE place_id = ? AND user_id = ?)",
         *args,
         user_id,
-        scope.guild_id,
+        scope.place_id,
         rival_id,
     )
     return wins or 0, decided - (wins or 0)
 
 
-async def sips_tonight(
-    db: Database, guild_id: int, user_ids: Sequence[int], now: float, *, before_game: int
-) -> dict[int, int]:
-    """In this server's other games of every kind: up to now, or to that game's end."""
+async def games_played(db: Database, scope: Scope, user_id: int) -> int:
+    where, args = scope.where()
+    sql = f"SELECT COUNT(*) FROM results WHERE {where} AND user_id = ?"
+    return int((await db.scan(sql, *args, user_id))[0][0])
+
+
+async def amounts(db: Database, scope: Scope, user_ids: Sequence[int]) -> dict[int, Amount]:
+    """What each of these players took, as it was worded at the time."""
     if not user_ids:
         return {}
-    rows = await db.read(
-        "SELECT user_id, SUM(sips) FROM "
-        "(SELECT COALESCE(MIN(ended_at), ?) AS until FROM results WHERE game_id = ?) AS night "
-        f"CROSS JOIN results WHERE guild_id = ? AND user_id IN ({marks(len(user_ids))}) "
-        "AND ended_at BETWEEN until - ? AND until AND game_id <> ? GROUP BY user_id",
-        now,
-        before_game,
-        guild_id,
+    where, args = scope.where()
+    rows = await db.scan(
+        "SELECT results.user_id, unit, SUM(amount) FROM results "
+        "JOIN penalties ON penalties.game_id = results.game_id AND penalties.seat = results.seat "
+        f"WHERE {where} AND results.user_id IN ({marks(len(user_ids))}) "
+        "GROUP BY results.user_id, unit",
+        *args,
         *user_ids,
-        _SECONDS["tonight"],
-        before_game,
     )
-    return {row[0]: row[1] for row in rows}
+    totals: dict[int, Amount] = {}
+    for user_id, unit, number in rows:
+        totals[user_id] = add(totals.get(user_id, {}), {unit: number})
+    return totals
+
+
+async def reset(db: Database, place_id: int, user_id: int | None) -> None:
+    """Take one player off a place's boards, or everyone. Limits and game logs are untouched."""
+    whose, args = ("", ()) if user_id is None else ("AND user_id = ?", (user_id,))
+    some = f"SELECT game_id, seat FROM results WHERE place_id = ? {whose} LIMIT 500"
+    await in_batches(db, "DELETE FROM results WHERE (game_id, seat)", some, place_id, *args)

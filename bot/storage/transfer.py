@@ -9,6 +9,7 @@ from bot.storage.sqlite_file import connect, held, prepare, require_existing
 
 # In the order of creation, so that a row comes after those it refers to.
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+_COLUMNS = "SELECT name FROM pragma_table_info(?)"
 
 
 async def copy_to_postgres(path: Path, url: str) -> dict[str, int]:
@@ -27,8 +28,11 @@ async def copy_to_postgres(path: Path, url: str) -> dict[str, int]:
                                     "The PostgreSQL database already holds data, so nothing was "
                                     "copied. Point DATABASE_URL at an empty one."
                                 )
-                            rows = source.execute(f"SELECT * FROM {table}")
-                            status = await connection.copy_records_to_table(table, records=rows)
+                            columns = [name for (name,) in source.execute(_COLUMNS, (table,))]
+                            rows = source.execute(f"SELECT {', '.join(columns)} FROM {table}")
+                            status = await connection.copy_records_to_table(
+                                table, records=rows, columns=columns
+                            )
                             copied[table] = int(status.split()[-1])
                     return copied
             except FAILURES as error:

@@ -4,112 +4,127 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.rules.events import Played
+from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
-from bot.rules.variant import Options, Variant
-from bot.storage.games import Player
-from bot.tables.clock import Clock
-from bot.tables.moves import LOBBY_SECONDS, restart_clock
+from bot.rules.variant import Variant
+from bot.storage.games import Seat
+from bot.storage.places import Address
+from bot.tables import extra_seats, guessing, standing, timing
+from bot.tables.state import FORMAT, Clock, Entry, State
 from bot.tables.table import Table, User
 
 
 def new_table(
-    now: float,
-    *,
-    game_id: int,
-    guild_id: int,
-    channel_id: int,
-    host: User,
-    variant: Variant,
-    options: Options,
+    now: float, *, game_id: int, address: Address, host: User, variant: Variant, options: Options
 ) -> Table:
-    return Table(
-        id=game_id,
-        guild_id=guild_id,
-        channel_id=channel_id,
-        host_id=host.id,
-        players=(Player(host.id, host.name),),
-        variant=variant,
+    state = State(
+        format=FORMAT,
         variant_key=variant.key,
         options=variant.settle(options),
-        clock=Clock(LOBBY_SECONDS, now + LOBBY_SECONDS),
+        chosen=options,
+        clock=Clock(timing.LOBBY_SECONDS, now + timing.LOBBY_SECONDS),
+    )
+    seats = (Seat(0, host.name, "person", host.id),)
+    return Table(
+        id=game_id, variant=variant, address=address, host_id=host.id, seats=seats, state=state
     )
 
 
-def rematch(old: Table, now: float, user: User, game_id: int) -> Table:
-    """A new lobby for those who stayed to the end. The winner deals, or in a duel stays on."""
-    asker = old.find(user.id)
-    if old.game is None or old.game.ending is None:
-        raise Refused("This game is not over yet.")
-    if asker is None or asker.status == "kicked":
-        raise Refused("Only this game's players can call a rematch. Try `/bridge start`.")
-    staying = [p for p in old.players if p.user_id and (p.present or p is asker)]
-    if len(staying) > old.variant.room:
-        raise Refused("Those who stayed fill the table. Let one of them call the rematch.")
-    seated = sorted((p for p in staying if p.seat is not None), key=lambda p: p.seat or 0)
-    queue = [p for p in staying if p.seat is None]
-    first = next((n for n, p in enumerate(seated) if p.seat == old.game.ending.winner), 0)
-    seated = seated[first:] + seated[:first]
-    order = seated[:1] + queue + seated[1:]
-
+def next_table(old: Table, now: float, user: User, game_id: int) -> Table:
+    """A lobby like the last, for whoever asks and those who stayed to the end."""
     table = new_table(
         now,
         game_id=game_id,
-        guild_id=old.guild_id,
-        channel_id=old.channel_id,
+        address=old.address._replace(message_id=None),
         host=user,
         variant=old.variant,
-        options=old.options,
+        options=old.state.options,
+    ).with_state(
+        chosen=old.state.chosen,
+        guesses_wanted=old.state.guesses_wanted,
+        language=old.state.language,
     )
-    if any(player.user_id == old.host_id for player in order):
-        table = replace(table, host_id=old.host_id)
-    return replace(table, players=tuple(Player(p.user_id, p.name) for p in order))
+    if old.game is None or old.game.ending is None or old.variant.solo:
+        return table
+
+    asker = old.find(user.id) or table.seats[0]
+    staying = [seat for seat in old.seats if seat.present or seat is asker]
+    staying += [] if asker in staying else [asker]
+    if len(staying) > old.variant.room:
+        raise Refused("Those who stayed fill the table. Let one of them open the next game.")
+    order = sorted((s for s in staying if s.number is not None), key=lambda s: s.number or 0)
+    queue = [seat for seat in staying if seat.number is None]
+    winner = next((n for n, s in enumerate(order) if s.number == old.game.ending.winner), None)
+    if winner is None:
+        order += queue
+    else:  # The winner deals, or stays on while the loser goes to the back of the queue.
+        order = order[winner:] + order[:winner]
+        order = order[:1] + queue + order[1:] if old.rules.duel else order + queue
+    seats = (Seat(n, s.name, s.controller, s.user_id, dry=s.dry) for n, s in enumerate(order))
+    table = replace(table, seats=tuple(seats))
+    return replace(table, host_id=old.host_id) if table.find(old.host_id) else table
 
 
 def choose_variant(table: Table, now: float, user: User, variant: Variant) -> Table:
-    """House rules that the host chose carry over where the new variant takes them."""
     _require_choice(table, user)
     if len(table.present) > variant.room:
         variant.check_players(len(table.present))
-    chosen = {
-        name: value
-        for name, value in table.options.given().items()
-        if value and name in variant.accepts and value != getattr(table.variant.defaults, name)
-    }
-    options = variant.settle(Options(**chosen))
-    table = replace(table, variant=variant, variant_key=variant.key, options=options)
-    return restart_clock(table, now)
+    return _settled(replace(table, variant=variant), now, table.state.chosen)
 
 
 def choose_rule(table: Table, now: float, user: User, name: str, value: Any) -> Table:
     _require_choice(table, user)
-    options = table.variant.settle(replace(table.options, **{name: value}))
-    return restart_clock(replace(table, options=options), now)
+    table.variant.settle(Options(**{name: value}))
+    return _settled(table, now, replace(table.state.chosen, **{name: value}))
+
+
+def choose_guesses(table: Table, now: float, user: User, wanted: bool) -> Table:
+    _require_choice(table, user)
+    if wanted and table.state.options.timer:
+        raise Refused("There are no guesses against the clock.")
+    return timing.new_wait(table.with_state(guesses_wanted=wanted), now)
+
+
+def quick_duels(table: Table, now: float, user: User) -> Table:
+    """Anyone who is waiting may ask for these, not only the host."""
+    _require_lobby(table)
+    standing.require_present(table, user)
+    table.variant.settle(Options(crossings=1))
+    return _settled(table, now, replace(table.state.chosen, crossings=1))
 
 
 def deal(table: Table, now: float, user: User, seed: str) -> Table:
     _require_lobby(table)
-    table.require_player(user)
-    variant, present = table.variant, table.present
-    if len(present) < variant.min_players:
-        alone = "press Play the bot" if table.rules.duel else "pick a solo game from the menu"
+    standing.require_present(table, user)
+    variant, playing = table.variant, table.lineup[: table.variant.max_players]
+    if len(playing) < variant.min_players:
         raise Refused(
-            f"{variant.name} needs {variant.min_players} players. "
-            f"Ask a friend to press Join, or {alone}."
+            "{game} needs {least} players. Ask a friend to press Join, or add a guest or a bot.",
+            game=variant.name,
+            least=variant.min_players,
         )
-    playing = present[: variant.max_players]
-    for seat, player in enumerate(playing):
-        table = table.with_player(player, player._replace(seat=seat))
+    for number, seat in enumerate(playing):
+        table = table.with_seat(seat._replace(number=number))
     game = table.rules.start(seed, len(playing))
-    table = replace(table, game=game, recent=game.events[-2:], played=(Played(None, game.events),))
-    return restart_clock(table, now)
+    news = (*table.state.news, Entry(None, game.events))
+    table = table.with_state(game=game, news=news, turn_at=now, guessing=guessing.wanted(table))
+    return timing.new_wait(table, now)
 
 
 def play_the_bot(table: Table, now: float, user: User, seed: str) -> Table:
-    if not table.rules.duel or len(table.present) > 1:
-        raise Refused("The bot only duels someone who is alone in the lobby.")
-    table = replace(table, players=(*table.players, Player(None, "The bot", status="bot")))
-    return deal(table, now, user, seed)
+    """For the button that lobbies of 0.1.0 have."""
+    if len(table.present) > 1:
+        raise Refused("Someone has joined. Press Deal, or Add a bot.")
+    return deal(extra_seats.add_bot(table, now, user), now, user, seed)
+
+
+def _settled(table: Table, now: float, chosen: Options) -> Table:
+    """The host's rules are in force wherever the variant takes them."""
+    variant = table.variant
+    fitting = {name: v for name, v in chosen.given().items() if v and name in variant.accepts}
+    options = variant.settle(Options(**fitting))
+    table = table.with_state(variant_key=variant.key, chosen=chosen, options=options)
+    return timing.new_wait(table, now)
 
 
 def _require_lobby(table: Table) -> None:
@@ -121,4 +136,5 @@ def _require_lobby(table: Table) -> None:
 def _require_choice(table: Table, user: User) -> None:
     _require_lobby(table)
     if user.id != table.host_id:
-        raise Refused(f"Only the host (<@{table.host_id}>) can change the game. Ask them!")
+        host = standing.host_name(table)
+        raise Refused("Only the host, {host}, can change the game. Ask them!", host=host)

@@ -1,52 +1,53 @@
-"""Erasing a server's data 30 days after it removes the bot."""
+"""Erasing a place that has removed the bot, or that never had it and has stopped playing."""
 
 import logging
 from collections.abc import Collection
 
 from bot.config import Config
-from bot.storage import servers
+from bot.storage import places
 from bot.storage.database import Database, StorageError
-from bot.tables.alarms import Alarms, Sleep, now
+from bot.tables.scheduler import Scheduler
 
 log = logging.getLogger(__name__)
 
-KEEP_SECONDS = 30 * 24 * 3600
-RETRY_SECONDS = 3600
+REMOVED_SECONDS = 30 * 24 * 3600
+SWEEP_SECONDS, RETRY_SECONDS = 24 * 3600, 3600
 
 
 class Retention:
-    def __init__(self, config: Config, db: Database, sleep: Sleep) -> None:
+    def __init__(self, config: Config, db: Database, scheduler: Scheduler) -> None:
         self._config = config
         self._db = db
-        self._alarms = Alarms(self._erase, sleep)
+        self._scheduler = scheduler
 
     async def reconcile(self, joined: Collection[int]) -> None:
         """Catch up with removals and returns. A server in an outage still counts as joined."""
-        for guild_id, removed_at in (await servers.removal_times(self._db)).items():
-            if not self._config.serves(guild_id):
-                continue
-            if guild_id in joined:
-                if removed_at is not None:
-                    await self.returned(guild_id)
-            elif removed_at is None:
-                await self.removed(guild_id)
-            else:
-                self._alarms.set(guild_id, removed_at + KEEP_SECONDS + 1)
+        for place_id, erase_at in (await places.erasure_times(self._db)).items():
+            if place_id in joined and erase_at is not None:
+                await self.returned(place_id)
+            elif place_id not in joined and erase_at is None and self._config.serves(place_id):
+                await self.removed(place_id)
+        self._scheduler.by(self._scheduler.now(), self._sweep, 0)
 
     async def removed(self, guild_id: int) -> None:
-        await servers.set_removed(self._db, guild_id, now())
-        self._alarms.set(guild_id, now() + KEEP_SECONDS + 1)
+        await places.set_erasure(self._db, guild_id, self._scheduler.now() + REMOVED_SECONDS)
 
     async def returned(self, guild_id: int) -> None:
-        self._alarms.cancel(guild_id)
-        await servers.set_removed(self._db, guild_id, None)
+        await places.set_erasure(self._db, guild_id, None)
 
-    async def close(self) -> None:
-        await self._alarms.close()
-
-    async def _erase(self, guild_id: int) -> None:
+    async def _sweep(self, _: int) -> None:
+        """Erase what is due, and come back for the next. New dates are always over a day away."""
+        now = self._scheduler.now()
+        again = now + SWEEP_SECONDS
         try:
-            await servers.erase_if_removed(self._db, guild_id, now() - KEEP_SECONDS)
+            for place_id, erase_at in (await places.erasure_times(self._db)).items():
+                if erase_at is None or not self._config.serves(place_id):
+                    continue
+                if erase_at <= now:
+                    await places.erase_if_due(self._db, place_id, now)
+                else:
+                    again = min(again, erase_at + 1)
         except StorageError as error:
-            log.warning("Erasing server %d waits for the database: %s", guild_id, error)
-            self._alarms.set(guild_id, now() + RETRY_SECONDS)
+            log.warning("Erasing old data waits for the database: %s", error)
+            again = now + RETRY_SECONDS
+        self._scheduler.by(again, self._sweep, 0)

@@ -1,146 +1,138 @@
 """Tables to rows and back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from bot.rules.deck import fingerprint
-from bot.rules.events import Joined, Played
-from bot.rules.game import Game
-from bot.rules.record import FORMAT, RULES_VERSION, Record
 from bot.rules.variant import Variant
-from bot.storage import games, people, servers, stats
+from bot.storage import games, penalties, places, stats
 from bot.storage.database import Database, Statement
-from bot.tables.table import State, Table
+from bot.storage.places import Address, Place
+from bot.tables import results, wording
+from bot.tables.state import Entry, State
+from bot.tables.table import Table, Token
+from bot.tables.wording import Customs
+
+PENALTIES_IN_VIEW = 3
 
 
 class Unreadable(Exception):
     pass
 
 
+class Version(NamedTuple):
+    """A table as it is to be stored, and the entries that led to it from the version before."""
+
+    table: Table
+    entries: list[Entry]
+    customs: Customs
+
+
+def next_version(old: Table, new: Table, customs: Customs) -> Version:
+    """Number what an action returned, word its penalties, and trim its news."""
+    entries = []
+    for entry in new.state.news[len(old.state.news) :]:
+        new, entry, customs = wording.word(new, entry, customs)
+        entries.append(entry)
+    if entries:
+        *earlier, before, latest = (None, *old.state.news, *entries)
+        owing = [entry for entry in earlier if entry and entry.owed][-PENALTIES_IN_VIEW:]
+        new = new.with_state(news=tuple(filter(None, (*owing, before, latest))))
+    return Version(replace(new, version=old.version + 1), entries, customs)
+
+
+def creation(table: Table, now: float, *, joined: bool = True) -> Iterator[Statement]:
+    row = _row(table)
+    yield places.used(table.address.place, now, joined=joined)
+    yield games.create(row)
+    yield from games.new_version(row, table.id, _logged(table.state.news))
+    yield from games.replace_seats(table.id, table.seats)
+
+
+def update(
+    old: Table, version: Version, interaction_id: int | None, now: float
+) -> Iterator[Statement]:
+    """The move, the state with its drinks, and any results: all one transaction."""
+    new, entries, _ = version
+    row = _row(new)
+    yield from games.new_version(row, interaction_id, _logged(entries))
+    if _seldom_changed(new) != _seldom_changed(old):
+        yield games.update_columns(row)
+    if new.seats != old.seats:
+        yield from games.replace_seats(new.id, new.seats)
+    for entry in entries:
+        for number, amount in entry.owed.items():
+            user_id = new.at(number).person_id
+            yield from penalties.charge(new.id, number, amount, new.address.place, user_id, now)
+    if old.live and not new.live:
+        counted = results.results(new, now)
+        yield from games.ended(new.id, now if counted else None)
+        yield from map(stats.record, counted)
+
+
 async def load(db: Database, variants: Mapping[str, Variant], game_id: int) -> Table | None:
     found = await games.load(db, game_id)
     if found is None:
         return None
-    row, players = found
+    row, seats = found
+    token = Token(row.token, row.token_at or 0, bool(row.token_original)) if row.token else None
     try:
-        state = msgspec.json.decode(row.state, type=State)
+        data = msgspec.json.decode(row.state, type=dict[str, Any])
+        variant = variants[data["variant_key"]]
         table = Table(
-            **asdict(state),
             id=row.id,
-            guild_id=row.guild_id,
-            channel_id=row.channel_id,
-            message_id=row.message_id,
+            version=row.version,
+            variant=variant,
+            address=Address(Place(row.place_id, bool(row.private)), row.channel_id, row.message_id),
+            token=token,
             reminder_id=row.reminder_id,
             host_id=row.host_id,
-            version=row.version,
-            players=players,
-            variant=variants[state.variant_key],
+            seats=seats,
+            state=_state(data, variant),
         )
-        for seat in range(len(table.game.tallies) if table.game else 0):
-            table.at(seat)
-    except (msgspec.DecodeError, LookupError, TypeError) as error:
+        for number in range(len(table.game.tallies) if table.game else 0):
+            table.at(number)
+    except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
         raise Unreadable(repr(error)) from error
-    return None if table.live and not row.live else table  # A shelved game stays shelved.
+    return None if table.live and not row.live else table  # A game that was put away stays so.
 
 
-async def with_surroundings(db: Database, table: Table, now: float) -> Table:
-    """Look up the settings and totals that word a table, so that a press need not."""
-    users = [player.user_id for player in table.players if player.user_id]
-    tonight = await stats.sips_tonight(db, table.guild_id, users, now, before_game=table.id)
+def _state(data: dict[str, Any], variant: Variant) -> State:
+    game, news = data.pop("game", None), data.pop("news", ())
+    if "format" not in data:  # `schema_1.py` does the rest.
+        news = [{"move": None, "events": [event]} for event in data.get("recent", ())]
     return replace(
-        table,
-        settings=await servers.settings(db, table.guild_id),
-        preferences=await people.preferences(db, users),
-        earlier_tonight=tonight,
+        msgspec.convert({"format": 1} | data, State, str_keys=True),
+        game=game and variant.read_game(game),
+        news=tuple(variant.read(entry, Entry) for entry in news),
     )
 
 
-def creation(table: Table) -> Iterator[Statement]:
-    row = _row(table)
-    yield from games.insert(row)
-    yield from games.update(row, table.id, _json(table.played))
-    yield from games.replace_players(table.id, table.players)
+def _logged(entries: Sequence[Entry]) -> str:
+    """The deal and the moves. A mere note is no part of the log."""
+    return msgspec.json.encode([e for e in entries if e.move or not e.note]).decode()
 
 
-def change(old: Table, new: Table, interaction_id: int | None, now: float) -> Iterator[Statement]:
-    """The move, the state with its drinks, and any results: all one transaction."""
-    row = _row(new)
-    yield from games.update(row, interaction_id, _json(new.played))
-    if _columns(new) != _columns(old):
-        yield games.update_columns(row)
-    if new.players != old.players:
-        yield from games.replace_players(new.id, new.players)
-    if old.live and not new.live:
-        yield games.ending_unseen(new.id)
-        yield from map(stats.insert, _results(new, now))
-
-
-async def record(db: Database, table: Table, game: Game) -> Record:
-    rows = await games.log(db, table.id)
-    log = tuple(played for row in rows for played in msgspec.json.decode(row, type=list[Played]))
-    seats = range(len(game.tallies))
-    return Record(
-        format=FORMAT,
-        rules_version=RULES_VERSION,
-        variant=table.variant_key,
-        options=table.options,
-        players=sum(_was_dealt_in(seat, log) for seat in seats),
-        seed=game.deck.seed,
-        fingerprint=fingerprint(game.deck.seed),
-        sips=tuple(tally.sips for tally in game.tallies),
-        log=log,
-    )
-
-
-def _was_dealt_in(seat: int, log: tuple[Played, ...]) -> bool:
-    """A latecomer's seat is first heard of when they join."""
-    events = (e for played in log for e in played.events if getattr(e, "seat", None) == seat)
-    return not isinstance(next(events, None), Joined)
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def _columns(table: Table) -> tuple[int | None, int | None, int | None, int]:
-    return table.message_id, table.reminder_id, table.host_id, int(table.live)
+def _seldom_changed(table: Table) -> tuple[object, ...]:
+    return table.address.message_id, table.reminder_id, table.host_id, table.live
 
 
 def _row(table: Table) -> games.GameRow:
-    state = State(**{name: getattr(table, name) for name in State.__struct_fields__})
+    (place, channel_id, message_id), token = table.address, table.token
     return games.GameRow(
-        table.id, table.guild_id, table.channel_id, *_columns(table), table.version, _json(state)
+        id=table.id,
+        place_id=place.id,
+        private=place.private,
+        channel_id=channel_id,
+        message_id=message_id,
+        reminder_id=table.reminder_id,
+        host_id=table.host_id,
+        live=table.live,
+        token=token.secret if token else None,
+        token_at=token.issued_at if token else None,
+        token_original=token.original if token else None,
+        version=table.version,
+        state=msgspec.json.encode(table.state).decode(),
     )
-
-
-def _results(table: Table, now: float) -> Iterator[stats.Result]:
-    if table.game is None or table.game.ending is None:
-        return
-    ending = table.game.ending
-    with_bot = any(player.status == "bot" for player in table.players)
-    for seat, tally in enumerate(table.game.tallies):
-        player = table.at(seat)
-        yield stats.Result(
-            game_id=table.id,
-            seat=seat,
-            guild_id=table.guild_id,
-            user_id=player.user_id,
-            name=player.name,
-            ended_at=now,
-            variant=table.variant_key,
-            league="bot" if with_bot else "solo" if table.variant.solo else "group",
-            duel=table.rules.duel,
-            decided=ending.outcome not in ("stopped", "abandoned"),
-            won=ending.winner == seat,
-            crossings=tally.crossings,
-            sips=tally.sips,
-            handed_out=tally.handed_out,
-            flips=tally.flips,
-            hits=tally.hits,
-            luck=tally.expected_hits - tally.hits,
-            best_run=tally.best_run,
-            gambles=tally.gambles,
-            gambles_won=tally.gambles_won,
-        )

@@ -4,87 +4,142 @@ from msgspec.structs import replace
 
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
-from bot.storage.games import Player
-from bot.tables.moves import advance, restart_clock
-from bot.tables.table import Closure, Table, User
+from bot.storage.games import Seat, Status
+from bot.tables import guessing, standing, timing
+from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
+from bot.tables.standing import Redirect
+from bot.tables.state import Closure, Note
+from bot.tables.table import Table, User
 
 # A leaver's total stays on the table, and a message has room for only so many.
 MAX_SEATS = 25
+MISSES_TO_UNSEAT = 2
+_STATUS: dict[Exit, Status] = {"leave": "left", "kick": "kicked", "unseat": "unseated"}
 
 
 def join(table: Table, now: float, user: User) -> Table:
     table.require_live()
-    known = table.find(user.id)
-    if known and known.status == "kicked":
-        raise Refused("You were removed from this game. You can join the next one.")
-    if known and known.present:
+    standing.require_welcome(table, user)
+    table, seat = standing.named(table, user)
+    if seat.present:
         raise Refused("You're already in.")
+    return sit_down(table, now, seat._replace(name=user.name))
+
+
+def sit_down(table: Table, now: float, seat: Seat) -> Table:
+    """Into the lobby, the game or its queue."""
     if table.variant.solo:
-        raise Refused("This is a game for one. Watch, or `/bridge start` in another channel.")
+        raise Refused("This is a game for one, so you can only watch.")
+    game, number = table.game, seat.number
+    if game and number is None and not table.rules.duel:
+        number = len(game.tallies)
+    if len(table.present) >= table.variant.room or number == MAX_SEATS:
+        raise Refused("This table is full.")
+    if table.state.moves >= MOVES_UNTIL_NO_JOINING:
+        raise Refused("This game has gone on too long to take anyone new. Join the next one.")
 
-    seat = None
-    if table.game and not table.rules.duel:
-        seat = known.seat if known else len(table.game.tallies)
-    if len(table.present) >= table.variant.room or seat == MAX_SEATS:
-        raise Refused("This table is full. `/bridge start` a second bridge in another channel.")
-
-    others = (player for player in table.players if player is not known)
-    table = replace(table, players=(*others, Player(user.id, user.name, seat)))
-    if seat is not None:
-        return advance(table, now, Move("join", seat))
-    return table if table.game else restart_clock(table, now)
+    seat = seat._replace(number=number, status="here", misses=0)
+    table = replace(table, seats=(*(other for other in table.seats if other.id != seat.id), seat))
+    if game is None:
+        return timing.new_wait(table, now)
+    table = table.with_state(guessing=guessing.wanted(table))
+    if number is None:
+        return table.with_note("queued", about=seat)
+    return advance(table, now, Move("join", number))
 
 
 def leave(table: Table, now: float, user: User) -> Table:
-    return remove(table, now, table.require_player(user), "leave")
+    return remove(table, now, standing.require_present(table, user), "leave")
 
 
-def kick(table: Table, now: float, user: User, target_id: int) -> Table:
-    table.require_host(user, "kick a player")
-    target = table.find(target_id)
-    if target_id == user.id:
-        raise Refused("To go yourself, use `/bridge leave`.")
-    if target is None or not target.present:
-        raise Refused(f"<@{target_id}> is not in this game.")
-    return remove(table, now, target, "kick")
+def leaving_forfeits(table: Table, user: User) -> bool:
+    """Whether the user would lose a game by leaving it, and so should be asked first."""
+    playing = any(seat.user_id == user.id and seat.number is not None for seat in table.present)
+    return table.live and playing and (table.rules.duel or table.variant.solo)
 
 
-def remove(table: Table, now: float, player: Player, how: Exit) -> Table:
-    if player.seat is None and how != "kick":
-        table = replace(table, players=tuple(p for p in table.players if p is not player))
-    else:
-        gone = player._replace(status="kicked" if how == "kick" else "left")
-        table = table.with_player(player, gone)
-    if player.user_id == table.host_id:
-        table = replace(table, host_id=next((p.user_id for p in table.present if p.user_id), None))
+def kick(table: Table, now: float, user: User, target: User) -> Table:
+    """Someone who is not at the table, or has just left it, is barred all the same."""
+    standing.require_charge(table, user)
+    if target.id == user.id:
+        raise Refused("To go yourself, press Leave.")
+    table, seat = standing.named(table, target)
+    table, by = standing.named(table, user)
+    if seat.present:
+        return remove(table, now, seat, "kick", by)
+    return table.with_seat(seat._replace(status="kicked")).with_note("kicked", by, seat)
 
-    if player.seat is not None:
-        return advance(table, now, Move(how, player.seat))
-    if table.game:
+
+def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
+    """Their guests go with them. With only bots left, the table closes."""
+    table = _vacate(table, now, seat, how, by)
+    for guest in table.present:
+        if guest.controller == "guest" and guest.user_id == seat.person_id:
+            table = _vacate(table, now, guest, "leave", None)
+    if not any(s.user_id and (s.number is not None or not table.game) for s in table.present):
+        table = close(table, now, "abandoned")
+    if seat.person_id is None or seat.person_id != table.host_id:
         return table
-    return restart_clock(table, now) if table.present else close(table, now, "abandoned")
+    heir = next((other for other in table.present if other.person_id), None)
+    table = replace(table, host_id=heir and heir.person_id)
+    return table.amended(host=heir.id) if heir and table.live else table
+
+
+def _vacate(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None) -> Table:
+    table = table.with_seat(seat._replace(status=_STATUS[how]))
+    if not table.live:
+        return table
+    if seat.number is None:
+        table = table.with_note("kicked" if how == "kick" else "left", by, seat)
+        return table if table.game else timing.new_wait(table, now)
+    if how == "kick" and table.rules.duel:  # Or a duellist could kick their way to a win.
+        return advance(table, now, Move("stop", seat.number)).explained("kicked", by, seat)
+    return advance(table, now, Move(how, seat.number)).explained(by=by)
+
+
+def count_miss(table: Table) -> Table:
+    """Once a turn, and not for a player who has pressed in it."""
+    if table.state.pressed_this_turn:
+        return table
+    return table.with_seat(table.active._replace(misses=table.active.misses + 1))
+
+
+def unseat_if_away(table: Table, now: float, number: int) -> Table:
+    if not table.live or table.at(number).misses < MISSES_TO_UNSEAT:
+        return table
+    if table.state.deserted:  # Everyone is away, so nobody forfeits.
+        return close(table, now, "expired", "quiet")
+    return remove(table, now, table.at(number), "unseat")
 
 
 def stop(table: Table, now: float, user: User) -> Table:
-    table.require_host(user, "stop the game")
-    return close(table, now, "stopped")
+    standing.require_charge(table, user)
+    table, by = standing.named(table, user)
+    return close(table, now, "stopped").explained("closed", by)
 
 
-def close(table: Table, now: float, why: Closure) -> Table:
+def close(table: Table, now: float, why: Closure, note: Note = "closed") -> Table:
+    """End it with no winner."""
     if not table.live:
         return table
     if table.game is None:
-        return replace(table, closed=why)
-    return advance(table, now, Move("stop" if why == "stopped" else "abandon", table.game.active))
+        return table.with_state(closed=why, barred=()).with_note(note)
+    move = Move("stop" if why == "stopped" else "abandon", table.game.active)
+    return advance(table, now, move).explained(note)
 
 
 def require_gone(table: Table, user_id: int) -> None:
-    if table.live and any(player.user_id == user_id for player in table.present):
-        raise Refused(f"You're still seated in [a game]({table.link}). Leave it first.")
+    if table.live and any(seat.user_id == user_id for seat in table.present):
+        raise Redirect("You're still seated in a game. Leave it first.", table, "visit")
 
 
 def anonymise(table: Table, now: float, user_id: int) -> Table:
-    """Forget someone who has left a game that is still going."""
+    """Forget someone who has left a game that is still going, and their guests."""
     require_gone(table, user_id)
-    player = table.find(user_id)
-    return table.with_player(player, player._replace(user_id=None, name="")) if player else table
+    own = table.find(user_id)
+    if own and own.status == "kicked" and table.live:
+        table = table.with_state(barred=(*table.state.barred, standing.bar_mark(table, user_id)))
+    for seat in table.seats:
+        if seat.user_id == user_id:
+            table = table.with_seat(seat._replace(name="", controller="erased", user_id=None))
+    return table

@@ -1,23 +1,19 @@
-"""A table: one game, the people around it and the place where it is shown."""
+"""A table as it is stored: one game, the seats around it and the message that shows it."""
 
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.rules.base import Rules
-from bot.rules.diamond import Diamond
-from bot.rules.events import Event, Played
-from bot.rules.line import Line
+from bot.rules.game import Game
 from bot.rules.refusals import GameOver, Refused
-from bot.rules.variant import Options, Variant
-from bot.storage.games import Player
-from bot.storage.people import Preferences
-from bot.storage.servers import Settings
-from bot.tables.clock import Clock
-
-Closure = Literal["stopped", "expired", "abandoned"]
+from bot.rules.variant import Variant
+from bot.storage.games import Seat
+from bot.storage.places import Address
+from bot.tables.state import Entry, Note, State
 
 
 class User(NamedTuple):
@@ -26,108 +22,95 @@ class User(NamedTuple):
     moderator: bool = False
 
 
-class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """The part of a table that is stored as JSON. No Discord id belongs here."""
+@dataclass(frozen=True, slots=True)
+class Token:
+    """An interaction's token, through which the table can be redrawn for a while."""
 
-    variant_key: str
-    options: Options
-    clock: Clock
-    game: Line | Diamond | None = None
-    # Why a lobby ended without a deal.
-    closed: Closure | None = None
-    recent: tuple[Event, ...] = ()
-    pressed_this_turn: bool = False
-    # What was left of the clock for each seat in `game.walked_out`.
-    time_owed: tuple[float, ...] = ()
-    # The `clock.idle_since` that the posted reminder is about.
-    reminder_for: int | None = None
-    text_only: bool = False
+    secret: str = field(repr=False)
+    issued_at: float
+    # The table is that interaction's original message, rather than one of its follow-ups.
+    original: bool = True
 
 
-class Table(State, frozen=True, kw_only=True):
+class Table(Struct, frozen=True, kw_only=True):
     id: int
-    guild_id: int
-    channel_id: int
-    message_id: int | None = None
-    reminder_id: int | None = None
-    host_id: int | None = None
     version: int = 0
-    # In joining order. In a lobby the first deals.
-    players: tuple[Player, ...] = ()
-
-    # Looked up, not stored with the game.
     variant: Variant
-    settings: Settings = field(default_factory=Settings)
-    preferences: dict[int, Preferences] = field(default_factory=dict)
-    earlier_tonight: dict[int, int] = field(default_factory=dict)
-
-    # The moves that led from the version before to this one.
-    played: tuple[Played, ...] = ()
+    address: Address
+    token: Token | None = None
+    reminder_id: int | None = None
+    host_id: int | None
+    # In joining order. In a lobby the first deals.
+    seats: tuple[Seat, ...]
+    state: State
 
     @property
     def rules(self) -> Rules[Any]:
-        return _rules(self.variant, self.options)
+        return _rules(self.variant, self.state.options)
+
+    @property
+    def game(self) -> Game | None:
+        return self.state.game
 
     @property
     def live(self) -> bool:
-        return not (self.closed or (self.game and self.game.ending))
+        return not (self.state.closed or (self.game and self.game.ending))
 
     @property
-    def present(self) -> list[Player]:
-        return [player for player in self.players if player.present]
+    def present(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.present]
 
     @property
-    def active(self) -> Player:
+    def lineup(self) -> list[Seat]:
+        """A lobby's seats as they would be dealt. Where some must queue, bots let people by."""
+        first, rest = self.present[:1], self.present[1:]
+        if len(rest) >= self.variant.max_players:
+            rest.sort(key=lambda seat: seat.controller == "bot")
+        return first + rest
+
+    @property
+    def active(self) -> Seat:
         return self.at(self.running().active)
 
-    @property
-    def link(self) -> str:
-        channel = f"https://discord.com/channels/{self.guild_id}/{self.channel_id}"
-        return f"{channel}/{self.message_id}" if self.message_id else channel
+    def at(self, number: int) -> Seat:
+        for seat in self.seats:
+            if seat.number == number:
+                return seat
+        raise LookupError(f"nobody has seat {number}")
 
-    def at(self, seat: int) -> Player:
-        for player in self.players:
-            if player.seat == seat:
-                return player
-        raise LookupError(f"nobody has seat {seat}")
+    def find(self, user_id: int | None) -> Seat | None:
+        """This user's own seat."""
+        return next((s for s in self.seats if user_id and s.person_id == user_id), None)
 
-    def find(self, user_id: int) -> Player | None:
-        return next((player for player in self.players if player.user_id == user_id), None)
-
-    def preferences_of(self, player: Player) -> Preferences:
-        return self.preferences.get(player.user_id or 0) or Preferences()
-
-    def with_player(self, old: Player, new: Player) -> "Table":
-        return replace(self, players=tuple(new if p is old else p for p in self.players))
-
-    def require_live(self) -> None:
-        if not self.live:
-            raise GameOver
-
-    def running(self) -> Line | Diamond:
+    def running(self) -> Game:
         self.require_live()
         if self.game is None:
             raise Refused("The cards are not dealt yet. Press Deal when everyone is in.")
         return self.game
 
-    def require_player(self, user: User) -> Player:
-        self.require_live()
-        player = self.find(user.id)
-        if player is None or not player.present:
-            way_in = "" if self.variant.solo else " Press Join to take a seat."
-            raise Refused(f"You're not in this game.{way_in}")
-        return player
+    def require_live(self) -> None:
+        if not self.live:
+            raise GameOver
 
-    def require_host(self, user: User, deed: str) -> None:
-        self.require_live()
-        if user.id != self.host_id and not user.moderator:
-            raise Refused(
-                f"Only the host (<@{self.host_id}>) or someone with Manage Messages can {deed}."
-            )
+    def with_state(self, **fields: object) -> "Table":
+        return replace(self, state=replace(self.state, **fields))
+
+    def with_seat(self, seat: Seat) -> "Table":
+        return replace(self, seats=tuple(seat if s.id == seat.id else s for s in self.seats))
+
+    def with_note(self, note: Note, by: Seat | None = None, about: Seat | None = None) -> "Table":
+        table = self.with_state(news=(*self.state.news, Entry(None, ())))
+        return table.explained(note, by, about)
+
+    def explained(
+        self, note: Note | None = None, by: Seat | None = None, about: Seat | None = None
+    ) -> "Table":
+        """Say of the latest entry why it happened, who did it, and to whom."""
+        return self.amended(note=note, by=by and by.id, about=about and about.id)
+
+    def amended(self, **fields: object) -> "Table":
+        *earlier, latest = self.state.news
+        return self.with_state(news=(*earlier, replace(latest, **fields)))
 
 
 _rules = cache(Variant.build)
-
-
-def mention(player: Player) -> str:
-    return f"<@{player.user_id}>" if player.user_id else f"**{player.name or 'Someone'}**"

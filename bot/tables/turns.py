@@ -1,130 +1,82 @@
-"""Taking turns: presses, skips, pauses, and what happens when time runs out."""
-
-from random import Random
-from typing import Literal
-
-from msgspec.structs import replace
+"""Taking a turn: whose press counts, and for which seat."""
 
 from bot.rules.events import Move, Pick, Press
-from bot.rules.refusals import CallFirst, NotYourTurn, Refused, Surplus
-from bot.storage.games import Player
-from bot.tables import seating
-from bot.tables.moves import advance, restart_clock
-from bot.tables.table import Table, User, mention
+from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NotYourTurn, Refused
+from bot.storage.games import Seat
+from bot.tables import seating, standing, timing
+from bot.tables.moves import advance
+from bot.tables.standing import Redirect
+from bot.tables.table import Table, User
+from bot.text.marks import Name
 
-MISSES_TO_UNSEAT = 2
-# An alarm this late means that the machine was asleep, not the player.
-OVERSLEPT_SECONDS = 20
-# Alarms run on another clock than deadlines do, and may ring a moment early.
-EARLY_SECONDS = 0.01
-
-
-class OutOfDate(Refused):
-    """The press was on a table that had not caught up."""
-
-
-def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = None) -> Table:
-    game, player = table.running(), table.active
-    if user.id != player.user_id:
-        raise NotYourTurn(mention(player))
-    if table.clock.paused:
-        raise Refused("The game is paused. Press Resume first.")
-    if player.misses:
-        table = table.with_player(player, player._replace(misses=0))
-    return advance(table, now, Move(kind, game.active, pick))
+# When one phone plays two seats in a row, a tap this soon was meant for the first of them.
+DOUBLE_TAP_SECONDS = 1.2
 
 
 def press(
     table: Table, now: float, user: User, step: str, kind: Press, pick: Pick | None = None
 ) -> Table:
     """Play from a button, which counts only for the step that it was drawn for."""
-    if (table.game and step != table.game.step) or not table.live:
+    game = table.game
+    if game and (step != game.step or game.ending):
         if _had_the_go(table, user, step):
-            raise Surplus
-        raise OutOfDate(
-            f"That button is from an earlier turn. It's {mention(table.active)}'s turn."
-        )
+            raise ExtraTap
+        if game.ending:
+            raise GameOver
+        standing.require_playing(table, user)
+        name = Name(table.active.name)
+        raise Refused("That button is from an earlier turn. It's {name}'s turn.", name=name)
+    if _just_handed_over(table, now, user):
+        raise ExtraTap
     try:
         return play(table, now, user, kind, pick)
     except CallFirst:
-        raise Surplus from None
+        raise ExtraTap from None
+
+
+def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = None) -> Table:
+    move, seat = Move(kind, table.running().active, pick), table.active
+    presser = seat if user.id == seat.user_id else standing.require_playing(table, user)
+    if table.state.clock.paused:
+        raise Redirect("The game is paused. Press Resume first.", table, "resume")
+    if table.state.deserted:
+        table = table.with_state(deserted=False)
+    if presser is not seat:
+        return _stand_in(table, now, presser, move)
+    if seat.misses:
+        table = table.with_seat(seat._replace(misses=0))
+    return advance(table, now, move)
+
+
+def open_to_stand_ins(table: Table) -> bool:
+    """Where nothing is at stake but the card, others may flip it for someone who is idle."""
+    return timing.is_overdue(table) and not (
+        table.rules.duel or table.variant.solo or timing.on_the_clock(table)
+    )
+
+
+def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:
+    idler = table.active
+    if not open_to_stand_ins(table):
+        raise NotYourTurn(idler.name)
+    table = advance(seating.count_miss(table), now, move).explained(by=presser)
+    if table.live and table.active.id == idler.id:
+        # They are still away, so the next card is anyone's too. A call is theirs alone.
+        return table if timing.on_the_clock(table) else timing.without_reminder(table)
+    return seating.unseat_if_away(table, now, move.seat)
 
 
 def _had_the_go(table: Table, user: User, step: str) -> bool:
-    game, player = table.game, table.find(user.id)
-    if game is None or player is None or player.seat is None:
-        return False
+    game = table.game
+    assert game
     owners = {str(game.turn): game.active, str(game.turn - 1): game.previous}
-    return owners.get(step.partition(".")[0]) == player.seat
+    number = owners.get(step.partition(".")[0])
+    return number is not None and table.at(number).user_id == user.id
 
 
-def skip(table: Table, now: float, user: User) -> Table:
-    table.require_host(user, "skip a turn")
-    if user.id == table.active.user_id:
-        raise Refused("Nice try: nobody skips their own turn.")
-    if table.active.status == "bot":
-        raise Refused("The bot is about to play. Give it a second.")
-    return _pass_over(table, now, "skip")
-
-
-def pause(table: Table, now: float, user: User) -> Table:
-    table.running()
-    _require_seat(table.require_player(user))
-    if table.clock.paused:
-        raise Refused("The game is already paused.")
-    return replace(table, clock=table.clock.pause(now))
-
-
-def resume(table: Table, now: float, user: User) -> Table:
-    _require_seat(table.require_player(user))
-    if not table.clock.paused:
-        raise Refused("The game is not paused.")
-    return replace(table, clock=table.clock.resume(now))
-
-
-def _require_seat(player: Player) -> None:
-    if player.seat is None:
-        raise Refused("Only those who are playing can pause and resume.")
-
-
-def start_afresh(table: Table, now: float) -> Table:
-    """After a time in which presses could not get through, nobody pays for it."""
-    if not table.live:
-        return table
-    if table.clock.paused:
-        return replace(table, clock=table.clock.resume(now).pause(now))
-    return restart_clock(table, now)
-
-
-def pass_time(table: Table, now: float) -> Table:
-    """Settle the table's own deadline, if it has come. A press that got in first has moved it."""
-    clock, game = table.clock, table.game
-    if not table.live or now < clock.due - EARLY_SECONDS:
-        return table
-    if now > clock.due + OVERSLEPT_SECONDS:
-        return start_afresh(table, now)
-    if clock.paused:
-        return replace(table, clock=clock.resume(now))
-    if game is None:
-        return seating.close(table, now, "expired")
-    if clock.remind_at:
-        return replace(table, clock=replace(clock, remind_at=None, idle_since=table.version))
-    if table.active.status == "bot":
-        blind = Random(f"{game.view().fingerprint}/{game.step}")
-        return advance(table, now, blind.choice(table.rules.choices(game)))
-    if table.rules.time_limit(game):
-        return _pass_over(table, now, "timeout")
-    if table.variant.solo:
-        return seating.remove(table, now, table.active, "unseat")
-    return _pass_over(table, now, "skip")
-
-
-def _pass_over(table: Table, now: float, kind: Literal["skip", "timeout"]) -> Table:
-    seat, player = table.running().active, table.active
-    # Skipping someone who has not yet had the time to be reminded says nothing about them.
-    if not table.pressed_this_turn and table.clock.remind_at is None:
-        table = table.with_player(player, player._replace(misses=player.misses + 1))
-    table = advance(table, now, Move(kind, seat))
-    if table.live and table.at(seat).misses >= MISSES_TO_UNSEAT:
-        return seating.remove(table, now, table.at(seat), "unseat")
-    return table
+def _just_handed_over(table: Table, now: float, user: User) -> bool:
+    game, state = table.running(), table.state
+    if game.previous in (None, game.active) or now - state.turn_at >= DOUBLE_TAP_SECONDS:
+        return False
+    assert game.previous is not None
+    return table.at(game.previous).user_id == table.active.user_id == user.id

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from bot.cog import bridge_command, discover
-from bot.commands.permissions import invite_link
+from bot.commands.installing import install_links
 from bot.config import Config, load_config
 from bot.errors import SetupError
 from bot.run import HEROKU_WARNING, TOKEN_HELP, explaining_discord_errors, set_up_logging
@@ -33,7 +33,7 @@ async def _examine() -> bool:
         if not await _report("Token", _token(config, client)):
             return False
         synced = await _report("Commands", _commands(config, client))
-        print(f"Invite link: {invite_link(client.application_id or 0)}")
+        print(*install_links(client.application_id or 0), sep="\n")
     return stored and synced
 
 

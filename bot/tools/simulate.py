@@ -11,8 +11,9 @@ from bot.errors import SetupError
 from bot.rules.autoplay import autoplay
 from bot.rules.refusals import Refused
 from bot.rules.variant import Options
+from bot.text.language import ENGLISH
+from bot.text.units import counted
 from bot.ui.house_rules import title
-from bot.ui.words import count
 
 BINS, BAR_WIDTH = 12, 40
 
@@ -53,7 +54,8 @@ def main(args: Namespace) -> None:
         run |= {"games": args.games, "seed": args.seed}
         print(json.dumps(run | figures | {"games_by_sips": dict(sorted(sips.items()))}))
         return
-    print(f"{title(variant, options)}: {count(args.games, 'games')}, {count(players, 'players')}")
+    size = f"{counted(ENGLISH, args.games, 'games')}, {counted(ENGLISH, players, 'players')}"
+    print(f"{title(ENGLISH, variant, options)}: {size}")
     print(
         "On average {mean_flips:.1f} flips, {mean_hits:.2f} hits and {mean_sips:.1f} sips. "
         "Crossed in {crossed_rate:.1%}.".format(**figures)

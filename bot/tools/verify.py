@@ -5,10 +5,19 @@ from argparse import Namespace
 from bot.cog import discover, variants_of
 from bot.errors import SetupError
 from bot.rules.record import BadRecord, decode, replay
+from bot.text.language import ENGLISH
+from bot.text.units import counted
 from bot.textfile import decode_text
-from bot.ui.words import count
 
 MAX_BYTES = 5_000_000
+_OUTCOMES = {
+    "crossed": "seat {} crossed and won",
+    "forfeit": "forfeited to seat {}",
+    "bridge_won": "the bridge won",
+    "gave_up": "given up",
+    "stopped": "stopped, with no winner",
+    "abandoned": "abandoned, with no winner",
+}
 
 
 def main(args: Namespace) -> None:
@@ -17,14 +26,19 @@ def main(args: Namespace) -> None:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise BadRecord(f"it is over {MAX_BYTES // 1_000_000} MB, too large for a game record")
-        record = decode(decode_text(data))
         variants = variants_of(discover())
-        replay(record, variants)
+        record = decode(decode_text(data), variants)
+        game = replay(record, variants)
     except OSError as error:
         raise SetupError(f"Cannot read {args.file}: {error.strerror}.") from None
     except BadRecord as error:
         raise SetupError(f"{args.file} does not verify: {str(error).rstrip('.')}.") from None
-    moves = count(len(record.log) - 1, "moves")
+    moves = counted(ENGLISH, len(record.log) - 1, "moves")
     print(f"Verified: {variants[record.variant].name}, {moves}, every card as the seed dealt it.")
+    assert game.ending
+    winner = None if game.ending.winner is None else game.ending.winner + 1
+    print(f"Outcome: {_OUTCOMES[game.ending.outcome].format(winner)}.")
+    totals = (f"seat {number}: {total}" for number, total in enumerate(record.sips, 1))
+    print(f"Penalties, in the lobby's order: {', '.join(totals)}.")
     print(f"Fingerprint: {record.fingerprint}")
-    print("The deck was fair if the table showed this fingerprint from the deal on.")
+    print("The deck was fair if the table showed this fingerprint, under More, during the game.")

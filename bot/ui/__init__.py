@@ -1,1 +1,1 @@
-"""What players see: text, pictures and buttons, and getting them to Discord."""
+"""What players see: pure functions from what is public to text, components and pictures."""

@@ -1,60 +1,61 @@
 """A finished game, move by move, with its record attached."""
 
-from bot.rules.cards import weight
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from bot.rules.events import Flipped
 from bot.rules.game import View
-from bot.rules.record import Record
-from bot.tables.table import Table
-from bot.ui.parts import ButtonId, Message, attachment, button, row, text
-from bot.ui.story import tell
-from bot.ui.words import cards
+from bot.tables.public import PublicTable
+from bot.tables.state import Entry
+from bot.text.language import Language
+from bot.ui import story
+from bot.ui.components import ButtonId, Message, attachment, button, row, text
+from bot.ui.layouts.base import AnyLayout
+from bot.ui.markup import code, small
 
-PAGE_LENGTH = 3000
+PAGE_LENGTH = 2800
 
 
-def game_log(table: Table, view: View, record: Record, page: int) -> Message:
-    pages = _pages(_lines(table, view, record))
-    page = min(page, len(pages))
-    name = f"bridge-{record.fingerprint[:8]}.json"
-    parts = [text("### Game log", pages[page - 1])]
+def pages(table: PublicTable, layout: AnyLayout, log: Sequence[Entry]) -> list[str]:
+    """One player's safe flips share a line, however many presses they took."""
+    merged: list[Entry] = []
+    for entry in log:
+        if merged and merged[-1].events and all(isinstance(e, Flipped) for e in merged[-1].events):
+            entry = replace(entry, events=merged.pop().events + entry.events)
+        merged.append(entry)
+    done, page = [], ""
+    for line in (line for entry in merged for line in story.tell(table, layout, entry)):
+        if len((page + line).encode("utf-16-le")) > 2 * PAGE_LENGTH:
+            done.append(page.rstrip())
+            page = ""
+        page += line + "\n"
+    return [*done, page.rstrip()]
+
+
+def game_log(
+    game_id: int, view: View, say: Language, pages: Sequence[str], page: int, record: bytes
+) -> Message:
+    page = min(max(1, page), len(pages))
+    name = f"bridge-{view.fingerprint[:8]}.json"
+    parts = [text(f"### {say('Game log')}", pages[page - 1])]
     if len(pages) > 1:
-        earlier, later = (ButtonId(table.id, str(n), "log_page") for n in (page - 1, page + 1))
+        earlier, later = (ButtonId(game_id, "log_page", str(n)) for n in (page - 1, page + 1))
         parts += [
-            text(f"-# Page {page} of {len(pages)}"),
+            text(small(say("Page {page} of {pages}", page=page, pages=len(pages)))),
             row(
-                button("Earlier", earlier, enabled=page > 1),
-                button("Later", later, enabled=page < len(pages)),
+                button(say("Earlier"), earlier, enabled=page > 1),
+                button(say("Later"), later, enabled=page < len(pages)),
             ),
         ]
-    parts += [
-        text(
-            "-# The seed fixed every shuffle before the first flip. To check, run "
-            f"`bridge-bot verify {name}` and compare its fingerprint with the table's."
-        ),
-        attachment(name),
-    ]
-    return Message(parts, file=(name, record.encode()))
-
-
-def _lines(table: Table, view: View, record: Record) -> list[str]:
-    """One player's safe flips share a line, and a hit has its own."""
-    events = [event for played in record.log for event in played.events]
-    events = [event for event in events if not (isinstance(event, Flipped) and weight(event.card))]
-    lines: list[str] = []
-    before = None
-    for event, line in zip(events, tell(table, view, events), strict=True):
-        if isinstance(event, Flipped) and isinstance(before, Flipped):
-            lines[-1] += f" {cards(event.card)}"
-        else:
-            lines.append(line)
-        before = event
-    return lines
-
-
-def _pages(lines: list[str]) -> list[str]:
-    pages = [""]
-    for line in lines:
-        if len(pages[-1]) + len(line) > PAGE_LENGTH:
-            pages.append("")
-        pages[-1] += line + "\n"
-    return [page.rstrip() for page in pages]
+    check = say(
+        "The seed fixed every shuffle before the first flip. To check, run {command} and compare "
+        "the fingerprint with the one under More during the game.",
+        command=code(f"bridge-bot verify {name}"),
+    )
+    proof = (
+        say("Seed: {seed}", seed=view.seed),
+        say("Fingerprint: {fingerprint}", fingerprint=view.fingerprint),
+    )
+    parts += [text(*map(small, (check, *proof))), attachment(name)]
+    return Message(parts, file=(name, record))

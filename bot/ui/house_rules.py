@@ -3,62 +3,55 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.rules.variant import Options, Variant
-from bot.ui.parts import ButtonId, Choice, Part, menu
-from bot.ui.words import count
+from bot.rules.base import Rules
+from bot.rules.house_rules import HOUSE_RULES, Options
+from bot.rules.variant import Variant
+from bot.text.language import Language
+from bot.ui.components import ButtonId, Choice, Part, menu
+from bot.ui.markup import dotted
 
-_OFFERED: dict[str, tuple[Any, ...]] = {
-    "double_down": (True, None),
-    "restart": ("shuffle", "redeal", None),
-    "timer": (10, 15, 30, 60, None),
-    "length": (3, 5, 10, 15, 20),
-    "crossings": (1, 2, 3, 4, 5),
-}
-_ABOUT = {
-    "double_down:True": "After a hit, call a colour: half or double",
-    "restart:shuffle": "A hit sends you back to the first card",
-    "restart:redeal": "Back to the start, on new cards. Brutal",
-}
 # The menu's values, and the house rule that each sets.
-CHANGES = {f"{name}:{value}": (name, value) for name in _OFFERED for value in _OFFERED[name]}
+MENU_VALUES = {
+    f"{name}:{value}": (name, value) for name, rule in HOUSE_RULES.items() for value in rule.offered
+}
 
 
-def describe(name: str, value: Any) -> str:
-    match name:
-        case "double_down":
-            return "Double Down" if value else "No Double Down"
-        case "restart":
-            return f"Restart: {value}" if value else "No restart"
-        case "timer":
-            return f"{value} s clock" if value else "No clock"
-        case "length":
-            return f"{value}-card bridge"
-        case _:
-            return f"First to {count(value, 'crossings')}"
-
-
-def title(variant: Variant, options: Options) -> str:
+def title(say: Language, variant: Variant, options: Options) -> str:
     """The variant's name, and the house rules that it does not imply."""
     implied = variant.defaults.given()
-    extras = [
-        describe(name, value)
+    extras = (
+        HOUSE_RULES[name].label(say, value)
         for name, value in options.given().items()
         if value and value != implied.get(name)
-    ]
-    return " · ".join((variant.name, *extras))
+    )
+    return dotted(say(variant.name), *extras)
 
 
-def variant_menu(target: ButtonId, variants: Mapping[str, Variant], current: Variant) -> Part:
-    choices = (Choice(v.name, v.key, v.summary) for v in variants.values())
-    return menu(target, "Game", choices, current=current.key)
-
-
-def changes_on_offer(variant: Variant, options: Options) -> list[Choice]:
-    rules = variant.build(options)
+def in_force(say: Language, variant: Variant, rules: Rules[Any]) -> list[str]:
+    values = {name: getattr(rules, name, None) for name in HOUSE_RULES}
     return [
-        Choice(describe(name, value), key, _ABOUT.get(key))
-        for key, (name, value) in CHANGES.items()
+        HOUSE_RULES[name].label(say, value)
+        for name, value in values.items()
+        if value and (name in variant.accepts or name in variant.defaults.given())
+    ]
+
+
+def variant_menu(
+    say: Language, target: ButtonId, variants: Mapping[str, Variant], current: Variant
+) -> Part:
+    choices = (Choice(say(v.name), v.key, say(v.summary)) for v in variants.values())
+    return menu(target, say("Game"), choices, current=current.key)
+
+
+def on_offer(say: Language, variant: Variant, rules: Rules[Any]) -> list[Choice]:
+    return [
+        Choice(
+            HOUSE_RULES[name].label(say, value),
+            key,
+            say(HOUSE_RULES[name].summary) if isinstance(value, bool | str) else None,
+        )
+        for key, (name, value) in MENU_VALUES.items()
         if name in variant.accepts
-        and value != (getattr(rules, name) or None)
+        and value != (getattr(rules, name, None) or None)
         and (value or not getattr(variant.defaults, name))
     ]

@@ -1,71 +1,149 @@
 """The table before the deal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from discord import ButtonStyle
+from discord import ButtonStyle, ui
 
 from bot.rules.variant import Variant
-from bot.tables.moves import LOBBY_SECONDS
-from bot.tables.table import Table, mention
-from bot.ui import house_rules
-from bot.ui.boards import SEAT_MARKS
-from bot.ui.forecast import forecast
-from bot.ui.parts import GREY, ButtonId, Message, button, divider, menu, row, text
-from bot.ui.words import SIPS, duration
-
-CROWD = 7
-_CLOSED = {
-    "stopped": "The lobby was closed.",
-    "expired": f"The lobby closed after {duration(LOBBY_SECONDS)} of quiet.",
-    "abandoned": "The lobby was abandoned.",
-}
+from bot.storage.games import Seat
+from bot.tables.extra_seats import BOT_NAMES, GUEST_NAME_LENGTH
+from bot.tables.forecast import Forecast
+from bot.tables.night import Competitor
+from bot.tables.public import PublicTable
+from bot.text.language import Language
+from bot.text.units import POINTS, SIPS, counted
+from bot.ui import house_rules, story
+from bot.ui.components import GREY, ButtonId, Choice, Message, button, divider, menu, row, text
+from bot.ui.layouts.base import AnyLayout
+from bot.ui.markup import bold, dotted, name, names, small
 
 
-def lobby(table: Table, variants: Mapping[str, Variant]) -> Message:
-    variant, duel, players = table.variant, table.rules.duel, len(table.present)
-    heading = f"### {house_rules.title(variant, table.options)}"
-    if table.closed:
-        why = f"{_CLOSED[table.closed]} `/bridge start` opens a new one."
-        return Message([text(heading, why)], GREY)
-
-    def target(action: str) -> ButtonId:
-        return ButtonId(table.id, "0", action)
-
-    crowded = "-# A big table means long waits. Try a second bridge in another channel."
+def lobby(
+    table: PublicTable,
+    layout: AnyLayout,
+    variants: Mapping[str, Variant],
+    forecast: Forecast,
+    defending: Sequence[Competitor],
+) -> Message:
+    say, variant, seats = layout.say, table.variant, table.waiting
+    rules = house_rules.in_force(say, variant, table.rules)
+    champion = defending and "👑 " + say(
+        "Defending the title: {names}", names=names(say, defending)
+    )
+    drinking = [seat for seat in seats if POINTS not in table.customs.amount_for(seat, 1)]
     parts = [
-        text(heading, variant.summary, forecast(table)),
+        text(
+            f"## {say(variant.name)}",
+            say(variant.summary),
+            small(
+                dotted(*rules, say("Guesses") if table.guessing else None) or say("No house rules")
+            ),
+            small(_forecast(table, say, forecast, drinking)),
+            champion or None,
+        ),
         divider(),
-        text(*_seats(table), crowded if players >= CROWD else None),
-        house_rules.variant_menu(target("variant"), variants, variant),
+        text(*_seats(table, layout), *_what_now(table, say, forecast)),
+        house_rules.variant_menu(say, ButtonId(table.id, "variant"), variants, variant),
     ]
-    if changes := house_rules.changes_on_offer(variant, table.options):
-        parts.append(menu(target("rule"), "Change a house rule", changes))
+    if changes := [*house_rules.on_offer(say, variant, table.rules), *_guesses(table, say)]:
+        parts.append(menu(ButtonId(table.id, "rule"), say("Change a house rule"), changes))
 
-    deals = [button("Deal", target("deal"), ButtonStyle.primary)]
-    if duel:
-        deals.append(button("Play the bot", target("bot"), enabled=players == 1))
-    join = button("Join", target("join"), ButtonStyle.success)
+    def control(label: str, action: str, enabled: bool = True) -> ui.Item[ui.LayoutView]:
+        style = {"deal": ButtonStyle.primary, "join": ButtonStyle.success}
+        target = ButtonId(table.id, action)
+        return button(label, target, style.get(action, ButtonStyle.secondary), enabled=enabled)
+
+    room = len(seats) < variant.room
+    bots = sum(seat.controller == "bot" for seat in seats)
+    queue = len(seats) > variant.max_players and getattr(table.rules, "crossings", 1) > 1
+    quick = queue and "crossings" in variant.accepts
     parts += [
-        row(*deals),
-        row(join, button("Leave", target("leave")), button("Move down", target("down"))),
+        row(control(say("Deal"), "deal"), control(say("Quick duels"), "quick") if quick else None),
+        row(
+            control(say("Join"), "join", room),
+            control(say("Leave"), "leave"),
+            control(say("More"), "more"),
+        ),
     ]
-    if table.settings.unit == SIPS:
-        parts.append(text("-# Any drink counts, water too. Prefer points? `/bridge me`"))
+    if not variant.solo:
+        add_bot = control(say("Add a bot"), "add_bot", room and bots < len(BOT_NAMES))
+        parts.append(row(control(say("Add a guest"), "ask_guest", room), add_bot))
+    points = control(say("Points for me"), "dry") if table.customs.settings.unit != POINTS else None
+    parts.append(row(control(say("How to play"), "help"), points))
+    if drinking and table.customs.settings.unit == SIPS:
+        parts.append(text(small(say("Any drink counts, water too."))))
     return Message(parts)
 
 
-def _seats(table: Table) -> list[str]:
-    variant, duel, present = table.variant, table.rules.duel, table.present
+def closed_lobby(table: PublicTable, say: Language) -> Message:
+    title = small(house_rules.title(say, table.variant, table.options))
+    closed = table.news[-1:] and table.news[-1].note not in ("left", "kicked", None)
+    why = story.note(table, say, table.news[-1]) if closed else "💤 " + say("The lobby closed")
+    again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
+    return Message([text(title, f"### {why}"), row(again)], GREY)
+
+
+def guest_form(game_id: int, say: Language) -> ui.Modal:
+    form = ui.Modal(title=say("Add a guest"), custom_id=str(ButtonId(game_id, "add_guest")))
+    typed: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="name", max_length=GUEST_NAME_LENGTH)
+    about = say("You press the buttons for them.")
+    form.add_item(ui.Label(text=say("Their name"), description=about, component=typed))
+    form.add_item(ui.Label(text=say("Points for them"), component=ui.Checkbox(custom_id="dry")))
+    form.stop()  # So that discord.py does not keep it. Its answer is routed by its id.
+    return form
+
+
+def _forecast(table: PublicTable, say: Language, forecast: Forecast, drinking: list[Seat]) -> str:
+    minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
+    amount = counted(say, forecast.sips_each, table.customs.settings.unit if drinking else POINTS)
+    dry = [seat for seat in table.waiting if drinking and seat not in drinking]
+    if dry:
+        each = say("{amount} each, or points for {names}", amount=amount, names=names(say, dry, 3))
+    else:
+        each = amount if table.variant.solo else say("{amount} each", amount=amount)
+    weights = ((8, say("light")), (20, say("medium")), (45, say("heavy")))
+    weight = next(
+        (word for below, word in weights if forecast.sips_each < below), say("very heavy")
+    )
+    return dotted(minutes, each, bold(weight))
+
+
+def _seats(table: PublicTable, layout: AnyLayout) -> list[str]:
+    say, lines = layout.say, []
+    for place, seat in enumerate(table.waiting):
+        queued = place >= table.variant.max_players
+        mark = "" if queued else layout.mark(place)
+        sponsor = next((other for other in table.seats if other.person_id == seat.user_id), seat)
+        lines.append(
+            dotted(
+                f"{mark or f'`{place + 1}`'} {bold(name(say, seat))}",
+                say("host") if seat == table.host else None,
+                say("dealer") if place == 0 and not mark and not table.variant.solo else None,
+                say("with {name}", name=name(say, sponsor)) if seat.controller == "guest" else None,
+                say("in the queue") if queued else None,
+            )
+        )
+    return lines
+
+
+def _what_now(table: PublicTable, say: Language, forecast: Forecast) -> list[str]:
     lines = []
-    for place, player in enumerate(present):
-        roles = {
-            "host": player.user_id == table.host_id,
-            "dealer": place == 0 and not duel,
-            "in the queue": place >= variant.max_players,
-        }
-        mark = SEAT_MARKS[place] if duel and place < 2 else f"**{place + 1}**"
-        held = ", ".join(role for role, holds in roles.items() if holds)
-        lines.append(f"{mark} {mention(player)}" + (f" · {held}" if held else ""))
-    if len(present) < variant.min_players:
-        return [*lines, "Waiting for someone to **Join**."]
-    return [*lines, "Press **Deal** when everyone is in."]
+    if table.news and (latest := table.news[-1]).by is not None:
+        lines.append(small(story.note(table, say, latest)))
+    if (queue := len(table.waiting) - table.variant.max_players) > 0:
+        wait = say.plural(
+            "The last in line waits about {count} minute.",
+            "The last in line waits about {count} minutes.",
+            queue * forecast.minutes,
+        )
+        lines.append(small(wait))
+    if len(table.waiting) < table.variant.min_players:
+        return [*lines, say("Waiting for someone to **Join**.")]
+    return [*lines, say("Press **Deal** when everyone is in.")]
+
+
+def _guesses(table: PublicTable, say: Language) -> list[Choice]:
+    if table.guessing:
+        return [Choice(say("No guesses"), "guesses:False")]
+    about = say("Those who are not on turn guess the next card, for fun")
+    return [] if table.options.timer else [Choice(say("Guesses"), "guesses:True", about)]

@@ -1,26 +1,113 @@
-"""Short messages that point to a table."""
+"""Short messages: refusals, receipts, reminders and the first hello."""
 
-from bot.tables.table import Table, mention
-from bot.ui.boards import board
-from bot.ui.parts import GREY, Message, text
-from bot.ui.story import tell
-from bot.ui.words import listing
+import re
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.rules.refusals import Refused
+from bot.storage.games import Seat
+from bot.storage.places import Address
+from bot.tables.public import PublicTable
+from bot.tables.standing import Redirect
+from bot.tables.state import Entry
+from bot.text.language import Language
+from bot.text.marks import Keyword, Name
+from bot.ui import story
+from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, link_button, row, text
+from bot.ui.layouts.base import AnyLayout
+from bot.ui.markup import bold, code, dotted, link, name, names, small, user_name, within
+
+_COMMAND = re.compile(r"(?<!`)/bridge [a-z]+")
 
 
-def moved(table: Table) -> Message:
-    return Message([text(f"-# This table has moved. [Jump to it]({table.link})")], GREY)
+def refusal(say: Language, refused: Refused) -> str | Message:
+    def shown(value: object) -> object:
+        if isinstance(value, list):
+            return say.all_of([str(shown(item)) for item in value])
+        if isinstance(value, Name):
+            return bold(user_name(say, value))
+        if isinstance(value, Keyword):
+            return code(value)
+        return say(value) if isinstance(value, str) else value
+
+    sentence = _COMMAND.sub(lambda found: code(found[0]), say(refused.sentence))
+    if refused.values:
+        sentence = sentence.format_map({key: shown(v) for key, v in refused.values.items()})
+    if not isinstance(refused, Redirect):
+        return sentence
+    labels = {"join": say("Join"), "resume": say("Resume"), "down": say("Move down")}
+    offer, visit = refused.offer, link_button(say("Go to the table"), link(refused.address))
+    if offer == "visit":
+        return Message([text(sentence), row(visit)], GREY)
+    remedy = button(labels[offer], ButtonId(refused.game_id, offer), ButtonStyle.success)
+    return Message([text(sentence), row(remedy, visit if offer == "down" else None)], GREY)
 
 
-def reminder(table: Table) -> str:
-    return f"{mention(table.active)}, it's your turn! [Go to the table]({table.link})"
+def apology(say: Language, *, storage: bool) -> str:
+    if storage:
+        return say(
+            "Sorry, I can't reach my notes just now. Your game is safe: try again in a moment."
+        )
+    return say(
+        "Sorry, something went wrong on my side. Your game is safe: check the table and go on."
+    )
 
 
-def receipt(table: Table) -> str:
-    """What a slash command did, for someone who may not have the table in sight."""
-    lines = [f"Done. At the table: {listing([mention(p) for p in table.present]) or 'nobody'}."]
-    if table.game and table.played:
-        view = table.game.view()
-        lines = tell(table, view, [event for played in table.played for event in played.events])
-        if table.live:
-            lines += [f"It's {mention(table.active)}'s turn.", board(table, view).prompt]
-    return "\n".join(filter(None, (*lines, f"[Go to the table]({table.link})")))
+def done(say: Language) -> str:
+    return say("Done.")
+
+
+def plain_panel(words: str) -> Message:
+    return Message([text(words)], GREY)
+
+
+def receipt(table: PublicTable, layout: AnyLayout, entries: Sequence[Entry]) -> str:
+    """What a command did, for someone who may not have the table in sight."""
+    say, view = layout.say, table.view
+    lines = [line for entry in entries for line in story.tell(table, layout, entry)]
+    if table.live and view:
+        board, active = layout.board(table, view), bold(name(say, table.at(view.active)))
+        lines += [board.pending, dotted(f"👉 {active}", board.status)]
+    elif table.live:
+        lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
+    told = within(1700, filter(None, lines), "\n")
+    return f"{told}\n[{say('Go to the table')}]({link(table.address)})"
+
+
+def moved(address: Address, say: Language) -> Message:
+    jump = f"[{say('Go to the table')}]({link(address)})"
+    return plain_panel(small(f"{say('This table has moved.')} {jump}"))
+
+
+def reminder(address: Address, seat: Seat, say: Language) -> str:
+    """The only place where anyone is mentioned."""
+    mention = f"<@{seat.user_id}>"
+    if seat.controller == "guest":
+        words = say("{mention}, it's {name}'s turn!", mention=mention, name=name(say, seat))
+    else:
+        words = say("{mention}, it's your turn!", mention=mention)
+    return f"{words} [{say('Go to the table')}]({link(address)})"
+
+
+def shown_privately(say: Language) -> Message:
+    return plain_panel(
+        say(
+            "Discord would show this table to you alone, so nobody could play with you. That "
+            "happens where **Use External Apps** is off, or where you may not post just now. "
+            "Ask a moderator to allow it or to add me to the server, or play in a group chat."
+        )
+    )
+
+
+def hello(say: Language) -> Message:
+    words = text(
+        "## 🌉 " + say("Across the Bridge"),
+        say(
+            "Hello! I deal quick card games for 1 to 20 friends. Flip the next card, and hope that "
+            "it's a number. Play for sips of anything, or just for points."
+        ),
+        small(say("Type {command} in any channel.", command=code("/bridge start"))),
+    )
+    play = button(say("Play"), ButtonId(NO_GAME, "play"), ButtonStyle.primary)
+    return Message([words, row(play, button(say("How to play"), ButtonId(NO_GAME, "help")))])

@@ -4,34 +4,61 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from bot.rules.variant import Variant
-from bot.storage.stats import LUCK_MIN_FLIPS, Board, Career, Period, Standing
-from bot.ui.parts import GOLD, NO_GAME, ButtonId, Choice, Message, button, menu, row, text
-from bot.ui.words import count, plain, plural
+from bot.storage.stats import LUCK_MIN_FLIPS, Career, Period, Ranking, Standing
+from bot.text.language import Language
+from bot.text.units import Amount, worded
+from bot.ui.components import (
+    GOLD,
+    NO_GAME,
+    ButtonId,
+    Choice,
+    Message,
+    Part,
+    button,
+    divider,
+    menu,
+    row,
+    text,
+)
+from bot.ui.markup import MEDALS, bold, code, dotted, small, user_name, within
 
 PAGE_SIZE = 10
-BAR_WIDTH = 8
+BAR_WIDTH = 6
 EVERY_GAME = "*"
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_PERIODS: dict[Period, str] = {
-    "tonight": "Tonight",
-    "week": "Last 7 days",
-    "month": "Last 30 days",
-    "all": "All time",
-}
+_EMOJI = {"wins": "🏆", "crossings": "🌉", "sips": "💥", "luck": "🍀", "gambles": "🎲"}
 
 
 class Query(NamedTuple):
-    board: Board = "wins"
+    """What a stats message shows. Its controls carry this in their ids."""
+
+    ranking: Ranking = "wins"
     period: Period = "all"
     variant: Variant | None = None
     page: int = 1
+    # Whose card, instead of a board.
+    player_id: int | None = None
 
     def target(self, action: str) -> ButtonId:
-        key = self.variant.key if self.variant else EVERY_GAME
-        return ButtonId(NO_GAME, str(self.page), action, f"{self.board}:{self.period}:{key}")
+        fields = [self.ranking, self.period, self.variant.key if self.variant else EVERY_GAME]
+        fields += [str(self.player_id)] if self.player_id else []
+        return ButtonId(NO_GAME, action, str(self.page), ":".join(fields))
 
-    def describe(self) -> str:
-        return _PERIODS[self.period] + (f" · {self.variant.name}" if self.variant else "")
+
+class Caller(NamedTuple):
+    id: int
+    name: str
+    games: int
+
+
+class Card(NamedTuple):
+    name: str
+    career: Career | None
+    taken: Amount
+    # The career is of solo and bot games, since there are no others.
+    only_practice: bool
+    practice_games: int
+    # The caller's name, and how many duels the player has won and lost against them.
+    rivalry: tuple[str, int, int] | None
 
 
 def page_count(standings: Sequence[Standing]) -> int:
@@ -43,95 +70,162 @@ def on_page(standings: Sequence[Standing], page: int) -> Sequence[Standing]:
 
 
 def leaderboard(
+    say: Language,
     query: Query,
     standings: Sequence[Standing],
     names: Mapping[int, str],
-    caller_id: int,
-    unit: str,
+    taken: Mapping[int, Amount],
+    caller: Caller,
     variants: Mapping[str, Variant],
 ) -> Message:
-    titles: dict[Board, str] = {
-        "wins": "Wins",
-        "crossings": "Crossings",
-        "sips": f"{plural(unit).capitalize()} taken",
-        "luck": "Luck",
-        "gambles": "Double downs won",
-    }
-    lines = [
-        f"{_MEDALS.get(s.rank, f'**#{s.rank}**')} `{_bar(s.score, standings[0].score)}` "
-        f"{plain(names.get(s.user_id, ''))} · **{_score(query.board, s.score)}**"
-        for s in on_page(standings, query.page)
-    ]
-    if not standings:
-        lines = ["Nobody is on this board yet. `/bridge start` begins a game!"]
-    elif own := next((s for s in standings if s.user_id == caller_id), None):
-        score = _score(query.board, own.score)
-        lines.append(f"\n<@{caller_id}> is **#{own.rank}** of {len(standings):,}, with {score}.")
-    else:
-        lines.append(f"\n<@{caller_id}> is not on this board yet.")
-    if query.board == "luck":
-        lines.append(f"-# Hits dodged, against the odds. It takes {LUCK_MIN_FLIPS} flips to rank.")
+    def score(standing: Standing) -> str:
+        if amount := taken.get(standing.user_id):
+            return within(120, worded(say, amount).split(" + "), " + ")
+        return say.number(standing.score, "+0.0;-0.0" if query.ranking == "luck" else "#,##0")
 
-    parts = [text(f"### {titles[query.board]} · {query.describe()}", *lines)]
+    lines = []
+    for standing in on_page(standings, query.page):
+        # Taking the most is nothing to give a medal for.
+        medal = None if query.ranking == "sips" else MEDALS.get(standing.rank)
+        who = user_name(say, names.get(standing.user_id, ""))
+        bar = _bar(standing.score, standings[0].score)
+        lines.append(
+            dotted(f"{medal or code(f'{standing.rank:>2}')} {bar} {who}", bold(score(standing)))
+        )
+
+    who = user_name(say, caller.name)
+    if own := next((s for s in standings if s.user_id == caller.id), None):
+        values = {"rank": own.rank, "total": say.number(len(standings)), "score": score(own)}
+        footer = say("{name}: number {rank} of {total}, with {score}", name=who, **values)
+    elif caller.games:
+        footer = say.plural(
+            "{name}: {count} game played, and nothing here yet",
+            "{name}: {count} games played, and nothing here yet",
+            caller.games,
+            name=who,
+        )
+    else:
+        footer = say("{name}: no games here yet", name=who)
+    hint = say(
+        "Hits dodged, against the odds. It takes {flips} flips to rank.", flips=LUCK_MIN_FLIPS
+    )
+    empty = say(
+        "Nobody is on this board yet. {command} begins a game!", command=code("/bridge start")
+    )
+    title = f"### {_EMOJI[query.ranking]} {_rankings(say)[query.ranking]}"
+    parts = [
+        text(title, small(_scope(say, query))),
+        text(*lines or [empty]),
+        text(small(footer), small(hint) if query.ranking == "luck" else None),
+    ]
     if (pages := page_count(standings)) > 1:
         before, after = (query._replace(page=query.page + n).target("board") for n in (-1, 1))
         parts += [
-            text(f"-# Page {query.page} of {pages}"),
+            text(small(say("Page {page} of {pages}", page=query.page, pages=pages))),
             row(
-                button("Previous", before, enabled=query.page > 1),
-                button("Next", after, enabled=query.page < pages),
+                button(say("Previous"), before, enabled=query.page > 1),
+                button(say("Next"), after, enabled=query.page < pages),
             ),
         ]
-    boards = (Choice(titles[board], board) for board in get_args(Board))
-    periods = (Choice(label, period) for period, label in _PERIODS.items())
-    games = [Choice("All games but solo", EVERY_GAME)]
-    games += [Choice(variant.name, variant.key) for variant in variants.values()]
-    game = query.variant.key if query.variant else EVERY_GAME
-    parts += [
-        menu(query.target("pick_board"), "Board", boards, current=query.board),
-        menu(query.target("pick_period"), "Period", periods, current=query.period),
-        menu(query.target("pick_variant"), "Game", games, current=game),
-    ]
-    return Message(parts, GOLD)
+    return Message([*parts, divider(), *_menus(say, query, variants)], GOLD)
 
 
 def player_card(
-    query: Query,
-    name: str,
-    career: Career | None,
-    unit: str,
-    own_unit: str,
-    rivalry: tuple[str, int, int] | None,
+    say: Language, query: Query, card: Card, variants: Mapping[str, Variant]
 ) -> Message:
-    heading = f"### {plain(name)} · {query.describe()}"
-    if career is None:
-        return Message([text(heading, "No games to show yet. `/bridge start` begins one!")], GOLD)
-    luck = f"shows after {LUCK_MIN_FLIPS} flips"
-    if career.flips >= LUCK_MIN_FLIPS:
-        luck = (
-            f"**{_score('luck', career.luck)}** "
-            f"({count(career.hits, 'hits')} where the odds said {career.hits + career.luck:.1f})"
-        )
+    scope = dotted(_scope(say, query), say("solo and bot games") if card.only_practice else None)
+    if card.career:
+        lines = _career(say, card, card.career)
+    else:
+        lines = [say("No games to show yet. {command} begins one!", command=code("/bridge start"))]
+    heading = text(f"### 🃏 {user_name(say, card.name)}", small(scope))
+    return Message([heading, text(*lines), divider(), *_menus(say, query, variants)], GOLD)
+
+
+def _career(say: Language, card: Card, career: Career) -> list[str]:
+    wins = say.plural("{count} win", "{count} wins", career.wins)
+    games = say.plural("{count} game", "{count} games", career.games)
+    crossings = say.plural("{count} crossing", "{count} crossings", career.crossings)
+    run = say.plural("{count} safe card", "{count} safe cards", career.best_run)
+    taken = within(400, worded(say, card.taken).split(" + "), " + ") or say("nothing")
     lines = [
-        f"🏆 **{count(career.wins, 'wins')}** in {count(career.games, 'games')} · "
-        f"{count(career.crossings, 'crossings')}",
-        f"🔥 Win streak: **{career.streak}** (best {career.best_streak})",
-        f"💥 **{count(career.sips, own_unit)}** taken · "
-        f"{count(career.handed_out, unit)} handed out",
-        f"🃏 Longest safe run: **{count(career.best_run, 'cards')}**",
-        f"🎲 Double downs won: **{career.gambles_won}** of {career.gambles}",
-        f"🍀 Luck: {luck}",
+        "🏆 " + dotted(bold(wins), games, crossings),
+        "📈 "
+        + say(
+            "Win streak: {now} (best {best})", now=bold(str(career.streak)), best=career.best_streak
+        ),
+        "🔥 " + say("Longest run: {run}", run=bold(run)),
+        "💥 "
+        + say(
+            "Taken: {amount} · handed out: {number}",
+            amount=bold(taken),
+            number=say.number(career.handed_out),
+        ),
     ]
-    if rivalry:
-        rival, won, lost = rivalry
-        lines.append(f"⚔️ Duels against {plain(rival)}: **{won} won**, {lost} lost")
-    return Message([text(heading, *lines)], GOLD)
+    if career.gambles:
+        won = bold(say.number(career.gambles_won))
+        lines.append("🎲 " + say("Double downs won: {won} of {all}", won=won, all=career.gambles))
+    if career.flips >= LUCK_MIN_FLIPS:
+        luck = say(
+            "Luck: {luck} (hits: {hits}, by the odds: {expected})",
+            luck=bold(say.number(round(career.luck, 1) or 0, "+0.0;-0.0")),
+            hits=say.number(career.hits),
+            expected=say.number(career.hits + career.luck, "#,##0.0"),
+        )
+    else:
+        luck = say("Luck shows after {flips} flips", flips=LUCK_MIN_FLIPS)
+    lines.append(f"🍀 {luck}")
+    if card.rivalry:
+        rival, wins_, losses = card.rivalry
+        values = {"name": user_name(say, rival), "won": wins_, "lost": losses}
+        lines.append("⚔️ " + say("Duels against {name}: {won} won, {lost} lost", **values))
+    if card.practice_games and not card.only_practice:
+        others = say.plural(
+            "Not counted here: {count} solo or bot game",
+            "Not counted here: {count} solo or bot games",
+            card.practice_games,
+        )
+        lines.append(small(others))
+    return lines
 
 
-def _score(board: Board, score: float) -> str:
-    return f"{round(score, 1) or 0:+.1f}" if board == "luck" else f"{score:,.0f}"
+def _rankings(say: Language) -> dict[Ranking, str]:
+    return {
+        "wins": say("Wins"),
+        "crossings": say("Crossings"),
+        "sips": say("Penalties taken"),
+        "luck": say("Luck"),
+        "gambles": say("Double downs won"),
+    }
+
+
+def _periods(say: Language) -> dict[Period, str]:
+    return {
+        "tonight": say("Tonight"),
+        "week": say("Last 7 days"),
+        "month": say("Last 30 days"),
+        "all": say("All time"),
+    }
+
+
+def _scope(say: Language, query: Query) -> str:
+    return dotted(_periods(say)[query.period], say(query.variant.name) if query.variant else None)
+
+
+def _menus(say: Language, query: Query, variants: Mapping[str, Variant]) -> list[Part]:
+    rankings = (Choice(_rankings(say)[ranking], ranking) for ranking in get_args(Ranking))
+    periods = (Choice(label, period) for period, label in _periods(say).items())
+    games = [Choice(say("All games but solo"), EVERY_GAME)]
+    games += [Choice(say(variant.name), variant.key) for variant in variants.values()]
+    ranking = None if query.player_id else query.ranking
+    game = query.variant.key if query.variant else EVERY_GAME
+    return [
+        menu(query.target("pick_board"), say("Board"), rankings, current=ranking),
+        menu(query.target("pick_period"), say("Period"), periods, current=query.period),
+        menu(query.target("pick_variant"), say("Game"), games, current=game),
+    ]
 
 
 def _bar(score: float, best: float) -> str:
     filled = max(1, round(BAR_WIDTH * score / best)) if score > 0 else 0
-    return "█" * filled + "░" * (BAR_WIDTH - filled)
+    return code("█" * filled + "░" * (BAR_WIDTH - filled))

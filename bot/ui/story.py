@@ -1,13 +1,11 @@
-"""Events told in words."""
+"""Moves told one sentence at a time, for the log and for someone who used a command."""
 
-from collections.abc import Callable, Sequence
-
-from bot.rules.cards import colour, rank
+from bot.rules.cards import Card, colour, rank, weight
 from bot.rules.events import (
+    BaseEvent,
     Crossed,
     Cut,
     Ended,
-    Event,
     Flipped,
     Hit,
     Joined,
@@ -15,85 +13,168 @@ from bot.rules.events import (
     Skipped,
     TimedOut,
 )
-from bot.rules.game import View
-from bot.tables.table import Table, mention
-from bot.ui.words import cards, count, listing, penalty
-
-_EXITS = {"leave": "left", "kick": "was removed", "unseat": "seems to be away, and was unseated"}
-
-
-def tell(table: Table, view: View, events: Sequence[Event]) -> list[str]:
-    """A line for each event. They must include every penalty since the first of them."""
-    # A limit changes the wording part-way, so work back to what each player had taken before.
-    taken = [tally.sips for tally in view.tallies]
-    lines = []
-    for event in reversed(events):
-        owed = {}
-        for seat, sips in event.penalties.items():
-            taken[seat] -= sips
-            owed[seat] = penalty(table, seat, sips, after=taken[seat])
-        lines.append(_line(table, event, owed))
-    return lines[::-1]
+from bot.tables.public import PublicTable
+from bot.tables.state import Entry
+from bot.tables.wording import share_out
+from bot.text.language import Language
+from bot.text.units import Amount, worded
+from bot.ui.layouts.base import AnyLayout
+from bot.ui.markup import bold, cards, name, names
 
 
-def _line(table: Table, event: Event, owed: dict[int, str]) -> str:
-    def who(seat: int) -> str:
-        return mention(table.at(seat))
+def tell(table: PublicTable, layout: AnyLayout, entry: Entry) -> list[str]:
+    """Safe flips in a row share a sentence."""
+    say = layout.say
+    lines: list[str] = []
+    safe: list[Card] = []
+    before: dict[int, int] = {}
+    for event in entry.events:
+        if isinstance(event, Flipped):
+            if not weight(event.card):
+                safe.append(event.card)
+                who = name(say, table.at(event.seat))
+                lines[len(lines) - (len(safe) > 1) :] = [
+                    say("{name} flips {cards}", name=who, cards=cards(*safe))
+                ]
+            continue
+        safe = []
+        owed = share_out(entry.owed, [event], before)
+        lines.append(sentence(table, layout, entry, event, owed))
+    if not entry.events and entry.note:
+        lines.append(note(table, say, entry))
+    return [line for line in lines if line]
+
+
+def sentence(
+    table: PublicTable, layout: AnyLayout, entry: Entry, event: BaseEvent, owed: dict[int, Amount]
+) -> str:
+    say = layout.say
+
+    def who(number: int) -> str:
+        return name(say, table.at(number))
 
     match event:
-        case Cut():
-            first, second = event.cards
-            cut = f"✂️ {who(0)} cut {cards(first)}, {who(1)} cut {cards(second)}"
+        case Cut((first, second)):
+            cut = {"one": who(0), "first": cards(first), "other": who(1), "second": cards(second)}
             if rank(first) == rank(second):
-                return f"{cut}: a tie, so again."
-            return f"{cut}. {who(int(rank(second) > rank(first)))} starts."
-        case Flipped(seat, card):
-            return f"{who(seat)} flipped {cards(card)}"
-        case Hit():
-            return _hit(event, who(event.seat), owed[event.seat])
+                return "✂️ " + say("{one} cuts {first} and {other} cuts {second}: again!", **cut)
+            return "✂️ " + say("{one} cuts {first} and {other} cuts {second}", **cut)
+        case Hit(seat):
+            return "💥 " + _hit(say, event, who(seat), bold(worded(say, owed[seat])))
         case Crossed(seat):
-            return " ".join((f"🎉 {who(seat)} crossed!", *_shares(who, owed)))
+            return " ".join(
+                ("🌉", say("{name} crosses!", name=who(seat)), *shares(table, say, owed))
+            )
         case TimedOut(seat):
-            return f"⏰ {who(seat)} ran out of time: **{owed[seat]}**."
+            amount = bold(worded(say, owed[seat]))
+            return "⏰ " + say("{name} runs out of time: {amount}", name=who(seat), amount=amount)
+        case Skipped(seat) if entry.by is not None:
+            skipper = name(say, table.seat(entry.by))
+            return "⏭️ " + say("{by} skips {name}", by=skipper, name=who(seat))
         case Skipped(seat):
-            return f"⏭️ {who(seat)} was skipped."
-        case Joined(seat, resumes_turn):
-            if resumes_turn:
-                return f"👋 {who(seat)} is back, and it's still their turn."
-            return f"👋 {who(seat)} joined."
+            return "⏭️ " + say("{name} is skipped", name=who(seat))
+        case Joined(seat, resumes_turn=True):
+            return "👋 " + say("{name} is back, and still on turn", name=who(seat))
+        case Joined(seat):
+            return "👋 " + say("{name} joins", name=who(seat))
+        case Left(seat, "unseat"):
+            return "💤 " + say("{name} is away, and loses the seat", name=who(seat))
         case Left(seat, how):
-            return f"🚪 {who(seat)} {_EXITS[how]}."
-        case Ended(outcome, winner):
-            name = "" if winner is None else who(winner)
-            if outcome == "abandoned" and len(table.present) == 1 and not table.variant.solo:
-                return "💤 Game over: too few players are left."
-            return {
-                "crossed": f"🏆 {name} wins!",
-                "forfeit": f"🏆 {name} wins by forfeit.",
-                "bridge_won": "🌉 The bridge wins: it is too long to cross.",
-                "gave_up": "🏳️ Given up. The bridge will keep.",
-                "stopped": "🛑 The game was stopped.",
-                "abandoned": "💤 The game was abandoned.",
-            }[outcome]
+            by = None if entry.by is None else name(say, table.seat(entry.by))
+            return _departure(say, who(seat), by, kicked=how == "kick")
+        case Ended():
+            return verdict(table, say, entry, event)
+    return " ".join((layout.tell(table, event), *shares(table, say, owed)))
 
 
-def _hit(hit: Hit, name: str, owed: str) -> str:
-    line = f"💥 {name} hit {cards(hit.card)}"
-    if hit.row:
-        line += f" on row {hit.row}"
+def shares(table: PublicTable, say: Language, owed: dict[int, Amount]) -> list[str]:
+    """Who takes what, with a sentence for each amount."""
+    by_amount: dict[str, list[int]] = {}
+    for number, amount in owed.items():
+        by_amount.setdefault(worded(say, amount), []).append(number)
+    lines = []
+    for words, numbers in by_amount.items():
+        values = {"amount": bold(words), "name": names(say, map(table.at, numbers), most=25)}
+        if len(numbers) == 1:
+            lines.append(say("{name} takes {amount}.", **values))
+        elif len(by_amount) == 1 and len(numbers) > 2:
+            lines.append(say("Everyone else takes {amount}.", amount=bold(words)))
+        else:
+            lines.append(
+                say("{names} each take {amount}.", names=values["name"], amount=bold(words))
+            )
+    return lines
+
+
+def note(table: PublicTable, say: Language, entry: Entry) -> str:
+    by = None if entry.by is None else name(say, table.seat(entry.by))
+    about = name(say, table.seat(entry.about))
+    match entry.note:
+        case "paused":
+            return "⏸️ " + say("Paused by {name}", name=by)
+        case "resumed" if by:
+            return "▶️ " + say("Resumed by {name}", name=by)
+        case "resumed":
+            return "▶️ " + say("The pause is over")
+        case "queued":
+            return "👋 " + say("{name} joins the queue", name=about)
+        case "left" | "kicked":
+            return _departure(say, about, by, kicked=entry.note == "kicked")
+        case "closed" if by:
+            return "🛑 " + say("Lobby closed by {name}", name=by)
+    if table.closed == "expired":
+        return "💤 " + say("The lobby closed after a long quiet")
+    return "💤 " + say("The lobby closed")
+
+
+def verdict(table: PublicTable, say: Language, entry: Entry, ending: Ended) -> str:
+    winner = "" if ending.winner is None else name(say, table.at(ending.winner))
+    match ending.outcome:
+        case "crossed":
+            return "🏆 " + say("{name} wins!", name=winner)
+        case "forfeit" if table.ranked:
+            return "🏆 " + say("{name} wins by forfeit", name=winner)
+        case "forfeit":
+            return "🏳️ " + say("Over too soon to count")
+        case "bridge_won":
+            return "🌩️ " + say("The bridge wins!")
+        case "gave_up":
+            return "🏳️ " + say("Given up. The bridge takes this one")
+        case "stopped" if entry.by is not None:
+            return "🛑 " + say("Stopped by {name}", name=name(say, table.seat(entry.by)))
+        case "stopped":
+            return "🛑 " + say("The game was stopped")
+    if entry.note == "too_long":
+        return "🛑 " + say("This game ran too long")
+    if entry.note == "unreachable":
+        return "📡 " + say("The table was out of reach for too long")
+    if entry.note == "quiet":
+        return "💤 " + say("Closed after a long quiet")
+    return "💤 " + say("Too few players are left")
+
+
+def _departure(say: Language, who: str, by: str | None, *, kicked: bool) -> str:
+    if by:
+        return "🚪 " + say("{by} removes {name}", by=by, name=who)
+    return "🚪 " + (
+        say("{name} is removed", name=who) if kicked else say("{name} leaves", name=who)
+    )
+
+
+def _hit(say: Language, hit: Hit, who: str, amount: str) -> str:
+    values = {"name": who, "card": cards(hit.card), "amount": amount}
+    if hit.drawn and colour(hit.drawn) == hit.call:
+        return say(
+            "{name} hits {card}, and guesses the colour of {drawn}: only {amount}",
+            drawn=cards(hit.drawn),
+            **values,
+        )
     if hit.drawn:
-        verdict = "halved to" if colour(hit.drawn) == hit.call else "doubled to"
-        line += f", called {hit.call} and drew {cards(hit.drawn)}: {verdict} **{owed}**."
-    else:
-        line += f": **{owed}**."
-    return f"{line} {count(hit.added, 'cards')} added." if hit.added else line
-
-
-def _shares(who: Callable[[int], str], owed: dict[int, str]) -> list[str]:
-    names_by_amount: dict[str, list[str]] = {}
-    for seat, amount in owed.items():
-        names_by_amount.setdefault(amount, []).append(who(seat))
-    return [
-        f"{listing(names)} {'takes' if len(names) == 1 else 'each take'} **{amount}**."
-        for amount, names in names_by_amount.items()
-    ]
+        return say(
+            "{name} hits {card}, and misses the colour of {drawn}: {amount}",
+            drawn=cards(hit.drawn),
+            **values,
+        )
+    if hit.row:
+        return say("{name} hits {card} on row {row}: {amount}", row=hit.row, **values)
+    return say("{name} hits {card}: {amount}", **values)

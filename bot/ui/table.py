@@ -1,18 +1,18 @@
-"""The table during a game and after it."""
+"""The table during a game. It has the same lines at every move, so that its buttons stay put."""
 
 from discord import ButtonStyle
-from msgspec.structs import replace
 
-from bot.rules.events import Hit
 from bot.rules.game import View
-from bot.tables.table import Table, mention
-from bot.ui import house_rules
-from bot.ui.boards import SEAT_MARKS, Board, board
-from bot.ui.parts import (
-    GOLD,
+from bot.storage.games import Seat
+from bot.tables.public import PublicTable
+from bot.text.language import Language
+from bot.text.units import worded
+from bot.ui import headline, house_rules
+from bot.ui.components import (
     GREEN,
     GREY,
     PICTURE_NAME,
+    RED,
     ButtonId,
     Message,
     Part,
@@ -22,107 +22,170 @@ from bot.ui.parts import (
     row,
     text,
 )
-from bot.ui.story import tell
-from bot.ui.words import count, duration, listing, penalty, plain, plural
+from bot.ui.layouts.base import AnyLayout, Board
+from bot.ui.markup import bold, countdown, dotted, name, names, small, within
 
 
-def game_table(table: Table, view: View, *, pictures: bool) -> Message:
-    shown = board(table, view)
-    heading = f"### {house_rules.title(table.variant, table.options)}"
-    news = _news(table, view)
-    if view.ending:
-        [verdict] = tell(table, view, [view.ending])
-        body = [*news, f"### {verdict}", *_final_totals(table, view)]
-        proof = f"-# Deck fingerprint {view.fingerprint}\n-# Seed {view.seed}"
-        accent = GREY if view.ending.winner is None else GOLD
-    else:
-        body = [*news, *_turn(table, shown), _scores(table, view), *_queue(table)]
-        proof = f"-# Deck fingerprint {view.fingerprint}"
-        accent = GREY if table.clock.paused else GREEN
-
-    below = [divider(), text(*body), *shown.rows, _table_buttons(table, view), text(proof)]
-    if not (pictures and shown.draw):
-        return Message([text(heading, shown.sketch, shown.status), *below], accent)
-    alt = "The card table. " + shown.status.replace("`", "")
-    above = [text(heading), picture(alt), text(shown.status)]
-    return Message([*above, *below], accent, (PICTURE_NAME, shown.draw()))
-
-
-def _news(table: Table, view: View) -> list[str]:
-    """What just happened, under a briefer note of what came before, in case someone missed it."""
-    earlier = [replace(e, added=0) if isinstance(e, Hit) else e for e in table.recent[:-1]]
-    lines = tell(table, view, [*earlier, *table.recent[-1:]])
-    return [f"-# {line}" for line in lines[:-1]] + lines[-1:]
+def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: bool) -> Message:
+    say, board = layout.say, layout.board(table, view)
+    news = headline.news(table, view, layout)
+    details = within(700, filter(None, (*news.details, board.pending)), " · ")
+    first_or_none = say("The first penalty of the game") if table.taken else say("No penalties yet")
+    footer = _next(table, view, say), _scores(table, view, layout)
+    parts = [
+        text(
+            f"### {news.headline}",
+            details or (say("The cards can wait.") if table.paused_until else say("Play goes on.")),
+            headline.earlier_penalties(table, say) or small(first_or_none),
+        ),
+        divider(),
+        text(
+            _turn(table, view, layout, board),
+            _time(table, say),
+            *map(small, [dotted(*footer)] if table.variant.solo else footer),
+        ),
+        *_moves(table, view, board),
+        _controls(table, say),
+        *_guesses(table, say),
+    ]
+    accent = GREY if table.paused_until else RED if news.bad else GREEN
+    return framed(table, layout, board, parts, accent, pictures=pictures)
 
 
-def _turn(table: Table, shown: Board) -> list[str]:
-    clock, name = table.clock, mention(table.active)
-    if clock.paused:
-        return [f"### ⏸️ Paused on {name}'s turn", f"Resumes by itself <t:{clock.due:.0f}:R>."]
-    lines = [f"### 👉 {name}'s turn", shown.prompt]
-    if table.rules.time_limit(table.game):
-        lines.append(f"⏱️ {duration(clock.seconds)} · ends <t:{clock.deadline:.0f}:R>")
-    return lines
+def framed(
+    table: PublicTable,
+    layout: AnyLayout,
+    board: Board,
+    parts: list[Part],
+    accent: int,
+    *,
+    pictures: bool,
+) -> Message:
+    """Under the game's title and its cards."""
+    say = layout.say
+    tonight = (
+        say("game {number} tonight", number=table.game_number) if table.game_number > 1 else ""
+    )
+    title = small(dotted(house_rules.title(say, table.variant, table.options), tonight))
+    if not (pictures and board.draw):
+        return Message([text(title, board.sketch), *parts], accent)
+    alt = say("The cards on the table: {status}", status=board.status)
+    return Message([text(title), picture(alt), *parts], accent, (PICTURE_NAME, board.draw()))
 
 
-def _seats(table: Table, view: View) -> list[int]:
-    """Until the end, someone who left owing nothing takes up no room."""
-    tallies = enumerate(view.tallies)
-    return [seat for seat, tally in tallies if view.ending or tally.sips or table.at(seat).present]
+def seat_label(layout: AnyLayout, seat: Seat) -> str:
+    """A seat's mark and name, and why it is empty if it is."""
+    say, who = layout.say, name(layout.say, seat)
+    if seat.status == "kicked":
+        who = say("{name} (removed)", name=who)
+    elif seat.status == "unseated":
+        who = say("{name} (away)", name=who)
+    elif not seat.present:
+        who = say("{name} (left)", name=who)
+    return f"{layout.mark(seat.number or 0)} {who}".lstrip()
 
 
-def _total_line(table: Table, view: View, seat: int) -> str:
-    player, tally = table.at(seat), view.tallies[seat]
-    name = plain(player.name) + ("" if player.present else " (left)")
-    total = penalty(table, seat, tally.sips, after=0)
-    if table.rules.duel:
-        return f"{SEAT_MARKS[seat]} {name} · {count(tally.crossings, 'crossings')} · **{total}**"
-    return f"{name}: **{total}**"
+def _turn(table: PublicTable, view: View, layout: AnyLayout, board: Board) -> str:
+    seat = table.at(view.active)
+    return dotted(f"👉 {bold(name(layout.say, seat))}", board.status)
 
 
-def _scores(table: Table, view: View) -> str:
-    seats, unit = _seats(table, view), table.settings.unit
-    if table.rules.duel:
-        return "\n".join(_total_line(table, view, seat) for seat in seats)
+def _time(table: PublicTable, say: Language) -> str:
+    """A line of its own only on a clock, where there always is one."""
+    return _countdown(table, say) or "⏱️ …" if table.options.timer else ""
+
+
+def _countdown(table: PublicTable, say: Language) -> str:
+    if table.paused_until:
+        return "⏸️ " + say("Resumes {when}", when=countdown(table.paused_until))
+    if table.clock_ends:
+        return "⏱️ " + say("Time is up {when}", when=countdown(table.clock_ends))
+    return ""
+
+
+def _next(table: PublicTable, view: View, say: Language) -> str:
+    seat = table.at(view.active)
+    facts = ["" if table.options.timer else _countdown(table, say)]
+    if table.open_to_stand_ins:
+        facts.append("💤 " + say("Any player may flip for {name}", name=name(say, seat)))
+    elif seat.controller == "guest":
+        sponsor = next(other for other in table.seats if other.person_id == seat.user_id)
+        facts.append("📱 " + say("{name} presses for this guest", name=name(say, sponsor)))
+    if table.next_up:
+        facts.append(say("Next: {name}", name=name(say, table.next_up)))
+    if table.waiting:
+        facts.append(say("Queue: {names}", names=names(say, table.waiting, most=3)))
+    if table.host and table.next_up and not any(facts[:-1]):
+        facts.append(say("Host: {name}", name=name(say, table.host)))
+    return dotted(*facts)
+
+
+def _scores(table: PublicTable, view: View, layout: AnyLayout) -> str:
+    """Someone who left owing nothing takes up no room."""
     scores = []
-    for seat in seats:
-        player, sips = table.at(seat), view.tallies[seat].sips
-        total = penalty(table, seat, sips, after=0)
-        score = f"{plain(player.name)} {sips if total == count(sips, unit) else total}"
-        if seat == view.active:
-            score = f"**▸ {score}**"
-        scores.append(score if player.present else f"{score} (left)")
-    return f"{plural(unit).capitalize()}: {' · '.join(scores)}"
+    for number, tally in enumerate(view.tallies):
+        if (seat := table.at(number)).present or tally.sips:
+            total = worded(layout.say, table.total(number))
+            progress = layout.score(view, number)
+            if len(view.tallies) == 1:
+                return dotted(progress, total)
+            scores.append(" ".join(filter(None, (seat_label(layout, seat), progress, total))))
+    return within(2000, scores, " · ")
 
 
-def _queue(table: Table) -> list[str]:
-    waiting = [plain(player.name) for player in table.present if player.seat is None]
-    return [f"-# Waiting to play the winner: {listing(waiting)}"] if waiting else []
+def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
+    playable = not table.paused_until and table.at(view.active).controller != "bot"
+    return [
+        row(
+            *(
+                button(
+                    move.label,
+                    ButtonId(table.id, move.action, view.step),
+                    move.style,
+                    enabled=playable and move.applies,
+                    emoji=move.emoji,
+                )
+                for move in moves
+            )
+        )
+        for moves in board.moves
+    ]
 
 
-def _final_totals(table: Table, view: View) -> list[str]:
-    lines = []
-    for seat in _seats(table, view):
-        line = _total_line(table, view, seat)
-        if user_id := table.at(seat).user_id:
-            tonight = table.earlier_tonight.get(user_id, 0) + view.tallies[seat].sips
-            line += f" · {tonight:,} tonight"
-        lines.append(line)
-    return lines + _queue(table)
-
-
-def _table_buttons(table: Table, view: View) -> Part:
-    def control(label: str, action: str, style: ButtonStyle = ButtonStyle.secondary) -> Part:
-        return button(label, ButtonId(table.id, view.step, action), style)
-
-    if view.ending:
-        return row(control("Rematch", "rematch", ButtonStyle.success), control("Game log", "log"))
+def _controls(table: PublicTable, say: Language) -> Part:
+    more = button(say("More"), ButtonId(table.id, "more"))
+    resume = None
+    if table.paused_until:
+        resume = button(say("Resume"), ButtonId(table.id, "resume"), ButtonStyle.success)
     if table.variant.solo:
-        seats = [control("Give up", "leave")]
+        return row(button(say("Give up"), ButtonId(table.id, "leave")), more, resume)
+    room = sum(seat.present for seat in table.seats) < table.variant.room
+    return row(
+        button(say("Join"), ButtonId(table.id, "join"), enabled=room),
+        button(say("Leave"), ButtonId(table.id, "leave")),
+        more,
+        resume,
+    )
+
+
+def _guesses(table: PublicTable, say: Language) -> list[Part]:
+    """Set apart at the foot, so that nobody takes them for their own move."""
+    if not table.guessing:
+        return []
+    right = table.news[-1].right if table.news else None
+    if table.guessed:
+        line = say("Guesses are in from {names}", names=names(say, map(table.seat, table.guessed)))
+    elif right:
+        line = say("Guessed right: {names}", names=names(say, map(table.seat, right)))
+    elif right is not None:
+        line = say("Nobody guessed that one")
     else:
-        seats = [control("Join", "join"), control("Leave", "leave")]
-    if table.clock.paused:
-        pause = control("Resume", "resume", ButtonStyle.success)
-    else:
-        pause = control("Pause", "pause")
-    return row(*seats, pause, control("Move down", "down"))
+        line = say("Not your turn? Guess the next card")
+    return [
+        divider(),
+        text(small(f"🔮 {line}")),
+        row(
+            button(say("Guess safe"), ButtonId(table.id, "guess_safe")),
+            button(say("Guess hit"), ButtonId(table.id, "guess_hit")),
+        ),
+    ]

@@ -7,7 +7,7 @@ from itertools import cycle, islice, product
 from statistics import median, quantiles
 from typing import get_args
 
-from bot.storage.stats import Board, Period
+from bot.storage.stats import Period, Ranking
 from tests.bench import seeding
 from tests.bench.players import contender, shown
 
@@ -181,7 +181,7 @@ async def leaderboards():
                 await ask(board="luck")
 
         times = []
-        for board, period in product(get_args(Board), get_args(Period)):
+        for board, period in product(get_args(Ranking), get_args(Period)):
             for more in ({}, {"variant": "classic"}):
                 times.append(median([await ask(board=board, period=period, **more) for _ in "123"]))
         quiet = await one_by_one({"bot": bot}, 300)

@@ -31,7 +31,9 @@ class BridgeTable:
     async def open(self):
         channel = next(_channels)
         host, *guests = range(channel * 100, channel * 100 + PLAYERS)
-        self.message_id = (await shown(self.discord.command(host, channel, "start"))).message_id
+        self.message_id = (
+            await shown(self.discord.command(host, channel, "start", guesses=False))
+        ).message_id
         for guest in guests:
             await self._press(guest, "Join")
         await self._press(host, "Deal")
@@ -42,7 +44,7 @@ class BridgeTable:
         if (screen := self.discord.screen(self.message_id)).over:
             finished = self.message_id
             host = int(self.discord.messages[finished]["channel_id"]) * 100
-            self.message_id = (await self._press(host, "Rematch")).message_id
+            self.message_id = (await self._press(host, "Next game")).message_id
             await self._press(host, "Deal")
             del self.discord.messages[finished]
             screen = self.discord.screen(self.message_id)

@@ -5,43 +5,42 @@ import time
 from contextlib import closing
 from random import Random
 
-from msgspec.structs import replace
-
-from bot.cog import discover, variants_of
-from bot.rules.variant import Options
-from bot.storage import servers, sqlite_file, stats
+from bot.rules.house_rules import Options
+from bot.storage import places, sqlite_file, stats
+from bot.storage.places import Place
 from bot.storage.sqlite import open_sqlite
-from bot.tables import lobby, saving, seating
+from bot.tables import lobby, posting, saving, seating, waiting
 from bot.tables.table import User
-from bot.ui.table import game_table
 from tests.bench.players import PLAYERS, BridgeTable
+from tests.decks import VARIANTS
 from tests.standin.payloads import GUILD_ID
+from tests.tabletop import Tabletop
 
 
 def live_games(number, pictures):
     async def seed(discord, path):
-        classic, now, tables, statements = variants_of(discover())["classic"], time.time(), [], []
+        now, tables, statements = time.time(), [], []
         for channel in range(1, number + 1):
-            host, *guests = (User(channel * 100 + n, f"user{n}") for n in range(PLAYERS))
-            table = lobby.new_table(
-                now,
-                game_id=channel,
-                guild_id=GUILD_ID,
-                channel_id=channel,
-                host=host,
-                variant=classic,
-                options=Options(),
+            host, *guests = (
+                User(channel * 100 + n, f"user{channel * 100 + n}") for n in range(PLAYERS)
             )
+            top = Tabletop(
+                VARIANTS["classic"], Options(), host, game_id=channel, place=GUILD_ID, now=now
+            )
+            top.do(waiting.set_idle_seconds, 600)
+            top.do(lobby.choose_guesses, host, False)
             for guest in guests:
-                table = seating.join(table, now, guest)
-            table = lobby.deal(table, now, host, f"{channel:064x}")
-            view = game_table(table, table.game.view(), pictures=False).view()
-            message = discord.post(channel, {"components": view.to_components(), "flags": 1 << 15})
-            statements += saving.creation(replace(table, message_id=int(message["id"])))
-            tables.append(BridgeTable(discord, int(message["id"])))
+                top.do(seating.join, guest)
+            top.do(lobby.deal, host, f"{channel:064x}")
+            components = top.message().view.to_components()
+            message_id = int(
+                discord.post(channel, {"components": components, "flags": 1 << 15})["id"]
+            )
+            statements += saving.creation(top.do(posting.shown_at, message_id, None), now)
+            tables.append(BridgeTable(discord, message_id))
         async with open_sqlite(path) as db:
             await db.write(statements)
-            await servers.change_settings(db, GUILD_ID, pictures=pictures, idle=600)
+            await places.update_settings(db, Place(GUILD_ID), pictures=pictures, idle=600)
         return tables
 
     return seed
@@ -75,5 +74,5 @@ async def many_results(discord, path):
     sqlite_file.prepare(path)
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("PRAGMA cache_size = -500000")
-        connection.executemany(stats.insert(result(0))[0], map(result, range(1_000_000)))
+        connection.executemany(stats.record(result(0))[0], map(result, range(1_000_000)))
     return []

@@ -7,8 +7,9 @@ from simcord.builders import ChannelHandle
 
 async def test_a_lobby_seats_the_caller_as_host_and_dealer(party):
     lobby = await party.command(party.ana, "start")
-    assert not lobby.private and f"{party.ana.mention} · host, dealer" in lobby
-    assert lobby.labels == ["Deal", "Join", "Leave", "Move down"]
+    assert not lobby.private and "**ana** · host · dealer" in lobby
+    assert lobby.labels[:4] == ["Deal", "Join", "Leave", "More"]
+    assert lobby.labels[4:] == ["Add a guest", "Add a bot", "How to play", "Points for me"]
     assert "water too" in lobby
 
 
@@ -17,10 +18,10 @@ async def test_buttons_and_commands_both_join_and_leave(party):
     assert (await party.command(party.cy, "join")).private
     assert "already in" in await party.press(party.cy, "Join")
     await party.command(party.ben, "leave")
-    assert party.cy.mention in party.table and party.ben.mention not in party.table
+    assert "cy" in party.table and "ben" not in party.table
     await party.press(party.cy, "Leave")
     await party.press(party.ana, "Leave")
-    assert "was abandoned" in party.table and not party.table.labels
+    assert "lobby closed" in party.table and party.table.labels == ["Next game"]
 
 
 async def test_anyone_seated_deals_once_there_are_two(party):
@@ -34,41 +35,38 @@ async def test_anyone_seated_deals_once_there_are_two(party):
     assert "already dealt" in await party.press(party.ana, "Deal", on=lobby)
 
 
-async def test_a_crowd_is_offered_a_second_bridge_and_twenty_is_full(party):
+async def test_twenty_is_full(party):
     guests = [party.member(f"guest{n}") for n in range(20)]
-    await party.lobby(party.ana, *guests[:5])
-    assert "second bridge" not in party.table
-    assert "second bridge" in await party.press(guests[5], "Join")
-    for guest in guests[6:19]:
-        await party.press(guest, "Join")
-    assert "full" in await party.press(guests[19], "Join")
+    await party.lobby(party.ana, *guests[:19])
+    assert "Join" not in party.table.labels and "second bridge" not in party.table
+    assert "full" in await party.command(guests[19], "join")
 
 
 async def test_each_flip_edits_the_one_table_with_one_request(party):
     table = await party.deal(party.ana, party.ben, cards="nQ")
-    assert "10 cards to go\nNext card is safe: 69%" in table and table.has_picture
+    assert "10 cards to go · 69% safe" in table and table.has_picture
     requests = len(party.env.http_requests)
     table = await party.move("Flip", "Flip")
     assert len(party.env.http_requests) == requests + 2 and len(party.messages) == 1
-    assert re.search(rf"{party.ben.mention} hit `Q.`: \*\*2 sips\*\*. 2 cards added", table.text)
-    assert "10 cards to go\nNext card is safe: 70%" in table and "**▸ ana 0** · ben 2" in table
+    assert re.search(r"💥 ben takes 2 sips\n`Q.` · \+2 cards", table.text)
+    assert "**ana** · 10 cards to go · 70% safe" in table and "ana 0 sips · ben 2 sips" in table
 
 
 async def test_others_are_told_privately_whose_turn_it_is(party):
-    before = await party.deal(party.ana, party.ben)
+    before = await party.deal(party.ana, party.ben, party.cy)
     for answer in (
         await party.press(party.ana, "Flip"),
         await party.press(party.cy, "Run"),
         await party.command(party.ana, "flip"),
     ):
-        assert answer.private and f"It's {party.ben.mention}'s turn" in answer
+        assert answer.private and "It's **ben**'s turn" in answer
     assert party.table.text == before.text
 
 
 async def test_the_flip_command_says_what_it_turned(party):
     await party.deal(party.ana, party.ben, cards="J")
     answer = await party.command(party.ben, "flip")
-    assert answer.private and "**1 sip**. 1 card added" in answer
+    assert answer.private and re.search(r"ben hits `J.`: \*\*1 sip", answer.text)
     assert party.active is party.ana and len(party.messages) == 1
 
 
@@ -85,21 +83,21 @@ async def test_the_end_screen_names_the_crosser_the_closing_drink_and_the_totals
     ana, ben, cy = party.ana, party.ben, party.cy
     first = await party.deal(ana, ben, cy, cards="Qnnnn", length=3)
     end = await party.move("Run", "Run")
-    assert f"{cy.mention} crossed! {ana.mention} and {ben.mention} each take **1 sip**" in end
-    assert "ana: **1 sip** · 1 tonight\nben: **3 sips** · 3 tonight\ncy: **0 sips**" in end
-    assert end.labels == ["Rematch", "Game log"]
+    assert "cy crosses and wins!\nana and ben each take **1 sip**" in end
+    assert "🏆 **cy** · 0 sips\n`2` **ana** · 1 sip\n`3` **ben** · 3 sips" in end
+    assert end.labels == ["Next game", "Recap", "Game log"]
+    assert not [part for part in end.parts if part.get("disabled")] and "000000" not in end
     assert "is over" in await party.press(ana, "Flip", on=first)
 
 
-async def test_a_rematch_keeps_players_and_rules_and_the_crosser_deals(party):
+async def test_the_next_game_keeps_players_and_rules_and_the_crosser_deals(party):
     await party.deal(party.ana, party.ben, party.cy, cards="nnn", length=3)
     end = await party.move("Run")
-    assert "Only this game's players" in await party.press(party.dee, "Rematch")
-    lobby = await party.press(party.cy, "Rematch")
+    lobby = await party.press(party.cy, "Next game")
     assert party.messages[0].text == end.text and lobby.id != end.id
-    assert "3-card bridge" in lobby and f"{party.ben.mention} · dealer" in lobby
-    assert f"{party.ana.mention} · host" in lobby
-    assert "already" in await party.press(party.ana, "Rematch", on=end)
+    assert "3-card bridge" in lobby and "**ben** · dealer" in lobby
+    assert "**ana** · host" in lobby
+    assert "you are seated" in await party.press(party.ana, "Next game", on=end)
     await party.press(party.ana, "Deal")
     assert party.active is party.cy
 
@@ -107,7 +105,7 @@ async def test_a_rematch_keeps_players_and_rules_and_the_crosser_deals(party):
 @pytest.mark.parametrize("by_button", [True, False])
 async def test_moving_down_posts_the_table_again_and_retires_the_old_copy(party, by_button):
     before = await party.deal(party.ana, party.ben)
-    await (party.press(party.cy, "Move down") if by_button else party.command(party.cy, "table"))
+    await (party.more(party.cy, "Move down") if by_button else party.command(party.cy, "table"))
     old, new = party.messages
     assert "moved" in old and str(new.id) in old and not old.labels and not old.has_picture
     assert new.text == before.text
@@ -118,7 +116,9 @@ async def test_moving_down_posts_the_table_again_and_retires_the_old_copy(party,
 async def test_a_second_start_points_to_the_game_and_says_how_to_end_it(party):
     table = await party.deal(party.ana, party.ben)
     answer = await party.command(party.cy, "start")
-    assert answer.private and str(table.id) in answer and "/bridge stop" in answer
+    assert (
+        answer.private and str(table.id) in answer.buttons[1]["url"] and "`/bridge stop`" in answer
+    )
 
 
 @pytest.mark.parametrize("stopper", ["ana", "mod"])
@@ -126,7 +126,7 @@ async def test_the_host_or_a_moderator_stops_a_game(party, stopper):
     await party.deal(party.ana, party.ben)
     assert "Only the host" in await party.command(party.ben, "stop")
     await party.command(getattr(party, stopper), "stop")
-    assert "was stopped" in party.table and party.table.over
+    assert f"Stopped by {stopper}" in party.table and party.table.over
     assert "no game" in await party.command(party.ana, "flip")
 
 
@@ -140,7 +140,7 @@ async def test_channels_threads_and_voice_chats_each_have_their_own_game(party):
     for party.channel in places:
         await party.deal(party.ana, party.ben, length=3)
     for party.channel in places:
-        assert not party.table.over and "crossed!" in await party.finish()
+        assert not party.table.over and "🏆" in await party.finish()
 
 
 async def test_after_a_restart_the_same_buttons_play_on(party):
@@ -148,4 +148,4 @@ async def test_after_a_restart_the_same_buttons_play_on(party):
     before = await party.move("Run", "Flip")
     await party.restart()
     assert (party.table.id, party.table.text) == (before.id, before.text)
-    assert "crossed!" in await party.finish() and len(party.messages) == 1
+    assert "🏆" in await party.finish() and len(party.messages) == 1

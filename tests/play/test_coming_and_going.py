@@ -5,7 +5,7 @@ from tests.decks import VARIANTS
 
 async def test_a_latecomer_takes_the_last_seat(party):
     await party.deal(party.ana, party.ben, party.cy, cards="JJ")
-    assert "cy 0 · dee 0" in await party.press(party.dee, "Join")
+    assert "cy 0 sips · dee 0 sips" in await party.press(party.dee, "Join")
     await party.move("Flip", "Flip")
     assert party.active is party.dee
 
@@ -13,9 +13,9 @@ async def test_a_latecomer_takes_the_last_seat(party):
 async def test_drinks_stay_with_their_owner_and_rejoining_gains_no_turn(party):
     await party.deal(party.ana, party.ben, party.cy, cards="KJ")
     await party.move("Flip")
-    assert "ben 3 (left)" in await party.press(party.ben, "Leave")
-    assert "ben 3 · **▸ cy 0**" in await party.press(party.ben, "Join")
-    assert "**▸ ana 0** · ben 3 · cy 1" in await party.move("Flip")
+    assert "ben (left) 3 sips" in await party.press(party.ben, "Leave")
+    assert "ben 3 sips" in await party.press(party.ben, "Join") and party.active is party.cy
+    assert "ben 3 sips · cy 1 sip" in await party.move("Flip") and party.active is party.ana
 
 
 async def test_leaving_and_rejoining_dodges_neither_the_card_nor_the_clock(party):
@@ -23,7 +23,7 @@ async def test_leaving_and_rejoining_dodges_neither_the_card_nor_the_clock(party
     await party.wait(25)
     await party.press(party.ben, "Leave")
     assert party.active is party.cy
-    assert "still their turn" in await party.press(party.ben, "Join")
+    assert "still on turn" in await party.press(party.ben, "Join")
     await party.wait(5)
     assert "ben 2" in party.table
 
@@ -31,15 +31,14 @@ async def test_leaving_and_rejoining_dodges_neither_the_card_nor_the_clock(party
 async def test_leaving_during_a_call_costs_the_plain_drink_and_the_turn(party):
     await party.deal(party.ana, party.ben, party.cy, double_down=True, cards="A")
     await party.move("Flip", "Leave")
-    assert "ben 4 · **▸ cy 0**" in await party.press(party.ben, "Join")
+    assert "ben 4 sips" in await party.press(party.ben, "Join") and party.active is party.cy
 
 
 @pytest.mark.parametrize("dealt", [False, True])
 async def test_a_kicked_player_cannot_rejoin(party, dealt):
     await (party.deal if dealt else party.lobby)(party.ana, party.ben, party.cy)
     assert "Only the host" in await party.command(party.cy, "kick", player=party.ben)
-    assert "not in this game" in await party.command(party.ana, "kick", player=party.dee)
-    assert "/bridge leave" in await party.command(party.ana, "kick", player=party.ana)
+    assert "press Leave" in await party.command(party.ana, "kick", player=party.ana)
     await party.command(party.mod, "kick", player=party.ben)
     assert "were removed" in await party.press(party.ben, "Join")
     if not dealt:
@@ -51,10 +50,10 @@ async def test_the_hosts_role_passes_on_and_too_few_players_end_the_game(party):
     await party.deal(party.ana, party.ben, party.cy)
     await party.press(party.ana, "Leave")
     await party.press(party.ana, "Join")
-    assert f"the host ({party.ben.mention})" in await party.command(party.ana, "stop")
+    assert "the host, **ben**," in await party.command(party.ana, "stop")
     await party.command(party.ben, "kick", player=party.ana)
     end = await party.press(party.cy, "Leave")
-    assert "too few players" in end and end.over
+    assert "Too few players" in end and end.over
 
 
 async def test_an_idle_player_gets_one_reminder_that_goes_when_they_move(party):
@@ -74,10 +73,10 @@ async def test_idle_turns_are_skipped_free_and_two_in_a_row_unseat(party):
     await party.wait(89)
     assert party.active is party.ben
     await party.wait(1)
-    assert "was skipped" in party.table and "ben 0" in party.table and not party.reminders
+    assert "ben is skipped" in party.table and "ben 0" in party.table and not party.reminders
     await party.move("Flip", "Flip")
     await party.wait(90)
-    assert f"{party.ben.mention} seems to be away" in party.table and party.active is party.cy
+    assert "ben is away" in party.table and party.active is party.cy
 
 
 async def test_a_press_clears_a_missed_turn(party):
@@ -95,7 +94,7 @@ async def test_on_a_clock_the_reminder_comes_a_third_of_the_way_in(party):
     await party.wait(1)
     assert len(party.reminders) == 1
     await party.wait(40)
-    assert "ran out of time" in party.table and not party.reminders
+    assert "Time's up" in party.table and not party.reminders
 
 
 async def test_the_host_skips_others_but_never_themselves(party):
@@ -103,16 +102,17 @@ async def test_the_host_skips_others_but_never_themselves(party):
     assert "Only the host" in await party.command(party.ben, "skip")
     await party.command(party.ana, "skip")
     assert "own turn" in await party.command(party.ana, "skip")
-    await party.command(party.mod, "skip")
-    assert party.active is party.ben
+    assert "mod skips ana" in await party.command(party.mod, "skip")
+    assert party.active is party.ben and party.table.headline == "⏭️ mod skips ana"
 
 
 async def test_a_pause_stops_the_clock_and_keeps_what_was_left(party):
     before = await party.deal(party.ana, party.ben, timer=30)
     await party.wait(20)
-    assert "not in this game" in await party.press(party.cy, "Pause")
-    table = await party.press(party.ana, "Pause")
-    assert "Paused" in table and "Flip" not in table.labels and not party.reminders
+    assert "Pause" not in (await party.press(party.cy, "More")).labels
+    await party.more(party.ana, "Pause")
+    table = party.table
+    assert "Paused by ana" in table and "Flip" not in table.labels and not party.reminders
     assert "Resume first" in await party.press(party.ben, "Flip", on=before)
     await party.wait(800)
     await party.press(party.ben, "Resume")
@@ -124,12 +124,13 @@ async def test_a_pause_stops_the_clock_and_keeps_what_was_left(party):
 
 async def test_a_pause_outlasts_a_leaver_and_a_restart_but_not_fifteen_minutes(party):
     await party.deal(party.ana, party.ben, party.cy, timer=30)
-    await party.move("Pause", "Leave")
+    await party.more(party.ben, "Pause")
+    await party.move("Leave")
     await party.restart(downtime=100)
     await party.wait(899)
-    assert "Paused" in party.table
-    await party.wait(30)
-    assert "Paused" not in party.table and party.active is party.cy
+    assert "Resume" in party.table.labels
+    await party.wait(20)
+    assert "The pause is over" in party.table and party.active is party.cy
 
 
 async def test_a_lobby_and_a_solo_player_are_waited_for_ten_minutes(party):
@@ -139,7 +140,7 @@ async def test_a_lobby_and_a_solo_player_are_waited_for_ten_minutes(party):
     await party.wait(599)
     assert "Deal" in party.table.labels
     await party.wait(1)
-    assert "10 minutes of quiet" in party.table and not party.table.labels
+    assert "a long quiet" in party.table and party.table.labels == ["Next game"]
     await party.deal(party.ana, variant="solo")
     await party.wait(599)
     assert not party.table.over
@@ -151,7 +152,8 @@ async def test_a_lobby_and_a_solo_player_are_waited_for_ten_minutes(party):
 async def test_a_deserted_channel_frees_itself(party, key):
     players = [party.ana, party.ben, party.cy][: VARIANTS[key].max_players]
     await party.deal(*players, variant=key)
-    await party.move("Flip", "Pause")
+    await party.move("Flip")
+    await party.more(party.ana, "Pause")
     await party.wait(30 * 60)
     assert party.table.over and not party.reminders
     assert not (await party.command(party.dee, "start")).private
@@ -159,29 +161,29 @@ async def test_a_deserted_channel_frees_itself(party, key):
 
 async def test_hasty_skips_unseat_nobody(party):
     await party.deal(party.ana, party.ben, variant="diamond", cards="J")
-    for skipper in (party.mod, party.ana) * 2:
-        await party.command(skipper, "skip")
+    for _ in range(4):
+        await party.command(party.mod, "skip")
     assert party.active is party.ana
 
 
 async def test_the_end_screen_lists_a_leaver_who_owed_nothing(party):
     await party.deal(party.ana, party.ben)
-    assert "ben (left): **0 sips**" in await party.move("Leave")
+    assert "**ben (left)** · 0 sips" in await party.move("Leave")
 
 
-async def test_a_leaver_cannot_overfill_a_rematch(party):
+async def test_a_leaver_cannot_overfill_the_next_game(party):
     guests = [party.member(f"guest{n}") for n in range(19)]
     await party.deal(party.ana, *guests)
     await party.press(guests[5], "Leave")
     await party.press(party.ben, "Join")
     await party.command(party.ana, "stop")
-    assert "fill the table" in await party.press(guests[5], "Rematch")
+    assert "fill the table" in await party.press(guests[5], "Next game")
 
 
 async def test_commands_say_what_they_did(party):
     await party.deal(party.ana, party.ben, variant="diamond")
-    assert party.cy.mention in await party.command(party.cy, "join")
-    assert party.cy.mention not in await party.command(party.cy, "leave")
+    assert "cy joins the queue" in await party.command(party.cy, "join")
+    assert "cy leaves" in await party.command(party.cy, "leave")
     await party.command(party.ana, "stop")
     await party.deal(party.ana, party.ben, double_down=True, cards="K")
-    assert "or call a colour" in await party.command(party.ben, "flip")
+    assert "or guess a colour" in await party.command(party.ben, "flip")

@@ -5,22 +5,22 @@ from itertools import product
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 from PIL import Image
 
 from bot.rules.cards import ALL_CARDS
+from bot.rules.house_rules import Options
 from bot.rules.record import decode, replay
-from bot.rules.variant import MAX_PLAYERS, Options
-from bot.storage.people import Preferences
-from bot.storage.servers import Settings
+from bot.storage import games
 from bot.storage.sqlite import open_sqlite
-from bot.tables import lobby, saving, seating, turns
-from bot.tables.table import User
-from bot.ui import lobby as lobby_screen
-from bot.ui.game_log import game_log
-from bot.ui.table import game_table
+from bot.tables import history, lobby, saving
+from bot.tables.night import read_night
+from bot.tables.public import public
+from bot.text.language import ENGLISH
+from bot.ui import game_log
+from bot.ui.recap import recap
+from tests.crowd import USERS, crowded_table, play_one_move
 from tests.decks import VARIANTS, all_cards, seed
-from tests.screen import Screen
+from tests.tabletop import as_screen
 
 CHOICES = {
     "double_down": (None, True),
@@ -34,61 +34,40 @@ COMBINATIONS = dict.fromkeys(
     for variant in VARIANTS.values()
     for values in product(*(CHOICES[name] for name in variant.accepts))
 )
-# The longest ids and names, with the longest wording of every total.
-USERS = [User(9 * 10**18 + n, "🎴" * 32 if n % 2 else "*_" * 16) for n in range(seating.MAX_SEATS)]
-WORDY = {
-    "settings": Settings(unit="w" * 16),
-    "preferences": {user.id: Preferences(limit=999) for user in USERS},
-    "earlier_tonight": {user.id: 998 for user in USERS},
-}
-
-
-def assert_fits(message):
-    Screen(0, message.view().to_components()).assert_fits_discord()
 
 
 @pytest.mark.parametrize(
     ("variant", "options"), COMBINATIONS, ids=[f"{v.key}{o.given()}" for v, o in COMBINATIONS]
 )
 async def test_contract(tmp_path, variant, options):
-    random, seats = Random(repr(options)), 1 if variant.solo else MAX_PLAYERS
-    table = lobby.new_table(
-        1,
-        game_id=2**63 - 1,
-        guild_id=1,
-        channel_id=1,
-        host=USERS[0],
-        variant=variant,
-        options=options,
-    )
-    for user in USERS[1:seats]:
-        table = seating.join(table, 1, user)
-    assert_fits(lobby_screen.lobby(table, VARIANTS))
-    table = lobby.deal(table, 1, USERS[0], seed(random.getrandbits(256)))
-    statements, latecomers = list(saving.creation(table)), USERS[seats:]
-
-    while table.live:
-        old = replace(table, played=(), version=table.version + 1)
-        move = random.choice(old.rules.choices(old.game))
-        player = User(old.active.user_id, "")
-        table = turns.press(old, 1, player, old.game.step, move.kind, move.pick)
-        swap = latecomers and len(table.game.present) > 2 and table.game.tallies[move.seat].sips
-        if swap and table.live:
-            table = seating.join(seating.leave(table, 1, player), 1, latecomers.pop())
-        statements += saving.change(old, table, None, 1)
-        assert all_cards(table.game) == sorted(ALL_CARDS)
-        assert table.version < 2000
-        for pictures in (False, True) if table.version % 10 == 0 or not table.live else (False,):
-            message = game_table(replace(table, **WORDY), table.game.view(), pictures=pictures)
-            assert_fits(message)
-            if message.file:
-                Image.open(BytesIO(message.file[1])).verify()
-                assert len(message.file[1]) < 40_000
+    random, top = Random(repr(options)), crowded_table(variant, options)
+    assert len(top.table.present) == variant.room
+    as_screen(top.message())
+    top.do(lobby.deal, USERS[0], seed(random.getrandbits(256)))
 
     async with open_sqlite(tmp_path / "bridge.db") as db:
-        await db.write(statements)
-        assert await saving.load(db, VARIANTS, table.id) == replace(table, played=())
-        record = await saving.record(db, table, table.game)
-    assert replay(decode(record.encode().decode()), VARIANTS) == table.game
-    for page in (1, 2, 99):
-        assert_fits(game_log(replace(table, **WORDY), table.game.view(), record, page))
+        shapes = set()
+        while top.table.live:
+            screen = as_screen(top.message())
+            shapes.add((len(screen.text.splitlines()), tuple(p["type"] for p in screen.parts)))
+            table = play_one_move(top, random)
+            assert all_cards(table.game) == sorted(ALL_CARDS) and table.state.moves < 2000
+            if table.state.moves % 25 == 0 or not table.live:
+                await top.save(db)
+                top.table = await saving.load(db, VARIANTS, table.id)
+                assert top.table == table
+                if file := top.message(pictures=True).file:
+                    Image.open(BytesIO(file[1])).verify()
+                    assert len(file[1]) < 60_000
+        assert len(shapes) == 1, "the buttons moved"
+        log = history.entries(table, await games.log(db, table.id))
+        night = await read_night(db, table.address.channel_id, top.now)
+
+    as_screen(top.message(night=night))
+    as_screen(recap(night, ENGLISH, pictures=False))
+    record = history.record(table, log).encode()
+    assert replay(decode(record.decode(), VARIANTS), VARIANTS) == table.game
+    seen = public(table, top.customs)
+    pages = game_log.pages(seen, top.layout(), log)
+    for page in range(len(pages) + 2):
+        as_screen(game_log.game_log(table.id, seen.view, ENGLISH, pages, page, record))

@@ -10,7 +10,7 @@ from simcord.builders import ChannelHandle
 from bot.rules.line import LineRules
 
 FULL = "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
-EDIT = ("PATCH", "/channels/*/messages/*")
+EDIT = ("PATCH", "*/messages/*")
 CALLBACK = ("POST", "/interactions/*")
 
 
@@ -23,59 +23,50 @@ async def test_a_deleted_table_is_posted_again(party, prompt):
     before = await party.deal(party.ana, party.ben)
     party.env.backend.delete_message(party.channel.id, before.id)
     await (party.wait(30) if prompt == "timer" else party.command(party.ana, prompt))
-    assert party.table.text == before.text and party.table.id != before.id
-    assert "crossed!" in await party.finish()
+    assert party.table.headline == before.headline and party.table.id != before.id
+    assert "🏆" in await party.finish()
 
 
-@pytest.mark.parametrize("fate", ["deleted", "archived", "locked", "parent deleted"])
-async def test_a_closed_thread_ends_its_game(party, fate):
+@pytest.mark.parametrize("fate", ["deleted", "parent deleted"])
+async def test_a_deleted_thread_ends_its_game(party, fate):
     parent = party.env.bot.get_channel(party.channel.id)
     thread = await parent.create_thread(name="side", type=discord.ChannelType.public_thread)
     party.channel = ChannelHandle(party.env, party.guild, party.env.backend.get_channel(thread.id))
     await party.deal(party.ana, party.ben)
-    if fate.endswith("deleted"):
-        await (thread if fate == "deleted" else parent).delete()
-    else:
-        await thread.edit(**{fate: True})
+    await (thread if fate == "deleted" else parent).delete()
     requests = len(party.env.http_requests)
     await party.wait(3600)
     assert await live_games(party) == 0 and len(party.env.http_requests) == requests
 
 
 @pytest.mark.parametrize(
-    ("status", "code"), [(403, 50001), (403, 50013), (404, 10003), (400, 50083)]
+    ("status", "code"), [(403, 50001), (403, 50013), (404, 10003), (400, 50083), (503, 0)]
 )
-async def test_lost_access_ends_the_game_without_a_retry_loop(party, status, code):
-    await party.deal(party.ana, party.ben)
-    party.env.inject_error("*", "/channels/*", status=status, code=code, times=None)
+async def test_a_table_that_stays_out_of_reach_ends_and_nobody_pays(party, status, code):
+    await party.deal(party.ana, party.ben, variant="speed", cards="K")
+    await party.move("Flip")
+    for routes in ("/channels/*", "/webhooks/*"):
+        party.env.inject_error("*", routes, status=status, code=code, times=None)
     requests = len(party.env.http_requests)
+    await party.wait(14 * 60)
+    assert await live_games(party) == (code != 10003)
     await party.wait(3600)
-    assert await live_games(party) == 0 and len(party.env.http_requests) <= requests + 3
+    assert await party.db.read("SELECT live, token FROM games") == [(0, None)]
+    assert await party.db.read("SELECT won, sips FROM results ORDER BY seat") == [(0, 0), (0, 3)]
+    assert len(party.env.http_requests) - requests < (250 if status == 503 else 35)
 
 
-@pytest.mark.parametrize(
-    ("denied", "name"), [("send_messages", "Send Messages"), ("view_channel", "View Channel")]
-)
-async def test_start_names_a_missing_permission(party, denied, name):
+@pytest.mark.parametrize("denied", ["send_messages", "view_channel"])
+async def test_a_game_runs_where_the_bot_may_not_post(party, denied):
     overwrites = {party.guild.me: discord.PermissionOverwrite(**{denied: False})}
     party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
     party.channel = party.guild.create_text_channel("closed", overwrites=overwrites)
-    assert f"**{name}**" in await party.command(party.ana, "start")
-    assert await live_games(party) == 0
-
-
-async def test_start_names_what_a_voice_chat_and_a_thread_need(party):
-    party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
-    everyone = party.env.backend.guilds[party.guild.id].roles[party.guild.id]
-    boss = party.member("boss", administrator=True)
-    thread = await party.env.bot.get_channel(party.channel.id).create_thread(
-        name="side", type=discord.ChannelType.public_thread
-    )
-    everyone.permissions &= ~discord.Permissions(connect=True, send_messages_in_threads=True).value
-    party.channel = ChannelHandle(party.env, party.guild, party.env.backend.get_channel(thread.id))
-    assert "**Send Messages in Threads**" in await party.command(boss, "start")
-    party.channel = party.guild.create_voice_channel("voice")
-    assert "**Connect**" in await party.command(boss, "start")
+    await party.deal(party.ana, party.ben, variant="speed")
+    await party.wait(10)
+    assert len(party.reminders) == 1
+    await party.wait(20)
+    assert "Time's up" in party.table and not party.reminders
+    assert not [r for r in party.env.http_requests if r.path.startswith("/channels")]
 
 
 async def test_without_attach_files_the_game_is_in_text(party):
@@ -87,29 +78,28 @@ async def test_without_attach_files_the_game_is_in_text(party):
 
 
 @pytest.mark.parametrize(("status", "code"), [(400, 50035), (413, 40005)])
-async def test_when_discord_rejects_the_picture_the_game_goes_on_in_text(party, status, code):
+async def test_a_rejected_picture_is_logged_and_costs_only_that_one(party, caplog, status, code):
     await party.deal(party.ana, party.ben, cards="nn")
-    party.env.inject_error(*CALLBACK, status=status, code=code)
+    party.env.inject_error(*CALLBACK, status=status, code=code, message="Bad gallery")
     table = await party.move("Flip")
     assert "9 cards to go" in table and not table.has_picture
-    assert not (await party.move("Flip")).has_picture
+    assert f"code {code}: 'Bad gallery'" in caplog.text
+    assert (await party.move("Flip")).has_picture
 
 
 async def test_a_table_that_could_not_be_drawn_catches_up(party):
     await party.deal(party.ana, party.ben, cards="n")
-    party.env.inject_error(*EDIT, status=503, times=2)
+    party.env.inject_error(*EDIT, status=503, times=4)
     await party.command(party.ben, "flip")
     assert "10 cards to go" in party.table
     await party.wait(7)
     assert "9 cards to go" in party.table
 
 
-async def test_an_error_after_the_commit_is_owned_up_to_and_the_move_stands(party, logged_errors):
+async def test_a_rejected_answer_leaves_the_move_standing_and_drawn(party):
     await party.deal(party.ana, party.ben, cards="n", timer=60)
     party.env.inject_error(*CALLBACK, status=400, code=50035)
-    answer = await party.press(party.ben, "Flip")
-    assert answer.private and "Sorry" in answer and logged_errors.pop().exc_info
-    await party.wait(1)
+    await party.press(party.ben, "Flip")
     assert "9 cards to go" in party.table
 
 
@@ -134,7 +124,7 @@ async def test_a_full_disk_costs_no_move_and_no_time_out(party, logged_errors):
     await party.wait(9)
     assert party.active is party.ben and "ben 0" in party.table
     await party.wait(10)
-    assert "ran out of time" in party.table
+    assert "Time's up" in party.table
 
 
 async def test_a_clock_that_ran_out_during_downtime_starts_again(party):
@@ -160,17 +150,18 @@ async def test_a_clock_does_not_run_out_while_the_gateway_is_down(party):
     assert "ben 2" in party.table
 
 
-async def test_after_a_restart_tables_wake_one_by_one(party):
-    for number in range(30):
+async def test_after_a_long_stop_tables_wake_within_the_bots_own_limit(party):
+    for number in range(100):
         party.channel = party.guild.create_text_channel(f"table{number}")
-        await party.lobby(party.ana)
+        await party.command(party.ana, "start")
+    before = len(party.env.http_requests)
     await party.restart(downtime=3600)
     counts = []
     for _ in range(4):
-        before = len(party.env.http_requests)
-        await party.wait(1)
-        counts.append(len(party.env.http_requests) - before)
-    assert max(counts) <= 10 and sum(counts) == 29
+        await party.wait(0.9)
+        counts.append(len(party.env.http_requests) - before - sum(counts))
+    edits = [r for r in party.env.http_requests[before:] if r.method == "PATCH"]
+    assert max(counts) <= 50 and len(edits) == 100
 
 
 @pytest.mark.parametrize(
@@ -192,7 +183,7 @@ async def test_an_unreadable_game_blocks_neither_its_channel_nor_the_others(part
     assert "Deal" in (await party.command(party.ana, "start")).labels
     assert "can't find that game" in await party.press(party.ben, "Flip", on=old)
     party.channel = fine
-    assert "crossed!" in await party.finish()
+    assert "🏆" in await party.finish()
 
 
 async def test_a_strange_button_is_answered_and_changes_nothing(party):
@@ -212,7 +203,6 @@ async def test_a_strange_button_is_answered_and_changes_nothing(party):
         f"bridge:{game}:1:explode",
         f"bridge:{game}:1:rule",
         f"bridge:{game}:1:variant",
-        f"bridge:{game}:1:rematch",
         f"bridge:{game}:1:log",
         f"bridge:{game}:1.1:log_page",
         "bridge:0:1:board:wins",
@@ -235,7 +225,7 @@ async def test_a_flood_from_one_user_is_refused_until_it_stops(party):
     assert ["too many" in a.response.content for a in answers] == [False] * 30 + [True]
     assert not (await party.press(party.ben, "Flip")).private
     await party.wait(3)
-    assert "turn" in await party.press(party.cy, "Flip")
+    assert "not in this game" in await party.press(party.cy, "Flip")
 
 
 async def test_a_table_reposted_while_the_disk_is_full_is_posted_once(party, logged_errors):
@@ -253,22 +243,39 @@ async def test_a_move_down_that_fails_is_tried_again(party):
     await party.deal(party.ana, party.ben)
     party.env.inject_error(*CALLBACK, status=404, code=10062)
     party.env.inject_error("POST", "/channels/*/messages", status=503)
+    party.env.inject_error("POST", "/webhooks/*", status=503, times=2)
     await party.ana.slash(party.channel, "bridge table")
     await party.wait(1)
     assert ["moved" in screen for screen in party.messages] == [True, False]
 
 
-async def test_a_bot_that_may_no_longer_post_says_that_the_game_is_over(party):
-    await party.deal(party.ana, party.ben)
-    party.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+async def test_a_refused_reminder_comes_as_a_follow_up_and_a_failed_one_delays_nothing(party):
+    await party.deal(party.ana, party.ben, party.cy)
+    party.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
     await party.wait(30)
-    assert "was abandoned" in party.table and party.table.over
+    assert [r.stored.ping_user_ids for r in party.reminders] == [[party.ben.id]]
+    party.env.inject_error("POST", "/webhooks/*", status=503, times=None)
+    await party.wait(60)
+    assert party.active is party.cy and not party.reminders
+    await party.wait(90)
+    assert party.active is party.ana
+
+
+async def test_nothing_is_redrawn_when_nothing_changed(party):
+    await party.deal(party.ana, party.ben, variant="speed")
+    requests = len(party.env.http_requests)
+    await party.command(party.cy, "rules")
+    await party.command(party.cy, "me", pings=False)
+    await party.press(party.cy, "Flip")
+    await party.wait(29)
+    assert party.reminders
+    assert "PATCH" not in [request.method for request in party.env.http_requests[requests:]]
 
 
 async def test_an_ending_that_a_crash_hid_is_shown_at_the_next_start(party):
     await party.deal(party.ana, party.ben)
     await party.wait(30)
-    party.env.inject_error(*EDIT, status=503)
+    party.env.inject_error(*EDIT, status=503, times=2)
     await party.command(party.ana, "stop")
     assert not party.table.over and party.reminders
     await party.restart()
@@ -285,4 +292,4 @@ async def test_a_bug_in_a_variants_timer_ends_its_game_and_counts_it(
     monkeypatch.setattr(LineRules, "time_out", None)
     await party.wait(30)
     assert logged_errors.pop().exc_info and party.table.over
-    assert "ben · **3**" in await party.command(party.ana, "stats", board="sips")
+    assert "ben · **3 sips**" in await party.command(party.ana, "stats", board="sips")

@@ -15,26 +15,27 @@ async def test_ties_share_a_rank_and_the_caller_sees_their_place(party):
     for winner in (party.ana, party.ana, party.ben, party.ben, party.cy):
         await win(party, winner, party.dee)
     board = await party.command(party.cy, "stats")
-    assert board.text.splitlines()[1:4] == [
-        "🥇 `████████` ana · **2**",
-        "🥇 `████████` ben · **2**",
-        "🥉 `████░░░░` cy · **1**",
+    assert board.text.splitlines()[2:5] == [
+        "🥇 `██████` ana · **2**",
+        "🥇 `██████` ben · **2**",
+        "🥉 `███░░░` cy · **1**",
     ]
-    assert f"{party.cy.mention} is **#3** of 3" in board
-    assert "not on this board" in await party.command(party.dee, "stats")
+    assert "cy: number 3 of 3" in board
+    assert "dee: 5 games played" in await party.command(party.dee, "stats")
+    assert "mod: no games here" in await party.command(party.mod, "stats")
 
 
 async def test_menus_and_pages_switch_the_same_message_even_after_a_restart(party):
     await win(party, party.ana, *(party.member(f"guest{n}") for n in range(12)))
     board = await party.command(party.ana, "stats")
     await party.restart()
-    board = await party.choose(party.ana, "Board", "Sips taken", on=board)
+    board = await party.choose(party.ana, "Board", "Penalties taken", on=board)
     assert "Page 1 of 2" in board and board.text.count("guest") == 10
     board = await party.press(party.ana, "Next", on=board)
     assert board.text.count("guest") == 2 and board.labels == ["Previous"]
     board = await party.choose(party.ana, "Period", "Tonight", on=board)
     board = await party.choose(party.ana, "Game", "Speed Bridge", on=board)
-    assert "Sips taken · Tonight · Speed Bridge\nNobody" in board and len(party.messages) == 2
+    assert "taken\n-# Tonight · Speed Bridge\nNobody" in board and len(party.messages) == 2
 
 
 async def test_periods_reach_back_from_now(party):
@@ -58,7 +59,7 @@ async def test_an_unfinished_game_counts_its_sips_but_gives_no_win(party):
     await party.command(party.ana, "stop")
     await party.restart()
     assert "Nobody" in await party.command(party.ana, "stats")
-    assert "ben · **3**" in await party.command(party.ana, "stats", board="sips")
+    assert "ben · **3 sips**" in await party.command(party.ana, "stats", board="sips")
     assert "Nobody" in await party.command(party.ana, "stats", board="luck")
 
 
@@ -68,21 +69,22 @@ async def test_a_players_card(party):
     await party.deal(ana, ben, double_down=True, length=3, cards="Jnnrn")
     await party.move("Flip", "Red", "Run")
     await party.lobby(ana, ben, variant="diamond")
-    party.next_seed = seed_dealing("n", duel=True)
+    party.next_seed = seed_dealing("J.......J", duel=True)
     await party.press(ana, "Deal")
-    await party.move("Flip", "Leave")
+    await party.move("Flip", "Flip")
+    await party.command(ana, "leave")
 
     card = await party.command(ana, "stats", player=ben)
     for fact in (
-        "**1 win** in 3 games · 0 crossings",
+        "**1 win** · 3 games · 0 crossings",
         "Win streak: **1** (best 1)",
-        "**3 sips** taken · 0 sips handed out",
+        "Taken: **4 sips** · handed out: 0",
         "Double downs won: **1** of 1",
-        "Duels against ana: **1 won**, 0 lost",
+        "Duels against ana: 1 won, 0 lost",
     ):
         assert fact in card
     card = await party.command(ana, "stats", player=ana)
-    assert "Win streak: **0** (best 2)" in card and "safe run: **3 cards**" in card
+    assert "Win streak: **0** (best 2)" in card and "run: **3 safe cards**" in card
     assert "not both" in await party.command(ana, "stats", player=ana, board="luck")
 
 
@@ -100,4 +102,4 @@ async def test_luck_is_the_odds_less_the_hits(party):
     expected = 7 * (16 / 52 + 16 / 51 + 16 / 50)
     assert f"ana · **+{expected:.1f}**" in await party.command(party.ben, "stats", board="luck")
     card = await party.command(party.ben, "stats", player=party.ana)
-    assert f"**+{expected:.1f}** (0 hits where the odds said {expected:.1f})" in card
+    assert f"**+{expected:.1f}** (hits: 0, by the odds: {expected:.1f})" in card

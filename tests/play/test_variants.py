@@ -11,17 +11,17 @@ async def test_every_variant_plays_to_its_end_across_a_restart(party, key):
     players = [party.ana, party.ben][: VARIANTS[key].min_players]
     before = await party.deal(*players, variant=key)
     await party.restart()
-    assert party.table.active == before.active
+    assert party.table.on_turn == before.on_turn
     end = await party.finish()
-    assert VARIANTS[key].name in end and "wins!" in end
+    assert VARIANTS[key].name in end and "🏆" in end.headline
 
 
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"variant": "diamond", "timer": 30}, "timer does not apply to Cross the Bridge"),
-        ({"variant": "royal_decree", "double_down": False}, "double_down does not apply"),
-        ({"crossings": 2}, "crossings does not apply to Across the Bridge"),
+        ({"variant": "diamond", "timer": 30}, "`timer` does not apply to Cross the Bridge"),
+        ({"variant": "royal_decree", "double_down": False}, "`double_down` does not apply"),
+        ({"crossings": 2}, "`crossings` does not apply to Across the Bridge"),
         ({"variant": "double_down", "double_down": False}, "always on"),
     ],
 )
@@ -37,40 +37,42 @@ async def test_the_host_changes_the_game_from_the_lobby(party):
     assert "is for 1 player, not 2" in await party.choose(ana, "Game", "Solo Bridge")
     await party.choose(ana, "Change a house rule", "Double Down")
     await party.choose(ana, "Change a house rule", "Restart: shuffle")
-    assert "Speed Bridge · Double Down · Restart: shuffle" in await party.choose(
-        ana, "Game", "Speed Bridge"
-    )
+    lobby = await party.choose(ana, "Game", "Speed Bridge")
+    assert "Double Down · Restart: shuffle · 30 s clock · 10-card bridge" in lobby
     await party.choose(ana, "Change a house rule", "No restart")
-    assert "### Across the Bridge · Double Down\n" in await party.choose(
+    assert "-# Double Down · 10-card bridge\n" in await party.choose(
         ana, "Game", "Across the Bridge"
     )
-    assert "### Royal Decree\n" in await party.choose(ana, "Game", "Royal Decree")
+    assert "-# First to 3 crossings\n" in await party.choose(ana, "Game", "Royal Decree")
     await party.choose(ana, "Change a house rule", "First to 1 crossing")
-    assert "First to 1 crossing wins" in await party.press(ana, "Deal")
+    assert "Royal Decree · First to 1 crossing" in await party.press(ana, "Deal")
 
 
 async def test_the_lobby_says_how_long_and_how_heavy(party):
     await party.lobby(party.ana, party.ben)
-    classic = re.search(r"About \d minutes and (\d+) sips each", party.table.text)
+    classic = re.search(r"About \d minutes · (\d+) sips each", party.table.text)
     royal = await party.choose(party.ana, "Game", "Royal Decree")
     assert 9 <= int(classic[1]) <= 14 and "very heavy" in royal
 
 
 async def test_solo_deals_at_once_counts_attempts_and_can_be_given_up(party):
     table = await party.deal(party.ana, variant="solo", cards="nA")
-    assert "Attempt 1 · bridge length 10" in table
+    assert "attempt 1" in table and "10 cards to go" in table
     assert "game for one" in await party.command(party.ben, "join")
     table = await party.move("Run")
-    assert "Attempt 2 · bridge length 13" in table and "ana 4" in table
-    assert "not in this game" in await party.press(party.ben, "Give up")
-    assert "Given up" in await party.move("Give up")
-    assert "Attempt 1" in await party.press(party.ana, "Rematch")
+    assert "attempt 2 · 4 sips" in table and "13 cards to go" in table
+    assert "game for one" in await party.press(party.ben, "Give up")
+    question = await party.press(party.ana, "Give up")
+    assert question.private and not party.table.over
+    await party.press(party.ana, "Give up", on=question)
+    assert "Given up" in party.table and "1 attempt ·" in party.table
+    assert "attempt 1" in await party.press(party.ana, "Next game")
 
 
 @pytest.mark.parametrize("options", [{"variant": "speed"}, {"timer": 30}])
 async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party, options):
     table = await party.deal(party.ana, party.ben, cards="nn", **options)
-    deadline = re.search(r"30 s · ends <t:(\d+):R>", table.text)
+    deadline = re.search(r"Time is up <t:(\d+):R>", table.text)
     assert int(deadline[1]) == pytest.approx(party.env.now().timestamp() + 30, abs=1)
     assert not table.has_picture and "Run" not in table.labels
     await party.wait(20)
@@ -78,7 +80,7 @@ async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party,
     await party.wait(9)
     assert party.active is party.ben
     await party.wait(1)
-    assert f"{party.ben.mention} ran out of time: **2 sips**" in party.table
+    assert "Time's up!\nben takes **2 sips**" in party.table
     assert await party.press(party.ben, "Flip", on=table) is None
     assert party.active is party.ana and "9 cards to go" in party.table
 
@@ -86,20 +88,22 @@ async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party,
 async def test_double_down_shows_the_stakes_then_the_card_and_the_result(party):
     first = await party.deal(party.ana, party.ben, variant="double_down", length=3, cards="K..r")
     table = await party.move("Flip")
-    assert table.labels[:3] == ["Take 3", "Red 2/6", "Black 2/6"]
+    assert table.labels[:3] == ["Take 3", "Red", "Black"]
+    assert "right: 2 sips · wrong: 6 sips" in table
     assert [p["type"] for p in table.parts] == [p["type"] for p in first.parts]
     assert await party.press(party.ben, "Flip", on=first) is None
     assert "Take, Red or Black" in await party.command(party.ben, "flip")
     table = await party.move("Red")
-    assert re.search(r"called red and drew `\d+[♥♦]`: halved to \*\*2 sips", table.text)
+    assert re.search(r"halved!\n\*\*ben takes 2 sips\*\* · `K.` → `\d+[♥♦]`", table.text)
 
 
-@pytest.mark.parametrize(("call", "owed"), [("black", "doubled to **6 sips"), ("take", ": **3 s")])
+@pytest.mark.parametrize(("call", "owed"), [("black", "6 sips"), ("take", "3 sips")])
 async def test_the_double_command_does_the_same(party, call, owed):
     await party.deal(party.ana, party.ben, double_down=True, length=3, cards="K..r")
     assert "nothing to call" in await party.command(party.ben, "double", call=call)
     await party.move("Flip")
-    assert owed in await party.command(party.ben, "double", call=call) and owed in party.table
+    assert f"**{owed}**" in await party.command(party.ben, "double", call=call)
+    assert f"ben takes {owed}" in party.table
 
 
 async def test_a_call_has_thirty_seconds_whatever_the_turn_clock_says(party):
@@ -108,13 +112,13 @@ async def test_a_call_has_thirty_seconds_whatever_the_turn_clock_says(party):
     await party.wait(29)
     assert "Take 3" in party.table.labels
     await party.wait(1)
-    assert "ben 3" in party.table and "ran out of time" not in party.table
+    assert "No call in time\n**ben takes 3 sips**" in party.table
 
 
 async def test_a_duel_shows_the_cut_the_rows_cards_and_what_a_hit_costs(party):
     table = await party.deal(party.ana, party.ben, variant="royal_decree", cards="nnnnK")
-    assert " cut " in table and f"{party.ana.mention} starts" in table and table.has_picture
-    assert "a hit costs **2 to 5 sips**" in table and table.labels[:2] == ["Flip", "Join"]
+    assert " cuts " in table and "ana starts" in table and table.has_picture
+    assert "a hit costs 2 to 5 sips" in table and table.labels[:2] == ["Flip", "Join"]
     second = await party.move("Flip")
     assert second.labels[:3] == ["Left", "Right", "Join"]
     assert "left or right" in await party.command(party.ana, "flip")
@@ -122,32 +126,29 @@ async def test_a_duel_shows_the_cut_the_rows_cards_and_what_a_hit_costs(party):
     assert await party.press(party.ana, "Left", on=second) is None
     assert party.table.labels[:3] == ["Left", "Middle", "Right"]
     table = await party.move("Middle")
-    assert "on row 3: **6 sips**" in table and "Last path" in table
-    assert len(re.findall("`", (await party.move("Flip")).text.splitlines()[1])) == 2
+    assert "ana takes 6 sips" in table and "· row 3" in table
 
 
 async def test_the_rest_queue_and_the_winner_stays_on(party):
     ana, ben, cy, dee = party.ana, party.ben, party.cy, party.dee
-    await party.deal(ana, ben, cy, variant="diamond", cards="n")
-    assert "Waiting to play the winner: cy and dee" in await party.press(dee, "Join")
-    assert "those who are playing" in await party.press(cy, "Pause")
-    await party.move("Flip")
-    await party.wait(90)
-    await party.move("Flip")
+    await party.deal(ana, ben, cy, variant="diamond", cards="J.......J")
+    assert "Queue: cy and dee" in await party.press(dee, "Join")
+    assert "in the queue" in await party.press(cy, "Flip")
+    await party.move("Flip", "Flip")
     await party.command(ana, "leave")
-    assert f"{ben.mention} wins by forfeit" in party.table
-    lobby = await party.press(ana, "Rematch")
-    assert re.findall(r"<@(\d+)>", lobby.text) == [str(p.id) for p in (ben, cy, dee, ana)]
+    assert "ben wins by forfeit" in party.table and "Up next: ben against cy" in party.table
+    lobby = await party.press(ana, "Next game")
+    assert re.findall(r"(?m)^\S+ \*\*([a-z]+)\*\*", lobby.text) == ["ben", "cy", "dee", "ana"]
     assert lobby.text.count("in the queue") == 2
 
 
 async def test_someone_alone_can_play_the_bot(party):
-    await party.lobby(party.ana, party.ben, variant="diamond", crossings=1)
-    assert "Play the bot" not in party.table.labels
-    await party.press(party.ben, "Leave")
+    await party.lobby(party.ana, variant="diamond", crossings=1)
+    await party.press(party.ana, "Add a bot")
     party.next_seed = seed_dealing("J", duel=True)
-    await party.press(party.ana, "Play the bot")
-    assert "**The bot**'s turn" in await party.move("Flip")
+    await party.press(party.ana, "Deal")
+    table = await party.move("Flip")
+    assert table.on_turn == "The bot" and table.labels == ["Join", "Leave", "More"]
     assert "wins!" in await party.finish()
     assert "Nobody is on" in await party.command(
         party.ana, "stats", board="sips", variant="diamond"
@@ -157,7 +158,11 @@ async def test_someone_alone_can_play_the_bot(party):
 @pytest.mark.parametrize("key", VARIANTS)
 async def test_the_rules_cover_every_variant_privately_and_mark_rulings(party, key):
     page = await party.command(party.ana, "rules", variant=key)
-    assert page.private and VARIANTS[key].help in page and "⚖️ marks our rulings" in page
+    assert page.private and VARIANTS[key].help in page
+    assert f"/bridge start variant:{key}" in page and "⚖️" not in page
+    page = await party.press(party.ana, "House rules", on=page)
+    assert "⚖️ marks our rulings" in page and f"`{VARIANTS[key].accepts[0]}`" in page
+    page = await party.press(party.ana, "How to play", on=page)
     assert "king on row 2" in await party.choose(party.ana, "Game", "Royal Decree", on=page)
 
 
@@ -166,7 +171,7 @@ async def test_a_seventh_variant_is_one_file(party, install_cog):
     install_cog("gentle", re.search("```python\n(.*?)```", guide, re.DOTALL)[1])
     await party.restart()
     assert "5 cards to go" in await party.deal(party.ana, party.ben, variant="gentle", cards="A")
-    assert "**1 sip**. 4 cards added" in await party.move("Flip")
+    assert "takes 1 sip" in await party.move("Flip") and "+4 cards" in party.table
     await party.finish()
     assert "every hit costs 1" in await party.command(party.ana, "rules", variant="gentle")
     assert "🥇" in await party.command(party.ana, "stats", variant="gentle")

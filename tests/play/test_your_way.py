@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from bot.ui.words import count, parse_unit
+from bot.text.language import ENGLISH
+from bot.text.units import counted, parse_unit
 from tests.decks import VARIANTS
 
 
@@ -21,19 +22,19 @@ async def test_a_dry_player_takes_points_and_ranks_like_anyone(party):
     await party.deal(party.ana, party.ben, cards="Qnnnn", length=3)
     assert "`dry`: **on**" in await party.command(party.ben, "me", dry=True)
     table = await party.move("Flip")
-    assert "**2 points**" in table and "ben 2 points" in table
-    assert "ben: **3 points**" in await party.finish()
-    assert "ben · **3**" in await party.command(party.ana, "stats", board="sips")
+    assert "ben takes 2 points" in table and "ben 2 points" in table
+    assert "**ben** · 3 points" in await party.finish()
+    assert "ben · **3 points**" in await party.command(party.ana, "stats", board="sips")
 
 
 async def test_past_a_limit_sips_become_points_until_the_night_is_over(party):
     await party.command(party.ben, "me", limit=4)
-    assert "ben: **3 sips** · 3 tonight" in await quick_game(party, party.ana, party.ben)
+    assert "**ben** · 3 sips\n" in await quick_game(party, party.ana, party.ben)
     end = await quick_game(party, party.ana, party.ben)
-    assert "**1 sip + 1 point**" in end and "takes **1 point**" in end
-    assert "ben: **1 sip + 2 points** · 6 tonight" in end
+    assert "ben 1 sip + 1 point" in end and "takes **1 point**" in end
+    assert "**ben** · 1 sip + 2 points · 6 tonight" in end
     await party.wait(12 * 3600 + 1)
-    assert "ben: **3 sips** · 3 tonight" in await quick_game(party, party.ana, party.ben)
+    assert "**ben** · 3 sips\n" in await quick_game(party, party.ana, party.ben)
 
 
 async def test_preferences_are_kept_one_by_one_and_pings_can_be_off(party):
@@ -53,7 +54,7 @@ async def test_settings_need_manage_server_and_take_effect(party):
     table = await party.deal(party.ana, party.ben)
     assert "Cross the Bridge" in table and not table.has_picture and "🟨" in table
     await party.wait(30)
-    assert "was skipped" in party.table
+    assert "is skipped" in party.table
 
 
 @pytest.mark.parametrize("key", VARIANTS)
@@ -66,13 +67,14 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
     while not re.search("💥", party.table.text):
         await party.send_id(party.active, party.table.next_move, party.table)
     seen.append(party.table)
+    hit = party.members[re.search(r"💥 (\w+)", party.table.headline)[1]]
     await party.command(party.ana, "stop")
     seen += [
         party.table,
         await party.press(party.ana, "Game log"),
         await party.command(party.ana, "rules", variant=key),
         await party.command(party.ana, "stats", board="sips", variant=key),
-        await party.command(party.ana, "stats", player=party.ana, variant=key),
+        await party.command(party.ana, "stats", player=hit, variant=key),
         await party.command(party.ana, "me", limit=3),
     ]
     for screen in seen:
@@ -86,6 +88,9 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
     [
         ("Sip", "1 sip", "2 sips"),
         ("push-up", "1 push-up", "2 push-ups"),
+        ("shot", "1 shot", "2 shots"),
+        ("pennies", "1 penny", "2 pennies"),
+        ("cookies", "1 cookie", "2 cookies"),
         ("crunches", "1 crunch", "2 crunches"),
         (" star  jumps", "1 star jump", "2 star jumps"),
         ("penny/pennies", "1 penny", "2 pennies"),
@@ -93,7 +98,7 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
     ],
 )
 def test_units_have_a_singular_and_a_plural(typed, one, two):
-    assert (count(1, parse_unit(typed)), count(2, parse_unit(typed))) == (one, two)
+    assert [counted(ENGLISH, n, parse_unit(typed)) for n in (1, 2)] == [one, two]
 
 
 async def test_a_unit_that_is_not_a_word_is_refused(party):
@@ -111,7 +116,7 @@ async def test_names_stay_text(party, nick):
     screens = [
         await quick_game(party, eve, party.ben),
         await party.command(party.ben, "stats"),
-        await party.command(eve, "stats", player=party.ben),
+        await party.command(party.ben, "stats", player=eve),
     ]
     for screen in screens:
         assert nick[:6] in re.sub(r"\\|\u200b", "", screen.text)
@@ -135,8 +140,8 @@ async def test_forget_leaves_no_trace_and_opponents_keep_their_totals(party):
     assert "erased" in await party.press(ana, "Erase", on=asking)
     await party.command(ben, "stop")
     assert await tables_holding(party.db, ana.id) == await tables_holding(party.db, "'ana'") == []
-    assert "ben · **3**" in await party.command(ben, "stats", board="sips")
-    assert "**Someone** wins" in await party.press(ben, "Game log", on=end)
+    assert "ben · **3 sips**" in await party.command(ben, "stats", board="sips")
+    assert "Someone wins" in await party.press(ben, "Game log", on=end)
 
 
 async def test_a_server_that_removes_the_bot_is_erased_after_thirty_days(party):
@@ -146,7 +151,12 @@ async def test_a_server_that_removes_the_bot_is_erased_after_thirty_days(party):
     await party.wait(20 * 86400)
     await party.restart()
     await party.wait(9.9 * 86400)
-    assert await tables_holding(party.db, party.guild.id) == ["servers", "games", "results"]
+    assert await tables_holding(party.db, party.guild.id) == [
+        "places",
+        "games",
+        "results",
+        "penalties",
+    ]
     await party.wait(0.2 * 86400)
     assert await tables_holding(party.db, party.guild.id) == []
     assert not await party.db.read("SELECT 1 FROM moves UNION SELECT 1 FROM players")
@@ -170,7 +180,7 @@ async def test_a_limit_counts_other_channels_and_an_old_log_keeps_its_words(part
     party.channel = second
     end = await quick_game(party, party.ana, party.ben)
     party.channel = first
-    assert "**2 points**" in await party.move("Flip")
+    assert "takes 2 points" in await party.move("Flip")
     await party.command(party.cy, "stop")
     party.channel = second
     assert "point" not in await party.press(party.ben, "Game log", on=end)

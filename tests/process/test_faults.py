@@ -35,10 +35,9 @@ async def test_simultaneous_presses_play_one_turn_and_are_all_answered(stage):
     sent = await asyncio.gather(*map(stage.answer, presses))
     await until(lambda: stage.discord.screen(table.id).active != 2)
     after = stage.discord.screen(table.id)
-    assert after.over or after.text.count("💥") == 1
-    assert not any(press.whispers for press in sent[1::2])
-    owed = int(re.search(r"user2:? \**(\d)", after.text)[1])
-    assert after.over or f"{20 - len(await moves(stage.folder)) + owed} cards to go" in after
+    assert not any(press.whispers for press in sent[1::2]) and "user1 0 sips" in after
+    owed = int(re.fullmatch(r"💥 user2 takes (\d) sips?", after.headline)[1])
+    assert f"{20 - len(await moves(stage.folder)) + owed} cards to go" in after
 
 
 async def test_an_interaction_delivered_twice_counts_once(stage):
@@ -88,8 +87,8 @@ async def test_a_stalled_edit_holds_up_neither_the_next_press_nor_another_channe
     stalled = stage.discord.screen(stalled.id)
     waiting = await stage.answer(stage.flip(stalled))
     elsewhere = await stage.answer(stage.flip(other))
-    assert elsewhere.shown_at and not waiting.shown_at
-    await stage.changed(stalled)
+    assert elsewhere.shown_at and waiting.shown_at
+    assert stage.discord.screen(stalled.id).text != stalled.text
     assert await moves(stage.folder) == ["flip"] * 3
 
 
@@ -119,7 +118,7 @@ async def test_a_time_out_and_a_simultaneous_press_are_settled_once(stage):
 
     offsets = [(n - 6) / 400 for n in channels]
     for after in await asyncio.gather(*map(run_out, tables, (d for (d,) in states), offsets)):
-        assert after.text.count("⏰") + after.text.count("💥") == 1
+        assert "The first penalty of the game" in after and "user1 0 sips" in after
 
 
 async def test_a_locked_database_apologises_to_every_waiting_press_in_time(stage):
@@ -156,7 +155,7 @@ async def test_a_disk_with_no_room_refuses_moves_retries_calmly_and_recovers(sta
 async def test_a_press_on_a_copy_that_was_not_retired_retires_it(stage):
     await stage.bot()
     old = await stage.deal()
-    stage.discord.faults.append(Fault("PATCH /channels/*", 400, code=30046))
+    stage.discord.faults.append(Fault("PATCH *", 400, code=30046, times=2))
     new = stage.discord.screen(
         (await stage.answer(stage.discord.command(1, 1, "table"))).message_id
     )

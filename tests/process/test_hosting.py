@@ -30,8 +30,9 @@ async def test_two_shards_start_together_and_each_wakes_only_its_own_games(stage
     await shard(1)
     await stage.changed(tables[1])
     await asyncio.sleep(0.5)
-    assert not [route for _, route in discord.requests if "/channels/1/" in route]
-    removed = "SELECT 1 FROM servers WHERE removed_at IS NOT NULL"
+    assert discord.screen(tables[0].id).text == tables[0].text
+    assert [route.split()[0] for _, route in discord.requests].count("PATCH") == 1
+    removed = "SELECT 1 FROM places WHERE erase_at IS NOT NULL"
     assert not await query(stage.folder, removed, postgres_url)
 
 

@@ -8,8 +8,8 @@ from random import Random
 
 import msgspec
 
-from bot.rules.events import Played
-from bot.tables.table import State
+from bot.rules.house_rules import Options
+from bot.tables.state import Entry
 from tests.decks import VARIANTS, sips
 from tests.process.stored import query
 
@@ -18,7 +18,7 @@ USERS = range(1, 7)
 
 
 def picture_of(game):
-    return game.step, len(game.ahead), sips(game)
+    return game.step, None if game.pending else len(game.ahead), sips(game)
 
 
 class Crowd:
@@ -32,9 +32,11 @@ class Crowd:
         screen = self.discord.screen(message_id)
         if screen.active:
             _, game_id, step, _ = screen.next_move.split(":")
-            to_go = re.search(r"(\d+) cards? to go", screen.text)
-            totals = [int(n) for n in re.findall(r"user\d+ (\d+)", screen.text)]
-            self.shown[int(game_id)].append((step, int(to_go[1]) if to_go else 0, totals))
+            to_go = re.search(r"· (\d+) cards? to go", screen.text)
+            totals = [
+                int(n) for n in re.findall(r"user\d+ (\d+) sip", screen.text.rpartition("Next:")[2])
+            ]
+            self.shown[int(game_id)].append((step, to_go and int(to_go[1]), totals))
 
     async def play(self, channel):
         discord, host = self.discord, channel * 10 + 1
@@ -42,12 +44,14 @@ class Crowd:
             screens = [screen for screen in discord.channel(channel) if screen.labels]
             table = screens[-1] if screens else None
             if table is None or table.over:
-                sent = await discord.command(host, channel, "start", double_down=True)
+                sent = await discord.command(
+                    host, channel, "start", double_down=True, guesses=False
+                )
             elif table.active:
                 sent = await discord.press(table.active, table.id, table.next_move)
                 self.presses[sent.id] = sent
             else:
-                absent = [u for u in range(host, host + len(USERS)) if f"<@{u}>" not in table]
+                absent = [u for u in range(host, host + len(USERS)) if f"**user{u}**" not in table]
                 who, label = (absent[0], "Join") if absent else (host, "Deal")
                 sent = await discord.press(who, table.id, table.button(label))
             await sent.answered.wait()
@@ -58,26 +62,29 @@ class Crowd:
         for game_id, interaction_id, played in await query(
             folder, "SELECT game_id, interaction_id, played FROM moves ORDER BY number", url
         ):
-            logs[game_id] += msgspec.json.decode(played, type=list[Played])
+            logs[game_id] += msgspec.json.decode(played, type=list[Entry])
             applied += [interaction_id] * played.count('"kind"')
         assert len(applied) == len(set(applied)) and set(applied) <= set(self.presses)
 
         totals = {}
         for game_id, stored in await query(folder, "SELECT id, state FROM games", url):
-            state = msgspec.json.decode(stored, type=State)
-            if state.game is None:
+            state, classic = msgspec.json.decode(stored), VARIANTS["classic"]
+            if "game" not in state:
                 assert not self.shown[game_id]
                 continue
-            rules = VARIANTS[state.variant_key].build(state.options)
-            history = [rules.start(state.game.deck.seed, len(state.game.tallies))]
+            game, rules = (
+                classic.read_game(state["game"]),
+                classic.build(Options(**state["options"])),
+            )
+            history = [rules.start(game.deck.seed, len(game.tallies))]
             for played in logs[game_id][1:]:
                 history.append(rules.play(history[-1], played.move))
-            assert history[-1] == state.game
+            assert history[-1] == game
             stored_pictures = list(map(picture_of, history))
             places = [stored_pictures.index(picture) for picture in self.shown[game_id]]
             assert places == sorted(places), "the table went back in time"
-            if state.game.ending:
-                totals[game_id] = sum(sips(state.game))
+            if game.ending:
+                totals[game_id] = sum(sips(game))
         results = "SELECT game_id, SUM(sips) FROM results GROUP BY game_id"
         assert dict(await query(folder, results, url)) == totals
         return len(applied)

@@ -35,7 +35,8 @@ async def test_it_connects_syncs_invites_and_stops_cleanly(stage, stop):
     bot = await stage.bot(LOG_LEVEL="debug")
     [identified], [command] = stage.discord.gateway.identified, stage.discord.commands
     assert identified["intents"] == discord.Intents(guilds=True).value
-    assert (command["name"], command["nsfw"], command["contexts"]) == ("bridge", False, [0])
+    assert (command["name"], command["nsfw"], command["contexts"]) == ("bridge", False, [0, 1, 2])
+    assert command["integration_types"] == [0, 1] and "integration_type=1" in bot.log
     link = next(word for word in bot.log.split() if "oauth2" in word)
     assert parse_qs(urlsplit(link).query)["permissions"] == [str(274877942784 + (1 << 20))]
 

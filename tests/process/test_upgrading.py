@@ -1,5 +1,6 @@
 """A database of every schema version opens whole and plays on, in SQLite or moved to PostgreSQL."""
 
+import re
 import shutil
 import sys
 
@@ -10,14 +11,14 @@ from tests.process.stored import query
 from tests.standin.process import until
 from tests.storage.make_fixture import FIXTURES
 
-TABLES = ("servers", "preferences", "games", "players", "moves", "results")
+TABLES = ("places", "preferences", "games", "players", "moves", "results", "penalties")
 
 
 @pytest.mark.parametrize("version", range(1, len(migrations()) + 1))
 async def test_a_stored_database_plays_on(stage, config, version):
     discord, folder, url = stage.discord, stage.folder, config.database_url
     shutil.copy(FIXTURES / f"schema-{version}.sqlite", folder / "bridge.db")
-    live = await query(folder, "SELECT guild_id, channel_id FROM games WHERE live = 1")
+    live = [game[1:3] for game in await query(folder, "SELECT * FROM games WHERE live = 1")]
     guild = live[0][0]
     discord.gateway.guilds = [guild]
 
@@ -25,7 +26,7 @@ async def test_a_stored_database_plays_on(stage, config, version):
         command = (sys.executable, "-m", "bot", "move-to-postgres")
         assert await (await stage.launch(command, DATABASE_URL=url)).exit_status() == 0
         for table in TABLES:
-            rows = f"SELECT * FROM {table} ORDER BY 1, 2"
+            rows = f"SELECT * FROM {table} ORDER BY 1, 2, 3"
             assert await query(folder, rows, url) == await query(folder, rows) != []
         again = await stage.launch(command, DATABASE_URL=url)
         assert await again.exit_status() == 1 and "already holds data" in again.log
@@ -33,11 +34,14 @@ async def test_a_stored_database_plays_on(stage, config, version):
     await stage.bot(DATABASE_URL=url or "")
     board = await stage.answer(discord.command(1, 1, "stats", guild, board="sips"))
     board = discord.screen(board.message_id)
-    assert "Push-ups taken" in board and "ben · **7**" in board and "ana · **1**" in board
+    assert "ben · **7 points**" in board and "ana · **1 push-up**" in board
 
     assert len(live) == 6
     for _, channel in live:
         [table] = await until(lambda channel=channel: discord.channel(channel))
-        assert "Q" in table and "push-up" in table.text.lower()
-        await stage.flip(table, guild_id=guild)
+        assert re.search(r"takes \d (points?|push-ups?)|to take", table.text), table
+        [(user,)] = await query(
+            folder, f"SELECT MIN(user_id) FROM players WHERE name = '{table.on_turn}'"
+        )
+        await discord.press(user, table.id, table.next_move, guild)
         await stage.changed(table)

@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 POSTED = json.loads((HERE / "posted.json").read_bytes())
 # The message, who uses which of its controls (and picks what), and what they then read.
 PRESSES = [
-    ("log", "dee", "Later", None, "Page 2"),
+    ("log", "dee", "Later", None, "wins!"),
     ("ended", "ana", "Game log", None, "1 sip + 1 point"),
     ("ended", "ana", "Rematch", None, "3-card bridge"),
     ("board", "ana", "Next", None, "Page 2"),
@@ -29,16 +29,16 @@ PRESSES = [
     ("lobby", "ana", "Deal", None, "5 cards to go"),
     ("duel lobby", "ana", "Play the bot", None, "The bot"),
     ("paused", "ana", "Resume", None, "10 cards to go"),
-    ("paused", "dee", "Join", None, "joined"),
-    ("paused", "dee", "Leave", None, "left"),
+    ("paused", "dee", "Join", None, "joins"),
+    ("paused", "dee", "Leave", None, "leaves"),
     ("paused", "dee", "Move down", None, "10 cards to go"),
     ("line", "ben", "Flip", None, "8 cards to go"),
     ("line", "ben", "Run", None, "💥"),
     ("line", "ana", "Pause", None, "Paused"),
     ("speed", "ben", "Flip", None, "8 cards to go"),
-    ("solo", "ana", "Give up", None, "Given up"),
-    ("duel", "ana", "Middle", None, "Row 4"),
-    ("call", "ben", "Red 2/6", None, "called red"),
+    ("solo", "ana", "Give up", None, "Give up?"),
+    ("duel", "ana", "Middle", None, "row 4"),
+    ("call", "ben", "Red 2/6", None, "colour"),
     ("erased", "cy", "Run", None, "Someone"),
 ]
 
@@ -54,25 +54,22 @@ async def test_buttons_that_the_release_posted_still_work(stage):  # noqa: F811
     discord.gateway.guilds = [server]
     for posted in POSTED["messages"].values():
         message = payloads.message(posted["message"], posted["channel"])
+        discord.declare(posted["channel"], "text", guild_id=server)
         discord.messages[posted["message"]] = message | {"flags": 64 * posted["private"]}
     await stage.bot()
 
     for name, who, label, pick, words in PRESSES:
         posted = POSTED["messages"][name]
         user, control = POSTED["users"][who], posted["controls"][label]
-        data = {"component_type": 3 if pick else 2, "custom_id": control, "values": [pick or ""]}
-        sent = await stage.answer(
-            discord._send(server, posted["channel"], user, 3, data, posted["message"])
-        )
+        where = user, posted["message"], control
+        sent = await stage.answer(discord.pick(*where, pick) if pick else discord.press(*where))
         await until(lambda sent=sent, words=words: words in discord.screen(sent.message_id))
         await asyncio.sleep(0.02)
 
     async def pressed(name, old, new):
         posted = POSTED["messages"][name]
         control = posted["controls"][old].rpartition(":")[0] + f":{new}"
-        return await stage.answer(
-            discord.press(POSTED["users"]["ana"], posted["message"], control, server)
-        )
+        return await stage.answer(discord.press(POSTED["users"]["ana"], posted["message"], control))
 
     for name, old, new in [("duel", "Left", "left"), ("duel", "Left", "right")]:
         assert not (await pressed(name, old, new)).whispers

@@ -8,14 +8,15 @@ from random import Random
 from typing import get_args
 
 import pytest
-from msgspec.structs import replace
 
+from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
-from bot.rules.variant import Options
-from bot.storage import open_database, stats
-from bot.tables import lobby, saving, seating, turns
+from bot.storage import open_database, penalties, stats
+from bot.storage.places import Place
+from bot.tables import lobby, seating, timing, turns, waiting
 from bot.tables.table import User
 from tests.decks import VARIANTS, seed
+from tests.tabletop import Tabletop
 
 USERS = [User(n, f"user{n}", moderator=True) for n in range(1, 8)]
 NOW, HOUR = 10_000_000.0, 3600
@@ -28,42 +29,33 @@ def random_game(game_id, random):
     now = NOW - random.choice([1, 100, 500, 1000]) * HOUR + game_id
     host, *guests = random.sample(USERS, 1 if variant.solo else random.randint(1, 4))
     options = Options(crossings=1) if "crossings" in variant.accepts else Options(length=5)
-    table = lobby.new_table(
-        now,
-        game_id=game_id,
-        guild_id=random.choice([1, 1, 2]),
-        channel_id=game_id,
-        host=host,
-        variant=variant,
-        options=options,
-    )
+    top = Tabletop(variant, options, host, game_id=game_id, place=random.choice([1, 1, 2]), now=now)
     for guest in guests:
-        table = seating.join(table, now, guest)
+        top.do(seating.join, guest)
     for deal in (lobby.deal, lobby.play_the_bot):
         with suppress(Refused):
-            table = deal(table, now, host, seed(game_id))
-    yield from saving.creation(table)
-    while table.live:
-        old, user = replace(table, played=(), version=table.version + 1), random.choice(USERS)
+            top.do(deal, host, seed(game_id))
+    while (table := top.table).live:
         with suppress(Refused):
-            if old.game and old.active.user_id and random.random() < 0.85:
-                move = random.choice(old.rules.choices(old.game))
-                table = turns.play(old, now, User(old.active.user_id, ""), move.kind, move.pick)
-            elif random.random() < 0.4 or not old.game:
-                table = turns.pass_time(old, old.clock.due)
+            if table.game and table.active.user_id and random.random() < 0.85:
+                move = random.choice(table.rules.choices(table.game))
+                top.do(turns.play, User(table.active.user_id, ""), move.kind, move.pick)
+            elif random.random() < 0.4 or not table.game:
+                top.do(lambda table, _: waiting.time_up(table, timing.due(table)))
             else:
                 action = random.choices([seating.join, seating.leave, seating.stop], [5, 5, 1])[0]
-                table = action(old, now, user)
-            yield from saving.change(old, table, None, now)
+                top.do(action, random.choice(USERS))
+    return top.statements
 
 
 async def recount(db):
     """For each game, what each user did, from nothing but its log and its seating."""
     games = []
     for game_id, guild_id, state in await db.read(
-        "SELECT id, guild_id, state FROM games ORDER BY id"
+        "SELECT id, place_id, state FROM games ORDER BY id"
     ):
-        seats = dict(await db.read("SELECT seat, user_id FROM players WHERE game_id = ?", game_id))
+        dealt_in = "SELECT seat, user_id FROM players WHERE game_id = ? AND seat IS NOT NULL"
+        seats = dict(await db.read(dealt_in, game_id))
         rows = await db.read("SELECT played FROM moves WHERE game_id = ? ORDER BY number", game_id)
         events = [e for (row,) in rows for played in json.loads(row) for e in played["events"]]
         figures, seen, outcome = defaultdict(Counter), [], None
@@ -87,9 +79,11 @@ async def recount(db):
                     figures[seats[seat]]["sips"] += event["sips"]
             elif kind == "ended":
                 outcome = event["outcome"]
-                figures[seats.get(event.get("winner", -1))]["wins"] += 1
+                played_a_turn = {e["seat"] for e in events if e["event"] in ("hit", "crossed")}
+                if outcome != "forfeit" or len(played_a_turn) == 2:
+                    figures[seats.get(event.get("winner", -1))]["wins"] += 1
         figures.pop(None, None)
-        if outcome:
+        if outcome and any(event["event"] in ("flipped", "timedout") for event in events):
             [(ended_at,)] = await db.read(
                 "SELECT MAX(ended_at) FROM results WHERE game_id = ?", game_id
             )
@@ -122,7 +116,7 @@ async def test_every_board_matches_a_recount(config):
                     for user, own in figures.items():
                         totals[user].update(own)
             scope = stats.Scope(guild, stats.start_of(period, NOW), key)
-            for board in get_args(stats.Board):
+            for board in get_args(stats.Ranking):
                 if board == "luck" and key not in ("classic", "speed"):
                     continue
                 listed = "flips" if board == "luck" else board
@@ -148,4 +142,4 @@ async def test_every_board_matches_a_recount(config):
         tonight = sum(
             f[1]["sips"] for g, _, _, at, _, f in games if g == 1 and NOW - at < 12 * HOUR
         )
-        assert await stats.sips_tonight(db, 1, [1], NOW, before_game=0) == {1: tonight}
+        assert await penalties.tonight(db, Place(1), [1], NOW) == {1: tonight}

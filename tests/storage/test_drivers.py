@@ -6,9 +6,10 @@ import pytest
 
 from bot.config import Config
 from bot.errors import SetupError
-from bot.storage import check_database, database, games, open_database, people, servers
+from bot.storage import check_database, database, games, open_database, people, places
 from bot.storage.database import Conflict, StorageError
-from bot.storage.games import GameRow, Player
+from bot.storage.games import GameRow, Seat
+from bot.storage.places import Place
 
 BIG = 2**63 - 1
 
@@ -20,68 +21,81 @@ async def db(config):
 
 
 def row(game_id, channel_id=None, version=0, live=1):
-    return GameRow(game_id, BIG, channel_id or game_id, None, None, 7, live, version, "{}")
+    where = game_id, BIG, False, channel_id or game_id, None, None
+    return GameRow(*where, 7, live, "token", 1.5, True, version, "{}")
+
+
+def creation(game):
+    return [places.used(Place(BIG), 0, joined=True), games.create(game)]
 
 
 async def test_a_game_comes_back_as_it_was_stored(db):
-    players = (Player(BIG, "'; DROP TABLE games; -- ? $1 🎴", 0), Player(None, "", 1, "bot"))
-    await db.write([*games.insert(row(BIG)), *games.replace_players(BIG, players)])
+    players = (
+        Seat(4, "'; DROP TABLE games; -- ? $1 🎴", "guest", BIG, 0),
+        Seat(0, "", "bot", None),
+    )
+    await db.write([*creation(row(BIG)), *games.replace_seats(BIG, players)])
     assert await games.load(db, BIG) == (row(BIG), players)
-    assert await games.needing_care(db) == {BIG: BIG} and await games.load(db, 1) is None
+    assert await games.live_or_unseen(db) == {BIG: Place(BIG)} and await games.load(db, 1) is None
 
 
 async def test_a_channel_holds_one_live_game(db):
-    await db.write(games.insert(row(1, channel_id=5)))
+    await db.write(creation(row(1, channel_id=5)))
     with pytest.raises(Conflict):
-        await db.write(games.insert(row(2, channel_id=5)))
-    await games.shelve(db, 1)
-    await db.write(games.insert(row(2, channel_id=5)))
+        await db.write(creation(row(2, channel_id=5)))
+    await games.put_away(db, 1)
+    await db.write(creation(row(2, channel_id=5)))
     assert await games.live_in_channel(db, 5) == 2
 
 
 @pytest.mark.parametrize(("version", "interaction"), [(1, 11), (2, 10)])
 async def test_a_move_number_and_an_interaction_are_each_used_once(db, version, interaction):
-    await db.write([*games.insert(row(1)), *games.update(row(1, version=1), 10, "first")])
+    await db.write([*creation(row(1)), *games.new_version(row(1, version=1), 10, "first")])
     ending = games.update_columns(row(1, live=0))
     with pytest.raises(Conflict):
-        await db.write([ending, *games.update(row(1, version=version), interaction, "second")])
-    assert await games.progress(db, 1, 10) == (1, True) and await games.needing_care(db) == {1: BIG}
+        await db.write([ending, *games.new_version(row(1, version=version), interaction, "second")])
+    assert await games.progress(db, 1, 10) == (1, True) and await games.live_or_unseen(db) == {
+        1: Place(BIG)
+    }
     assert await games.log(db, 1) == ["first"]
 
 
 async def test_a_failing_transaction_fails_alone(db):
-    writes = [db.write(games.insert(row(n))) for n in (*range(1, 30), 1, *range(30, 50))]
+    writes = [db.write(creation(row(n))) for n in (*range(1, 30), 1, *range(30, 50))]
     writes.insert(
-        9, db.write([*games.insert(row(99)), ("INSERT INTO moves VALUES (?, 0, 0, '')", (98,))])
+        9, db.write([*creation(row(99)), ("INSERT INTO moves VALUES (?, 0, 0, '')", (98,))])
     )
     outcomes = await asyncio.gather(*writes, return_exceptions=True)
     assert sorted(type(error).__name__ for error in outcomes if error) == [
         "Conflict",
         "StorageError",
     ]
-    assert sorted(await games.needing_care(db)) == list(range(1, 50))
+    assert sorted(await games.live_or_unseen(db)) == list(range(1, 50))
 
 
 async def test_settings_and_preferences_change_one_at_a_time(db):
-    await servers.change_settings(db, 1, unit="points", pictures=False)
-    await servers.change_settings(db, 1, idle=30)
-    await people.change_preferences(db, 1, dry=True, pings=False)
-    await people.change_preferences(db, 1, limit=5)
-    assert await servers.settings(db, 1) == ("points", False, None, 30)
-    assert await servers.settings(db, 2) == ("sips", True, None, 90)
-    assert await people.preferences(db, [1, 2]) == {1: (True, 5, False)}
-    assert await people.preferences_of(db, 2) == (False, 0, True)
+    await places.update_settings(db, Place(1), unit="points", pictures=False)
+    await places.update_settings(db, Place(1), idle=30)
+    await people.update_preferences(db, 1, dry=True, pings=False)
+    await people.update_preferences(db, 1, limit=5)
+    assert await places.settings(db, Place(1)) == ("points", False, None, 30, None)
+    assert await places.settings(db, Place(2)) == ("sips", True, None, 90, None)
+    assert await people.preferences(db, [1, 2]) == {1: (True, 5, False, None, 0)}
+    assert await people.preferences_of(db, 2) == (False, 0, True, None, 0)
 
 
 async def test_forgetting_a_person_and_erasing_a_server(db):
-    await db.write([*games.insert(row(1)), *games.replace_players(1, [Player(7, "ana", 0)])])
+    await db.write([*creation(row(1)), *games.replace_seats(1, [Seat(0, "ana", "person", 7)])])
     await people.forget(db, 7)
-    assert await games.load(db, 1) == (row(1)._replace(host_id=None), (Player(None, "", 0),))
-    await servers.set_removed(db, BIG, 100.0)
-    await servers.erase_if_removed(db, BIG, 99.0)
-    assert await servers.removal_times(db) == {BIG: 100.0} and await games.load(db, 1)
-    await servers.erase_if_removed(db, BIG, 100.0)
-    assert not await servers.removal_times(db) and not await db.read("SELECT 1 FROM players")
+    assert await games.load(db, 1) == (
+        row(1)._replace(host_id=None),
+        (Seat(0, "", "erased", None),),
+    )
+    await places.set_erasure(db, BIG, 100.0)
+    await places.erase_if_due(db, BIG, 99.0)
+    assert await places.erasure_times(db) == {BIG: 100.0} and await games.load(db, 1)
+    await places.erase_if_due(db, BIG, 100.0)
+    assert not await places.erasure_times(db) and not await db.read("SELECT 1 FROM players")
 
 
 async def test_migrations_apply_wholly_or_not_at_all_and_a_newer_schema_is_refused(
@@ -107,7 +121,7 @@ async def test_postgres_takes_urls_as_hosts_hand_them_out(postgres_url):
     url = postgres_url.replace("postgresql://", "postgres://").partition("?")[0]
     hosted = Config(database_url=f"{url}?sslmode=prefer&channel_binding=prefer")
     async with open_database(hosted) as db:
-        assert await games.needing_care(db) == {}
+        assert await games.live_or_unseen(db) == {}
 
 
 async def test_a_malformed_url_is_named_without_its_password():

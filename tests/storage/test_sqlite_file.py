@@ -4,9 +4,9 @@ import pytest
 
 from bot.errors import SetupError
 from bot.storage import games, sqlite_file
-from bot.storage.games import Player
+from bot.storage.games import Seat
 from bot.storage.sqlite import open_sqlite
-from tests.storage.test_drivers import row
+from tests.storage.test_drivers import creation, row
 
 
 async def test_it_runs_in_wal_with_full_syncs(tmp_path):
@@ -41,11 +41,11 @@ def test_a_backup_overwrites_nothing_and_names_what_is_wrong(tmp_path):
 async def test_a_cancelled_write_is_whole_or_absent(tmp_path):
     async with open_sqlite(tmp_path / "bridge.db") as db:
         for game_id in range(1, 20):
-            players = games.replace_players(game_id, [Player(1, "a")])
-            task = asyncio.create_task(db.write([*games.insert(row(game_id)), *players]))
+            players = games.replace_seats(game_id, [Seat(0, "a", "person", 1)])
+            task = asyncio.create_task(db.write([*creation(row(game_id)), *players]))
             await asyncio.sleep(game_id / 20_000)
             task.cancel()
-        await db.write(games.insert(row(99)))
-        assert sorted(await games.needing_care(db))[:-1] == sorted(
+        await db.write(creation(row(99)))
+        assert sorted(await games.live_or_unseen(db))[:-1] == sorted(
             await games.live_with_player(db, 1)
         )

@@ -9,20 +9,22 @@ from tempfile import TemporaryDirectory
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-from msgspec.structs import replace
 
+from bot.rules.cards import weight
+from bot.rules.events import Flipped
+from bot.rules.house_rules import Options
 from bot.rules.record import replay
 from bot.rules.refusals import Refused
-from bot.rules.variant import Options
+from bot.storage.people import Preferences
 from bot.storage.sqlite import open_sqlite
-from bot.tables import lobby, saving, seating, turns
+from bot.tables import extra_seats, guessing, lobby, saving, seating, timing, turns, waiting
 from bot.tables.table import User
-from bot.ui.table import game_table
+from bot.tables.wording import Customs
 from tests.decks import VARIANTS, seed, sips
-from tests.screen import Screen
+from tests.tabletop import Tabletop, as_screen
 
-USERS = [User(number, f"user{number}") for number in range(1, 6)]
-users = st.sampled_from(USERS)
+USERS = [User(number, f"user{number}") for number in range(1, 21)]
+users = st.sampled_from(USERS[:5])
 
 
 class Tables(RuleBasedStateMachine):
@@ -31,121 +33,161 @@ class Tables(RuleBasedStateMachine):
         self.runner, self.folder = asyncio.Runner(), TemporaryDirectory()
         self.opening = open_sqlite(Path(self.folder.name, "bridge.db"))
         self.db = self.runner.run(self.opening.__aenter__())
-        self.now, self.owed, self.kicked = 1000.0, Counter(), set()
+        self.kicked, self.open_guesses, self.guess_points = set(), {}, Counter()
 
     def teardown(self):
         self.runner.run(self.opening.__aexit__(None, None, None))
         self.runner.close()
         self.folder.cleanup()
 
+    @property
+    def table(self):
+        return self.top.table
+
     def do(self, action, *args):
+        """Whether it was allowed."""
+        before = len(self.top.entries)
         with suppress(Refused):
-            new = replace(action(self.table, self.now, *args), version=self.table.version + 1)
-            self.runner.run(self.db.write(saving.change(self.table, new, None, self.now)))
-            for event in (event for played in new.played for event in played.events):
-                self.owed.update({new.at(s).user_id: n for s, n in event.penalties.items()})
-            self.kicked |= {p.user_id for p in new.players if p.status == "kicked"}
-            self.table = replace(new, played=())
+            self.top.do(action, *args)
+            self.kicked |= {s.person_id for s in self.table.seats if s.status == "kicked"} - {None}
+            events = (event for entry in self.top.entries[before:] for event in entry.events)
+            if flip := next((event for event in events if isinstance(event, Flipped)), None):
+                hit = weight(flip.card) > 0
+                self.guess_points.update(
+                    {u: 1 + hit for u, g in self.open_guesses.items() if g == hit}
+                )
+                self.open_guesses = {}
+            return True
+        return False
+
+    def owed(self):
+        totals = Counter()
+        for entry in self.top.entries:
+            for event in entry.events:
+                totals.update(event.penalties)
+        return +totals
 
     @initialize(
         variant=st.sampled_from(list(VARIANTS.values())),
         house=st.sampled_from([{}, {"double_down": True, "timer": 5}, {"restart": "redeal"}]),
-        guests=st.integers(0, 4),
+        friends=st.sampled_from([0, 1, 2, 4, 17]),
+        extras=st.booleans(),
         number=st.integers(0, 999),
     )
-    def open(self, variant, house, guests, number):
+    def open(self, variant, house, friends, extras, number):
         options = Options(**{k: v for k, v in house.items() if k in variant.accepts})
-        self.table = lobby.new_table(
-            self.now,
-            game_id=1,
-            guild_id=1,
-            channel_id=1,
-            host=USERS[0],
-            variant=variant,
-            options=options,
-        )
-        self.runner.run(self.db.write(saving.creation(self.table)))
-        self.seed = seed(number)
-        for user in USERS[1 : 1 + guests]:
+        self.top, self.seed = Tabletop(variant, options, USERS[0]), seed(number)
+        self.top.customs = Customs(preferences={1: Preferences(limit=3), 2: Preferences(dry=True)})
+        if extras:
+            self.do(extra_seats.add_guest, USERS[0], "Sam")
+            self.do(extra_seats.add_bot, USERS[0])
+            self.do(lobby.choose_guesses, USERS[0], True)
+        for user in USERS[1 : 1 + friends]:
             self.do(seating.join, user)
         self.deal(USERS[0])
 
     @rule(user=users)
     def deal(self, user):
         self.do(lobby.deal, user, self.seed)
-        self.do(lobby.play_the_bot, user, self.seed)
 
-    @rule(user=users, action=st.sampled_from([seating.join, seating.join, seating.leave]))
+    @rule(user=users, action=st.sampled_from([seating.join, seating.leave, extra_seats.add_bot]))
     def come_or_go(self, user, action):
         self.do(action, user)
 
-    @rule(user=users, target_user=users)
-    def kick(self, user, target_user):
-        self.do(seating.kick, user, target_user.id)
+    @rule(user=users, name=st.sampled_from(["Sam", "Kim"]))
+    def bring_a_guest(self, user, name):
+        self.do(extra_seats.add_guest, user, name)
 
-    @rule(user=users, action=st.sampled_from([turns.skip, turns.pause, turns.resume]))
+    @rule(user=users, target_user=users, seat_id=st.integers(0, 6))
+    def remove(self, user, target_user, seat_id):
+        self.do(seating.kick, user, target_user) or self.do(extra_seats.remove, user, seat_id)
+
+    @rule(user=users, action=st.sampled_from([waiting.skip, waiting.pause, waiting.resume]))
     def interrupt(self, user, action):
         self.do(action, user)
+
+    @rule(user=users, hit=st.booleans())
+    def guess(self, user, hit):
+        before = self.table
+        if self.do(guessing.guess, user, hit):
+            assert user.id not in self.open_guesses and before.active.person_id != user.id
+            self.open_guesses[user.id] = hit
+        assert (self.table.game, self.table.state.clock) == (before.game, before.state.clock)
+
+    @rule(user=users)
+    def flip_for_an_idler(self, user):
+        self.do(turns.play, user, "flip")
 
     @rule(picks=st.lists(st.integers(0, 5), min_size=1, max_size=8))
     def press(self, picks):
         for pick in picks:
+            self.top.now += turns.DOUBLE_TAP_SECONDS + 0.01
             table = self.table
-            if table.game and table.live and table.active.user_id and not table.clock.paused:
+            if table.game and table.live and table.active.user_id and not table.state.clock.paused:
                 choices = table.rules.choices(table.game)
-                move = choices[pick % len(choices)]
-                user = User(table.active.user_id, "")
-                self.do(turns.press, user, table.game.step, move.kind, move.pick)
-                assert self.table.version == table.version + 1, "the active player was refused"
+                move, user = choices[pick % len(choices)], User(table.active.user_id, "")
+                assert self.do(turns.press, user, table.game.step, move.kind, move.pick)
 
     @rule(seconds=st.sampled_from([1, 6, 31, 95, 1000]))
     def wait(self, seconds):
-        until = self.now + seconds
-        while self.table.live and self.table.clock.due <= until:
-            self.now = self.table.clock.due
-            self.do(turns.pass_time)
-        self.now = until
+        until = self.top.now + seconds
+        while self.table.live and timing.due(self.table) <= until:
+            self.top.now = timing.due(self.table)
+            assert self.do(waiting.time_up)
+        self.top.now = until
 
     @rule(downtime=st.sampled_from([0, 10_000]))
     def restart(self, downtime):
-        self.now += downtime
+        self.runner.run(self.top.save(self.db))
         assert self.runner.run(saving.load(self.db, VARIANTS, 1)) == self.table
-        owed = self.owed.copy()
-        self.do(turns.start_afresh)
-        self.do(turns.pass_time)
-        assert self.owed == owed or self.table.clock.left(self.now) == 0
+        self.top.now += downtime
+        game = self.table.game
+        self.do(timing.afresh)
+        self.do(waiting.time_up)
+        assert self.table.game == game
 
     @invariant()
     def left_alone_it_ends(self):
         table = self.table
-        for _ in range(100):
-            table = turns.pass_time(table, table.clock.due)
-        assert not table.live and table.clock.due < self.now + 2 * 3600
+        for _ in range(2000):
+            if table.live:
+                table = waiting.time_up(table, timing.due(table))
+        assert not table.live and timing.due(table) < self.top.now + 3 * 3600
 
     @invariant()
     def someone_present_has_the_turn_and_someone_hosts(self):
         table = self.table
-        here = {player.user_id for player in table.present}
-        assert not here & self.kicked
+        here = {seat.person_id for seat in table.present} - {None}
+        assert not here & self.kicked and len(table.present) <= table.variant.room
+        assert {seat.user_id for seat in table.present} - {None} == here, "a guest is alone"
+        assert len({seat.id for seat in table.seats}) == len(table.seats)
         if table.live:
             assert table.host_id in here
         if table.live and table.game:
             assert table.active.present
-            assert {p.seat for p in table.present} - {None} == set(table.game.present)
+            assert {seat.number for seat in table.present} - {None} == set(table.game.present)
+            assert any(table.at(number).user_id for number in table.game.present), "only bots"
 
     @invariant()
     def totals_add_up(self):
         table, game = self.table, self.table.game
+        as_screen(self.top.message())
         if game is None:
             return
-        totals = Counter({table.at(seat).user_id: n for seat, n in enumerate(sips(game))})
-        assert totals == self.owed
-        Screen(0, game_table(table, game.view(), pictures=False).parts).assert_fits_discord()
-        results = self.runner.run(self.db.read("SELECT user_id, sips FROM results"))
-        assert Counter(dict(results)) == (totals if game.ending else Counter())
+        totals = +Counter(dict(enumerate(sips(game))))
+        assert totals == self.owed() == {n: sum(a.values()) for n, a in table.state.taken.items()}
+        assert +Counter({s.person_id: s.guess_points for s in table.seats}) == self.guess_points
+
+        self.runner.run(self.top.save(self.db))
+        stored = "SELECT seat, SUM(amount) FROM penalties GROUP BY seat"
+        assert dict(self.runner.run(self.db.read(stored))) == totals
+        sipped = "SELECT user_id, amount FROM penalties WHERE unit = 'sips' AND user_id <= 2"
+        assert all(user == 1 and n <= 3 for user, n in self.runner.run(self.db.read(sipped)))
+        results = self.runner.run(self.db.read("SELECT seat, sips FROM results"))
+        assert +Counter(dict(results)) == (totals if game.ending else Counter())
         if game.ending:
-            assert replay(self.runner.run(saving.record(self.db, table, game)), VARIANTS) == game
+            assert replay(self.top.record(), VARIANTS) == game
 
 
 TestTables = Tables.TestCase
-TestTables.settings = settings(max_examples=80, stateful_step_count=30)
+TestTables.settings = settings(max_examples=100, stateful_step_count=30)

@@ -26,15 +26,15 @@ def verify(tmp_path, capsys):
 async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
     party, verify, variant
 ):
-    dealt = await party.deal(party.ana, party.ben, variant=variant)
+    await party.deal(party.ana, party.ben, variant=variant)
+    dealt = await party.press(party.cy, "More")
     await party.press(party.cy, "Join")
-    end = await party.finish()
+    await party.finish()
     [fingerprint] = re.findall("[0-9a-f]{64}", dealt.text)
-    seed = re.search(r"Seed (\w+)", end.text)[1]
-    assert sha256(f"bridge/fingerprint/{seed}".encode()).hexdigest() == fingerprint
-
     log = await party.press(party.dee, "Game log")
-    assert log.private and "flipped" in log
+    seed = re.search(r"Seed: (\w+)", log.text)[1]
+    assert sha256(f"bridge/fingerprint/{seed}".encode()).hexdigest() == fingerprint
+    assert log.private and "flips" in log
     while "Later" in log.labels:
         log = await party.press(party.dee, "Later", on=log)
     assert "wins!" in log
@@ -42,6 +42,15 @@ async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
     assert str(party.ana.id).encode() not in data
     status, report = verify(data)
     assert status == 0 and f"Fingerprint: {fingerprint}" in report
+
+
+async def test_it_prints_the_outcome_and_each_total(party, verify):
+    await party.deal(party.ana, party.ben, party.cy, cards="Qnnnn", length=3)
+    await party.finish()
+    log = await party.press(party.ana, "Game log")
+    _, report = verify(party.env.backend.cdn.get(log.stored.attachments[0]["url"]))
+    assert "Outcome: seat 3 crossed and won." in report
+    assert "seat 1: 1, seat 2: 3, seat 3: 0." in report
 
 
 def test_every_game_gets_a_fresh_256_bit_seed():

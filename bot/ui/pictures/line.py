@@ -1,64 +1,146 @@
-"""The line: the last cards turned above, and the rest of the bridge below."""
+"""The line game: the card just turned, and the rest of the bridge running out over the lake."""
 
-from functools import cache
-from itertools import zip_longest
+from dataclasses import dataclass
+from typing import Literal
 
-from bot.rules.cards import weight
-from bot.rules.line import TRAIL, LineView
-from bot.ui.pictures import canvas, sprites
-from bot.ui.pictures.canvas import GOLD, NAVY, ORANGE, RED
-from bot.ui.pictures.png import Band, band, png
+from PIL.Image import Image
 
-# One size however long the bridge is, so that the buttons below it stay where they are.
-WIDTH, HEIGHT = 600, 330
-SPLIT = 138
-FACE, BACK = (76, 106), (46, 66)
-LEFT, PITCH, PER_ROW = 49, 52, 10
+from bot.rules.cards import Card, Cards
+from bot.ui.pictures import bridge, cards, effects, hero, jpeg, marks, palette, props, scenery
+
+SIZE = 720, 360
+WEATHER = {
+    None: palette.SUNSET,
+    "crossed": palette.NIGHT,
+    "bridge_won": palette.STORM,
+    "stopped": palette.MIST,
+}
+
+BANK_AT, BANK_SIZE = (70, 366), (440, 84)
+HERO_AT, HERO_HEIGHT = (136, 150), 212
+DECK_FAN = ((112, 254), 16), ((142, 246), 3), ((172, 250), -10)  # Each card's centre and tilt.
+DECK_CARD_HEIGHT = 150
+PINES_AT, PINES_HEIGHT = (52, 286), 200
+TRAIL_AT, TRAIL_HEIGHT = (44, 316), 66
+TRAIL_STEP, TRAIL_LENGTH = 54, 4
+CALL_AT, CALL_HEIGHT, CALL_TILT = (326, 78), 120, -8
+CALL_BADGE_AT = 387, 110
+COUNT_AT, COUNT_SIZE = (658, 50), 76
+COUNT_ICON_AT, COUNT_ICON_HEIGHT = (586, 50), 52
+GAIN_AT = STOP_AT = 508, 50
+SHUFFLE_AT = 432, 50
+NEW_CARD_LIFT = 18
+ISLAND_OFFSET = 84  # From the bridge's end to the island's middle, at scale 1.
+
+CROSSED_SCALE, TROPHY_SCALE, TROPHY_HEIGHT = 0.66, 0.88, 160
+FIREWORKS = ((452, 70), 66), ((654, 74), 58), ((318, 62), 48), ((556, 30), 30)
+LIGHTNING_AT = 376, 0
+CROWN_AT, CROWN_WIDTH = (316, 180), 74
 
 
-def draw(view: LineView) -> bytes:
-    if view.ending and view.ending.outcome == "crossed":
-        return png(_trail(view, crossed=True), _cheer())
-    return png(_trail(view, crossed=False), _bridge(view.to_go, view.added, not view.ending))
+@dataclass(frozen=True)
+class LineScene:
+    to_go: int  # Face-down cards left on the bridge.
+    turned: Cards = ()  # The latest cards turned, oldest first. The last is the hero.
+    added: int = 0  # How many cards the bridge has just gained.
+    shuffled: bool = False  # The new cards could be anywhere, so none is marked.
+    coming: int = 0  # How many cards will join once the open double-down call is made.
+    drawn: Card | None = None  # The card drawn for a double-down call.
+    call_won: bool = False
+    ending: Literal["crossed", "bridge_won", "stopped"] | None = None
+
+    @property
+    def length(self) -> int:
+        return self.to_go + self.coming
 
 
-def _trail(view: LineView, *, crossed: bool) -> Band:
-    picture = canvas.table(WIDTH, HEIGHT, rows=(0, SPLIT))
-    for place, card in zip_longest(range(TRAIL), view.trail):
-        x, y = 64 + place * 84, 78
-        just_hit = place == len(view.trail) - 1 and weight(card) > 0
-        if just_hit:
-            sprites.halo(FACE, RED).put(picture, x, y)
-        sprite = sprites.face(card, FACE) if card else sprites.slot(FACE)
-        sprite.put(picture, x, y, on_felt=not just_hit)
-    if crossed:
-        sprites.flag().put(picture, 516, 78)
+def draw(scene: LineScene) -> bytes:
+    picture = scenery.backdrop(SIZE, bridge.HORIZON, WEATHER[scene.ending])
+    if scene.ending == "crossed":
+        _put_celebration(picture)
+    elif scene.ending == "bridge_won":
+        _put_storm(picture)
     else:
-        sprites.label(str(view.to_go), 72, GOLD).put(picture, 514, 62, on_felt=True)
-        sprites.label("TO GO", 26).put(picture, 514, 116, on_felt=True)
-    return band(picture)
+        _put_bridge(picture, bridge.end_scale(scene.length))
+    props.bank(*BANK_SIZE).put(picture, BANK_AT)
+    if scene.ending != "crossed":
+        _put_bridge_cards(picture, scene)
+        _put_count(picture, scene)
+    if scene.ending == "bridge_won":
+        effects.crown(CROWN_WIDTH).put(picture, CROWN_AT)
+    _put_turned(picture, scene)
+    _put_call(picture, scene)
+    return jpeg.encode(picture)
 
 
-@cache
-def _bridge(to_go: int, added: int, marked: bool) -> Band:
-    """Two rows at most. Past twenty cards they overlap, each under the one before."""
-    picture = canvas.table(WIDTH, HEIGHT, rows=(SPLIT, HEIGHT))
-    per_row = max(PER_ROW, (to_go + 1) // 2)
-    pitch = PITCH * (PER_ROW - 1) / (per_row - 1)
-    top = 84 if to_go <= per_row else 58
-    spots = [(LEFT + n % per_row * pitch, top + n // per_row * 78) for n in range(to_go)]
-    for place, (x, y) in reversed(list(enumerate(spots))):
-        if place == 0 and marked:
-            sprites.halo(BACK).put(picture, x, y)
-            sprites.pointer().put(picture, x, y - 48)
-        sprites.back(BACK, ORANGE if place >= to_go - added else NAVY).put(picture, x, y)
-    x, y = spots[-1] if spots else (LEFT, top)  # A hit on the last card leaves none for a moment.
-    sprites.flag().put(picture, x + 48, y)
-    return band(picture)
+def _put_bridge(picture: Image, end_scale: float) -> None:
+    """The stonework as far as the island, which comes nearer as the bridge gets shorter."""
+    x, y = bridge.point(end_scale)
+    scale = round(end_scale * 20) / 20  # A few sizes of island serve every length.
+    bridge.stonework().cut_off(x + 20 * scale).put(picture)
+    x += ISLAND_OFFSET * scale
+    props.island(scale).put(picture, (x, y))
+    lamp = x + props.LIGHTHOUSE_LAMP[0] * scale, y + props.LIGHTHOUSE_LAMP[1] * scale
+    scenery.glow(palette.LAMPLIGHT, round(70 * scale)).put(picture, lamp)
 
 
-@cache
-def _cheer() -> Band:
-    picture = canvas.table(WIDTH, HEIGHT, rows=(SPLIT, HEIGHT))
-    sprites.label("CROSSED!", 76, GOLD).put(picture, WIDTH / 2, 88)
-    return band(picture)
+def _put_celebration(picture: Image) -> None:
+    effects.put_fireworks(picture, FIREWORKS)
+    _put_bridge(picture, CROSSED_SCALE)
+    effects.trophy(TROPHY_HEIGHT).put(picture, bridge.point(TROPHY_SCALE, bridge.DECK_HEIGHT - 4))
+    effects.put_confetti(picture, (0, 0, *SIZE), 36)
+
+
+def _put_storm(picture: Image) -> None:
+    """The bridge has won, so it has no far side."""
+    effects.put_lightning(picture, LIGHTNING_AT, bridge.HORIZON)
+    bridge.stonework().put(picture)
+    effects.put_rain(picture)
+
+
+def _put_bridge_cards(picture: Image, scene: LineScene) -> None:
+    for place, ((x, y), height) in reversed(list(enumerate(bridge.spots(scene.length)))):
+        back = _back_at(place, scene)
+        if back == "new":
+            y -= NEW_CARD_LIFT
+        if place == 0 and not scene.ending and not scene.coming:
+            cards.halo(palette.LAMPLIGHT, height).put(picture, (x, y))
+        cards.put_back(picture, (x, y), height, back)
+
+
+def _back_at(place: int, scene: LineScene) -> cards.Back:
+    if place >= scene.to_go:
+        return "ghost"
+    return "new" if place >= scene.to_go - scene.added and not scene.shuffled else "plain"
+
+
+def _put_count(picture: Image, scene: LineScene) -> None:
+    cards.put_back(picture, COUNT_ICON_AT, COUNT_ICON_HEIGHT)
+    marks.number(scene.length, COUNT_SIZE).put(picture, COUNT_AT)
+    if scene.ending == "stopped":
+        marks.badge("stop", 30).put(picture, STOP_AT)
+    elif gained := scene.coming or scene.added:
+        marks.gain(gained).put(picture, GAIN_AT)
+        if scene.shuffled:
+            marks.badge("shuffle", 24).put(picture, SHUFFLE_AT)
+
+
+def _put_turned(picture: Image, scene: LineScene) -> None:
+    if not scene.turned:
+        props.pines(PINES_HEIGHT).put(picture, PINES_AT)
+        for at, tilt in DECK_FAN:
+            cards.put_back(picture, at, DECK_CARD_HEIGHT, tilt=tilt)
+        return
+    *earlier, latest = scene.turned
+    hero.put(picture, latest, HERO_AT, HERO_HEIGHT, crossed=scene.ending == "crossed")
+    for index, card in enumerate(earlier[-TRAIL_LENGTH:]):
+        cards.put_face(picture, card, (TRAIL_AT[0] + index * TRAIL_STEP, TRAIL_AT[1]), TRAIL_HEIGHT)
+
+
+def _put_call(picture: Image, scene: LineScene) -> None:
+    if scene.drawn:
+        cards.put_face(picture, scene.drawn, CALL_AT, CALL_HEIGHT, CALL_TILT)
+        marks.badge("tick" if scene.call_won else "cross", 24).put(picture, CALL_BADGE_AT)
+    elif scene.coming:
+        cards.halo(palette.GOLD, CALL_HEIGHT, CALL_TILT).put(picture, CALL_AT)
+        cards.put_back(picture, CALL_AT, CALL_HEIGHT, "unknown", CALL_TILT)

@@ -1,0 +1,37 @@
+"""The parts of a running bot that handlers work with."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.commands.flood import FloodGuard
+from bot.delivery.display import Display
+from bot.delivery.renderer import Renderer
+from bot.rules.refusals import Refused
+from bot.rules.variant import Variant
+from bot.storage.database import Database
+from bot.tables.scheduler import Scheduler
+from bot.tables.service import Tables
+
+
+@dataclass(frozen=True)
+class App:
+    db: Database
+    scheduler: Scheduler
+    tables: Tables
+    renderer: Renderer
+    display: Display
+    variants: Mapping[str, Variant]
+    new_seed: Callable[[], str]
+    flood: FloodGuard = field(default_factory=FloodGuard)
+    # The handlers now running, which a shutdown gives a moment to finish.
+    busy: set[asyncio.Task[Any]] = field(default_factory=set)
+
+    def variant(self, key: str) -> Variant:
+        if key not in self.variants:
+            raise Refused("That game is no longer on offer. Pick another.")
+        return self.variants[key]
+
+    def default_variant(self, key: str | None) -> Variant:
+        return self.variants.get(key or "") or next(iter(self.variants.values()))

@@ -1,0 +1,83 @@
+"""Private pages: the rules, the More panel, and a finished game's log."""
+
+import asyncio
+
+import discord
+
+from bot.commands.context import Context, answering
+from bot.rules.refusals import Refused
+from bot.rules.variant import Variant
+from bot.storage import games
+from bot.tables import extra_seats, history, standing, wording
+from bot.ui import game_log as log_page
+from bot.ui import more as more_panel
+from bot.ui import rulebook
+from bot.ui.components import NO_GAME
+from bot.ui.layouts.base import AnyLayout
+
+
+async def rules(interaction: discord.Interaction, variant: str | None = None) -> None:
+    """Read the rules
+
+    Args:
+        variant: Which game (the one in this channel, if you leave it out)
+    """
+    async with answering(interaction) as ctx:
+        if variant is None and (table := await ctx.app.tables.in_channel(ctx.channel_id)):
+            ctx.game_id = table.id
+        await how_to_play(ctx, variant)
+
+
+async def how_to_play(ctx: Context, key: str | None) -> None:
+    customs = await wording.look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
+    variant, layout = await _game_in_question(ctx, key or customs.settings.variant, bool(key))
+    [unit] = customs.amount(ctx.user.id, 1)
+    game_id = ctx.game_id or NO_GAME
+    await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, game_id))
+
+
+async def rulings(ctx: Context, key: str | None) -> None:
+    variant, layout = await _game_in_question(ctx, key, True)
+    await ctx.whisper(rulebook.rulings(variant, layout, ctx.game_id or NO_GAME))
+
+
+async def _game_in_question(
+    ctx: Context, key: str | None, named: bool
+) -> tuple[Variant, AnyLayout]:
+    """A table's own game with its house rules, or else a variant as it comes."""
+    say, renderer = await ctx.language(), ctx.app.renderer
+    if ctx.game_id:
+        table = await ctx.table()
+        return table.variant, renderer.layout(table, say)
+    variant = ctx.app.variant(key or "") if named else ctx.app.default_variant(key)
+    return variant, renderer.layouts[variant.key](variant.build(variant.defaults), say)
+
+
+async def more(ctx: Context) -> None:
+    table = await ctx.table()
+    table.require_live()
+    panel = more_panel.more(
+        await ctx.app.renderer.public(table),
+        await ctx.language(),
+        ctx.user.id,
+        in_charge=standing.in_charge(table, ctx.user),
+        removable=extra_seats.removable(table, ctx.user),
+        has_commands=ctx.bot_is_member,
+    )
+    await ctx.whisper(panel)
+
+
+async def game_log(ctx: Context, page: int) -> None:
+    table, say = await ctx.table(), await ctx.language()
+    seen = await ctx.app.renderer.public(table)
+    if seen.view is None or table.live:
+        raise Refused("The log opens when the game is over.")
+    rows = await games.log(ctx.app.db, table.id)
+
+    def write_up() -> tuple[list[str], bytes]:
+        log = history.entries(table, rows)
+        pages = log_page.pages(seen, ctx.app.renderer.layout(table, say), log)
+        return pages, history.record(table, log).encode()
+
+    pages, record = await asyncio.to_thread(write_up)  # A long game must not hold up the others.
+    await ctx.whisper(log_page.game_log(table.id, seen.view, say, pages, page, record))

@@ -1,0 +1,39 @@
+"""Telling Discord's failures apart."""
+
+import aiohttp
+import discord
+
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+UNKNOWN_MESSAGE = 10008
+ALREADY_ACKNOWLEDGED = 40060
+# The channel or its server no longer exists.
+GONE = (10003, 10004)
+NO_ACCESS = 50001
+_NOT_ABOUT_THE_MESSAGE = (ALREADY_ACKNOWLEDGED, NO_ACCESS, 40094, 50083, 160005)
+
+
+def code(error: BaseException) -> int | None:
+    return error.code if isinstance(error, discord.HTTPException) else None
+
+
+def is_refusal(error: BaseException) -> bool:
+    """Discord answered, and said no. Anything else is an outage, which may be over in a moment."""
+    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+
+
+def is_rejection(error: BaseException) -> bool:
+    """Discord will not take this message, though it may take another."""
+    return (
+        isinstance(error, discord.HTTPException)
+        and error.status in (400, 403, 413)
+        and error.code not in _NOT_ABOUT_THE_MESSAGE
+    )
+
+
+def reason(error: BaseException) -> str:
+    """For the log. Other errors' own messages can hold an address with a token in it."""
+    if not isinstance(error, discord.HTTPException):
+        return type(error).__name__
+    said = f": {error.text[:300]!r}" if error.code else ""
+    return f"HTTP {error.status}, code {error.code}{said}"

@@ -1,0 +1,103 @@
+"""What anyone at a table may see. Screens get this, and never the table itself."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.rules.base import Rules
+from bot.rules.game import View
+from bot.rules.house_rules import Options
+from bot.rules.variant import Variant
+from bot.storage.games import Seat
+from bot.storage.places import Address
+from bot.tables import guessing, results, timing, turns
+from bot.tables.state import Closure, Entry
+from bot.tables.table import Table
+from bot.tables.wording import Customs
+from bot.text.units import Amount
+
+_NOBODY = Seat(-1, "", "erased", None, status="left")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublicTable:
+    id: int
+    address: Address
+    variant: Variant
+    options: Options
+    rules: Rules[Any]
+    game_number: int
+    customs: Customs
+
+    seats: tuple[Seat, ...]
+    # In a lobby, everyone. After the deal, the queue.
+    waiting: list[Seat]
+    host: Seat | None
+
+    live: bool
+    closed: Closure | None
+    # None before the deal.
+    view: View | None
+    # Oldest first. The last is what just happened.
+    news: tuple[Entry, ...]
+    taken: dict[int, Amount]
+    guessing: bool
+    guessed: tuple[int, ...]
+
+    next_up: Seat | None = None
+    turn: int = 0
+    # Whether the game's winner, if it has one, counts in the stats.
+    ranked: bool = True
+    open_to_stand_ins: bool = False
+    # Unix times.
+    paused_until: float | None = None
+    clock_ends: float | None = None
+
+    def at(self, number: int) -> Seat:
+        return next(seat for seat in self.seats if seat.number == number)
+
+    def seat(self, seat_id: int | None) -> Seat:
+        return next((seat for seat in self.seats if seat.id == seat_id), _NOBODY)
+
+    def would_owe(self, number: int, sips: int) -> Amount:
+        return self.customs.amount_for(self.at(number), sips)
+
+    def total(self, number: int) -> Amount:
+        return self.taken.get(number) or self.would_owe(number, 0)
+
+
+def public(table: Table, customs: Customs, skew: float = 0.0) -> PublicTable:
+    """`skew` is how far the table's times are ahead of everyone's wall clock."""
+    state, game = table.state, table.game
+    progress: dict[str, Any] = {}
+    if game and game.ending:
+        progress = {"ranked": results.is_decided(game)}
+    elif game:
+        paused, following = state.clock.paused, game.pass_turn().active
+        ticking = timing.on_the_clock(table) and not paused
+        progress = {
+            "next_up": None if following == game.active else table.at(following),
+            "turn": game.turn,
+            "open_to_stand_ins": turns.open_to_stand_ins(table),
+            "paused_until": timing.due(table) - skew if paused else None,
+            "clock_ends": state.clock.deadline - skew if ticking else None,
+        }
+    return PublicTable(
+        id=table.id,
+        address=table.address,
+        variant=table.variant,
+        options=state.options,
+        rules=table.rules,
+        game_number=state.game_number,
+        customs=customs,
+        seats=table.seats,
+        waiting=[s for s in table.present if s.number is None] if game else table.lineup,
+        host=table.find(table.host_id),
+        live=table.live,
+        closed=state.closed,
+        view=game.view() if game else None,
+        news=state.news,
+        taken=state.taken,
+        guessing=state.guessing if game else guessing.wanted(table),
+        guessed=tuple(state.guesses),
+        **progress,
+    )

@@ -1,0 +1,48 @@
+"""What a finished game adds to the stats."""
+
+from bot.rules.game import Game
+from bot.storage.stats import Result
+from bot.tables.table import Table
+
+
+def is_decided(game: Game) -> bool:
+    """Whether it was played out. A forfeit counts only once each side has finished a turn."""
+    assert game.ending
+    if game.ending.outcome == "forfeit":
+        return all(tally.hits or tally.crossings for tally in game.tallies)
+    return game.ending.outcome not in ("stopped", "abandoned")
+
+
+def results(table: Table, now: float) -> list[Result]:
+    """None at all for a game that ended before anything happened."""
+    game = table.game
+    if not (game and game.ending and any(tally.flips or tally.sips for tally in game.tallies)):
+        return []
+    seats = [table.at(number) for number in range(len(game.tallies))]
+    users = sum(seat.controller in ("person", "erased") for seat in seats)
+    decided = is_decided(game)
+    return [
+        Result(
+            game_id=table.id,
+            seat=number,
+            place_id=table.address.place.id,
+            user_id=seat.person_id,
+            name=seat.name if seat.person_id else "",
+            ended_at=now,
+            variant=table.variant.key,
+            league="solo" if table.variant.solo else "group" if users >= 2 else "bot",
+            duel=table.rules.duel,
+            decided=decided,
+            won=decided and game.ending.winner == number,
+            crossings=tally.crossings,
+            sips=tally.sips,
+            handed_out=tally.handed_out,
+            flips=tally.flips,
+            hits=tally.hits,
+            luck=tally.expected_hits - tally.hits,
+            best_run=tally.best_run,
+            gambles=tally.gambles,
+            gambles_won=tally.gambles_won,
+        )
+        for number, (seat, tally) in enumerate(zip(seats, game.tallies, strict=True))
+    ]

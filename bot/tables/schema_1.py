@@ -1,0 +1,38 @@
+"""Tables stored under schema 1, which kept no note of how their penalties were worded."""
+
+from msgspec.structs import replace
+
+from bot.rules.house_rules import Options
+from bot.storage import penalties
+from bot.storage.database import Database
+from bot.tables import saving, wording
+from bot.tables.state import FORMAT, Entry
+from bot.tables.table import Table
+from bot.tables.wording import Customs
+
+
+async def upgrade(db: Database, old: Table, customs: Customs, now: float) -> Table:
+    """A finished game was worded by the migration. A running one is worded now, and saved."""
+    state, defaults = old.state, old.variant.defaults.given()
+    chosen = {name: v for name, v in state.options.given().items() if v != defaults.get(name)}
+    sips = {n: tally.sips for n, tally in enumerate(old.game.tallies if old.game else ())}
+    if old.live:
+        taken = {n: customs.amount_for(old.at(n), total) for n, total in sips.items() if total}
+    else:
+        taken = await penalties.in_game(db, old.id)
+
+    in_view = wording.owed_by_seat([event for entry in state.news for event in entry.events])
+    before = {number: total - in_view.get(number, 0) for number, total in sips.items()}
+    news = [replace(e, owed=wording.share_out(taken, e.events, before)) for e in state.news]
+    new = old.with_state(
+        format=FORMAT,
+        chosen=Options(**chosen),
+        idle_seconds=customs.settings.idle,
+        taken=taken,
+        news=tuple(news),
+    )
+    if old.live:
+        new = replace(new, version=old.version + 1)
+        so_far = Entry(None, (), owed=taken, note="resumed")  # A note, so that it is not logged.
+        await db.write(saving.update(old, saving.Version(new, [so_far], customs), None, now))
+    return new

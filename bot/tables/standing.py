@@ -1,0 +1,100 @@
+"""Where a user stands at a table, and so what they may do there."""
+
+from hashlib import sha256
+from typing import Literal
+
+from msgspec.structs import replace
+
+from bot.rules.refusals import Refused
+from bot.storage.games import Controller, Seat, Status
+from bot.tables.table import Table, User
+from bot.text.marks import Name
+
+# Players, leavers and watchers together.
+MAX_NAMES = 100
+
+Offer = Literal["join", "resume", "down", "visit"]
+
+
+class Redirect(Refused):
+    """A refusal with a button that does what the user should do instead."""
+
+    def __init__(self, sentence: str, table: Table, offer: Offer, /, **values: object) -> None:
+        super().__init__(sentence, **values)
+        self.game_id, self.address, self.offer = table.id, table.address, offer
+
+
+def bar_mark(table: Table, user_id: int) -> str:
+    """Lets one game recognise a forgotten user without holding their id."""
+    return sha256(f"bridge/barred/{table.id}/{user_id}".encode()).hexdigest()[:8]
+
+
+def require_welcome(table: Table, user: User) -> None:
+    seat = table.find(user.id)
+    if (seat and seat.status == "kicked") or bar_mark(table, user.id) in table.state.barred:
+        raise Refused("You were removed from this game. You can join the next one.")
+
+
+def require_present(table: Table, user: User) -> Seat:
+    """The user's seat, in the game, the lobby or the queue; or where they stand instead."""
+    table.require_live()
+    seat = table.find(user.id)
+    if seat and seat.present:
+        return seat
+    require_welcome(table, user)
+    if table.variant.solo:
+        raise Refused("This is a game for one, so you can only watch.")
+    if seat and seat.status == "unseated":
+        raise Redirect("You missed two turns, so you lost your seat. Want it back?", table, "join")
+    if seat and seat.status == "left":
+        raise Redirect("You left this game. Want to come back?", table, "join")
+    raise Redirect("You're not in this game. Want to join?", table, "join")
+
+
+def require_playing(table: Table, user: User) -> Seat:
+    """Their own seat, if they or a guest of theirs were dealt in."""
+    seat = require_present(table, user)
+    if not any(s.user_id == user.id and s.number is not None for s in table.present):
+        raise Refused("You're in the queue. Your duel comes after this one.")
+    return seat
+
+
+def in_charge(table: Table, user: User) -> bool:
+    return user.id == table.host_id or user.moderator
+
+
+def require_charge(table: Table, user: User) -> None:
+    table.require_live()
+    if in_charge(table, user):
+        return
+    if table.address.place.private:
+        raise Refused("Only the host, {host}, can do that.", host=host_name(table))
+    raise Refused(
+        "Only the host, {host}, or someone with Manage Messages can do that.", host=host_name(table)
+    )
+
+
+def host_name(table: Table) -> Name:
+    host = table.find(table.host_id)
+    return Name(host.name if host else "")
+
+
+def named(table: Table, user: User) -> tuple[Table, Seat]:
+    """The user's seat, made for them if need be, so that the table can say what they did."""
+    if seat := table.find(user.id):
+        return table, seat
+    return add_seat(table, user.name, "person", user.id, "watching")
+
+
+def add_seat(
+    table: Table, name: str, controller: Controller, user_id: int | None, status: Status
+) -> tuple[Table, Seat]:
+    seats = table.seats
+    if len(seats) >= MAX_NAMES:
+        passing = (s for s in seats if s.number is None and s.status in ("left", "watching"))
+        dropped = min(passing, key=lambda s: (s.guess_points, s.id), default=None)
+        if dropped is None:
+            raise Refused("This table is full.")
+        seats = tuple(seat for seat in seats if seat is not dropped)
+    seat = Seat(max(s.id for s in table.seats) + 1, name, controller, user_id, status=status)
+    return replace(table, seats=(*seats, seat)), seat

@@ -1,0 +1,95 @@
+"""The part of a table that is stored as JSON. No Discord id and no name belongs here.
+
+Fields at their default are not stored, so a default must never change.
+"""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from bot.rules.events import Played
+from bot.rules.game import Game
+from bot.rules.house_rules import Options
+from bot.text.units import Amount
+
+FORMAT = 2
+
+Closure = Literal["stopped", "expired", "abandoned"]
+# What befell the table, where the rules' events do not say.
+Note = Literal[
+    "paused", "resumed", "queued", "left", "kicked", "closed", "quiet", "unreachable", "too_long"
+]
+
+
+class Clock(Struct, frozen=True, omit_defaults=True):
+    """One wait: for a deal, a move or a call. `timing.py` works it."""
+
+    seconds: float
+    deadline: float
+    remind_at: float | None = None
+    # The version of the table at which the awaited player became due a reminder.
+    idle_since: int | None = None
+    paused_at: float | None = None
+    # Counts the waits. A wait that begins again keeps its number.
+    number: int = 0
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_at is not None
+
+
+class Entry(Played, frozen=True, omit_defaults=True):
+    """A move or a note, with what the table knows of it beyond the rules."""
+
+    # Its penalties as they were worded, by seat number.
+    owed: dict[int, Amount] = field(default_factory=dict)
+    note: Note | None = None
+    # Seat ids: who did it, if not the player concerned; whom a note is about; who became host.
+    by: int | None = None
+    about: int | None = None
+    host: int | None = None
+    # The seat ids of those who guessed its first card right, if anyone guessed.
+    right: tuple[int, ...] | None = None
+
+
+class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    format: int
+    variant_key: str
+    options: Options
+    # The house rules that the host asked for, which outlast a look at another variant.
+    chosen: Options = Options()
+    # That of whoever opened it.
+    language: str | None = None
+    # Which game of its night this is.
+    game_number: int = 1
+    game: Game | None = None
+    # Why a lobby ended without a deal.
+    closed: Closure | None = None
+    # The latest entries, and the latest with a penalty. The whole log is in `moves`.
+    news: tuple[Entry, ...] = ()
+    moves: int = 0
+    # Each seat's total as it was worded, by seat number.
+    taken: dict[int, Amount] = field(default_factory=dict)
+    # Marks for kicked players who have since been forgotten.
+    barred: tuple[str, ...] = ()
+
+    clock: Clock
+    idle_seconds: int = 90
+    turn_at: float = 0.0
+    pressed_this_turn: bool = False
+    # A pause ran out and nobody has played since.
+    deserted: bool = False
+    # What was left of the clock for each seat in `game.walked_out`.
+    time_owed: tuple[float, ...] = ()
+    # The `clock.idle_since` that the posted reminder is about.
+    reminder_for: int | None = None
+
+    # None leaves it to the size of the table.
+    guesses_wanted: bool | None = None
+    guessing: bool = False
+    # By seat id: True for a guess that the next card is a hit.
+    guesses: dict[int, bool] = field(default_factory=dict)
+
+    text_only: bool = False
+    # The bot's own token cannot draw here.
+    token_only: bool = False

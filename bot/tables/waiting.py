@@ -1,0 +1,120 @@
+"""When a table is kept waiting: skips, pauses, and what happens when its time is up."""
+
+from random import Random
+from typing import Literal
+
+from bot.rules.events import Move
+from bot.rules.refusals import Refused
+from bot.storage.games import Seat
+from bot.tables import seating, standing, timing
+from bot.tables.moves import advance
+from bot.tables.table import Table, User
+from bot.text.marks import Name
+
+# An alarm this late means that the machine was asleep, not the player.
+OVERSLEPT_SECONDS = 20
+# Alarms run on another clock than deadlines do, and may ring a moment early.
+EARLY_SECONDS = 0.01
+# A skip this soon after an automatic one was meant for the player before.
+LATE_SKIP_SECONDS = 10
+
+
+def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table:
+    """A button names the turn that it means. A command means the present one."""
+    standing.require_charge(table, user)
+    game, seat, name = table.running(), table.active, Name(table.active.name)
+    if turn not in (None, game.turn) or _just_passed_over(table, now):
+        raise Refused("That turn has already passed. It's {name}'s turn now.", name=name)
+    if user.id == seat.user_id:
+        raise Refused("Nice try: nobody skips their own turn.")
+    if seat.controller == "bot":
+        raise Refused("The bot is about to play. Give it a second.")
+    table, by = standing.named(table, user)
+    opponent = table.rules.duel and any(
+        other.user_id == user.id and other.number is not None for other in table.present
+    )
+    if opponent and not timing.is_overdue(table):
+        raise Refused("Give {name} a moment. You can skip them once they are reminded.", name=name)
+    return _pass_over(table, now, "skip", by)
+
+
+def pause(table: Table, now: float, user: User) -> Table:
+    table, by = _pauser(table, user)
+    if table.state.clock.paused:
+        raise Refused("The game is already paused.")
+    return timing.paused(table, now).with_note("paused", by)
+
+
+def resume(table: Table, now: float, user: User) -> Table:
+    """A clock goes on where it stopped, so that pausing buys no time. Other waits begin anew."""
+    table, by = _pauser(table, user)
+    if not table.state.clock.paused:
+        raise Refused("The game is not paused.")
+    table = timing.resumed(table, now).with_note("resumed", by)
+    if not timing.on_the_clock(table):
+        table = timing.new_wait(table, now)
+    return table if table.active.user_id == user.id else timing.with_reminder(table)
+
+
+def set_idle_seconds(table: Table, now: float, seconds: int) -> Table:
+    return table.with_state(idle_seconds=seconds) if table.live else table
+
+
+def is_due(table: Table, now: float) -> bool:
+    return table.live and now >= timing.due(table) - EARLY_SECONDS
+
+
+def would_cost_a_turn(table: Table) -> bool:
+    """Whether someone loses their turn when the time is next up."""
+    return table.game is not None and timing.is_overdue(table)
+
+
+def time_up(table: Table, now: float) -> Table:
+    """Settle the table's own deadline, if it has come. A press that got in first has moved it."""
+    state, game = table.state, table.game
+    if not is_due(table, now):
+        return table
+    if now >= timing.last_call(table) - EARLY_SECONDS:
+        return seating.close(table, now, "expired", "quiet")
+    if now > timing.due(table) + OVERSLEPT_SECONDS:
+        return timing.afresh(table, now)
+    if game is None:
+        return seating.close(table, now, "expired")
+    if state.clock.paused:
+        table = timing.resumed(table, now).with_state(deserted=True).with_note("resumed")
+        return timing.with_reminder(timing.new_wait(table, now))
+    if state.clock.remind_at:
+        return timing.overdue(table)
+    if table.active.controller == "bot":
+        blind = Random(f"{game.view().fingerprint}/{state.moves}")
+        return advance(table, now, blind.choice(table.rules.choices(game)))
+    if timing.on_the_clock(table):
+        return _pass_over(table, now, "skip" if state.deserted else "timeout")
+    if table.variant.solo:
+        return seating.remove(table, now, table.active, "unseat")
+    return _pass_over(table, now, "skip")
+
+
+def _pauser(table: Table, user: User) -> tuple[Table, Seat]:
+    table.running()
+    if not standing.in_charge(table, user):
+        standing.require_playing(table, user)
+    return standing.named(table, user)
+
+
+def _pass_over(
+    table: Table, now: float, kind: Literal["skip", "timeout"], by: Seat | None = None
+) -> Table:
+    number = table.running().active
+    # Skipping someone who has not yet had the time to be reminded says nothing about them.
+    if timing.is_overdue(table):
+        table = seating.count_miss(table)
+    table = advance(table, now, Move(kind, number)).explained(by=by)
+    return seating.unseat_if_away(table, now, number)
+
+
+def _just_passed_over(table: Table, now: float) -> bool:
+    state = table.state
+    last = next((entry for entry in reversed(state.news) if entry.move), None)
+    automatic = last and last.move and last.move.kind in ("skip", "timeout", "unseat")
+    return bool(last and automatic and last.by is None and now - state.turn_at < LATE_SKIP_SECONDS)

@@ -1,0 +1,82 @@
+"""What a game tells the screens about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from discord import ButtonStyle
+
+from bot.rules.base import Rules
+from bot.rules.events import BaseEvent, Pick, Press
+from bot.rules.game import View
+from bot.tables.public import PublicTable
+from bot.tables.state import Entry
+from bot.text.language import Language
+
+R = TypeVar("R", bound=Rules[Any])
+V = TypeVar("V", bound=View)
+
+
+class MoveButton(NamedTuple):
+    label: str
+    action: Press | Pick
+    applies: bool = True
+    style: ButtonStyle = ButtonStyle.primary
+    emoji: str | None = None
+
+
+class Board(NamedTuple):
+    """The cards on the table, and what can be done with them."""
+
+    # The cards in text, for where there is no picture. Keep its height the same all game.
+    sketch: str
+    # A few words beside the name of whoever is on turn.
+    status: str
+    # Rows of buttons. Each keeps its place all game, so that a fast finger never lands on another.
+    moves: Sequence[Sequence[MoveButton]]
+    # Draws the picture, as a JPEG.
+    draw: Callable[[], bytes] | None = None
+    # A penalty that has been turned up but not yet settled.
+    pending: str = ""
+
+
+class Moment(NamedTuple):
+    """What makes a move special. The table adds who owes what."""
+
+    headline: str = ""
+    remark: str = ""
+
+
+class Layout(ABC, Generic[R, V]):
+    def __init__(self, rules: R, say: Language) -> None:
+        self.rules = rules
+        self.say = say
+
+    @abstractmethod
+    def steps(self, unit: str, alone: bool) -> list[str]:
+        """How to play by these very rules, in a few sentences. Penalties are in `unit`."""
+
+    @abstractmethod
+    def board(self, table: PublicTable, view: V) -> Board: ...
+
+    def rulings(self) -> list[str]:
+        """Where the published game is silent."""
+        return []
+
+    def moment(self, table: PublicTable, view: V, latest: Entry) -> Moment:
+        return Moment()
+
+    def tell(self, table: PublicTable, event: BaseEvent) -> str:
+        """A sentence for one of the rules' `own_events`, on the table and in the log."""
+        return ""
+
+    def mark(self, number: int) -> str:
+        """What stands before a seat's name, where the picture tells seats apart."""
+        return ""
+
+    def score(self, view: V, number: int) -> str:
+        """A seat's progress, where there is more to it than penalties."""
+        return ""
+
+
+AnyLayout = Layout[Any, Any]

@@ -1,0 +1,178 @@
+"""The line of cards."""
+
+from functools import partial
+from typing import Literal
+
+from discord import ButtonStyle
+
+from bot.rules.cards import Card, colour, weight
+from bot.rules.events import Flipped, Hit, Outcome
+from bot.rules.line import CLOSING_SIPS, TIMEOUT_SIPS, LineRules, LineView
+from bot.tables.public import PublicTable
+from bot.tables.state import Entry
+from bot.text.units import counted, worded
+from bot.ui.layouts.base import Board, Layout, Moment, MoveButton
+from bot.ui.markup import bold, cards, dotted, name
+from bot.ui.pictures import line as picture
+
+_ONE_OF_EACH_HIT: tuple[Card, ...] = ("J♠", "Q♠", "K♠", "A♠")
+_LOOKS: dict[Outcome, Literal["crossed", "bridge_won", "stopped"]] = {
+    "crossed": "crossed",
+    "bridge_won": "bridge_won",
+}
+# As many cards as fit on one line of a phone, between the runner and the flag.
+_SKETCH_CARDS = 10
+
+
+class LineLayout(Layout[LineRules, LineView]):
+    def steps(self, unit: str, alone: bool) -> list[str]:
+        say, rules = self.say, self.rules
+        *lighter, heaviest = map(rules.cost, _ONE_OF_EACH_HIT)
+        costs = say.all_of([*map(say.number, lighter), counted(say, heaviest, unit)])
+        steps = [
+            say.plural(
+                "The bridge is {count} face-down card. Press **Flip** to turn the next one.",
+                "The bridge is {count} face-down cards. Press **Flip** to turn the next one.",
+                rules.length,
+            ),
+            say("2 to 10 are safe, so keep going.")
+            if rules.timer
+            else say("2 to 10 are safe, so keep going. **Run** flips until something happens."),
+            say("J, Q, K and A are hits. They cost {costs}, and add 1 to 4 cards.", costs=costs),
+        ]
+        if rules.double_down:
+            steps.append(
+                say(
+                    "After a hit, take it, or guess whether the deck's top card is **Red** or "
+                    "**Black**. A right guess halves the penalty, and a wrong one doubles it."
+                )
+            )
+        steps.append(self._after_a_hit(alone))
+        if rules.timer:
+            steps.append(
+                say(
+                    "You have {seconds} s for your turn. If time runs out, you take {amount}.",
+                    seconds=rules.timer,
+                    amount=counted(say, TIMEOUT_SIPS, unit),
+                )
+            )
+        if alone:
+            return [*steps, say("Turn the last card safely and you have crossed. You may give up.")]
+        closing = counted(say, CLOSING_SIPS, unit)
+        return [
+            *steps,
+            say("Turn the last card safely to win. Everyone else takes {amount}.", amount=closing),
+        ]
+
+    def _after_a_hit(self, alone: bool) -> str:
+        say = self.say
+        if self.rules.restart == "shuffle":
+            return say("Then the bridge is shuffled, and play starts again from its first card.")
+        if self.rules.restart == "redeal":
+            return say("Then the turned cards are replaced, and play starts again from the first.")
+        if alone:
+            return say("Then you carry on from the same place.")
+        return say("Then the next player carries on from the same place.")
+
+    def rulings(self) -> list[str]:
+        return [self.say("Seats go in joining order. The dealer plays too, and goes last.")]
+
+    def board(self, table: PublicTable, view: LineView) -> Board:
+        say, rules, hit = self.say, self.rules, view.pending
+        flips = [MoveButton(say("Flip"), "flip", not hit)]
+        if not rules.timer:
+            flips.append(MoveButton(say("Run"), "run", not hit, ButtonStyle.secondary))
+        take, pending = say("Take it"), ""
+        if hit:
+            plain, right, wrong = (
+                worded(say, table.would_owe(view.active, sips))
+                for sips in (
+                    rules.cost(hit),
+                    *(rules.gamble_cost(hit, won) for won in (True, False)),
+                )
+            )
+            take = say("Take {number}", number=rules.cost(hit))
+            pending = say("{amount} to take, or guess a colour", amount=bold(plain))
+            status = say("right: {right} · wrong: {wrong}", right=right, wrong=wrong)
+        else:
+            status = self._progress(view)
+        calls = [
+            MoveButton(take, "take", bool(hit), ButtonStyle.success),
+            MoveButton(say("Red"), "red", bool(hit), ButtonStyle.secondary, "🔴"),
+            MoveButton(say("Black"), "black", bool(hit), ButtonStyle.secondary, "⚫"),
+        ]
+        return Board(
+            sketch=_sketch(view),
+            status=status,
+            moves=[flips, calls] if rules.double_down else [flips],
+            # An upload takes time that a player on the clock does not have.
+            draw=None if rules.timer else partial(picture.draw, self._scene(table, view)),
+            pending=pending,
+        )
+
+    def _progress(self, view: LineView) -> str:
+        say = self.say
+        to_go = say.plural("{count} card to go", "{count} cards to go", view.to_go)
+        if view.ending:
+            return to_go
+        return dotted(to_go, say("{chance} safe", chance=say.number(1 - view.risk, "0%")))
+
+    def score(self, view: LineView, number: int) -> str:
+        if not self.rules.restart or len(view.tallies) > 1:
+            return ""
+        if view.ending:
+            return self.say.plural("{count} attempt", "{count} attempts", view.attempt)
+        return self.say("attempt {number}", number=view.attempt)
+
+    def moment(self, table: PublicTable, view: LineView, latest: Entry) -> Moment:
+        say = self.say
+        hit = next((event for event in latest.events if isinstance(event, Hit)), None)
+        flipped = any(isinstance(event, Flipped) for event in latest.events)
+        if view.ending and view.ending.outcome == "crossed":
+            winner = name(say, table.at(view.active))
+            if view.tallies[view.active].safe_run == 1 and len(view.tallies) > 1:
+                return Moment("🏆 " + say("{name} steals it in one flip!", name=winner))
+            return Moment("🏆 " + say("{name} crosses and wins!", name=winner))
+        grows = ""
+        if hit and hit.added:
+            grows = say.plural("+{count} card", "+{count} cards", hit.added)
+        if flipped and view.reached_end and not view.ending:
+            return Moment("💔 " + say("Bust on the last card!"), grows)
+        if flipped and not (hit or view.pending) and view.to_go == 1:
+            return Moment("😬 " + say("One card to go!"))
+        return Moment(remark=grows)
+
+    def _scene(self, table: PublicTable, view: LineView) -> picture.LineScene:
+        """A hit's new cards and its call stay on show until another card is turned."""
+        events = (event for entry in reversed(table.news) for event in reversed(entry.events))
+        last = next((event for event in events if isinstance(event, Hit | Flipped)), None)
+        hit = last if isinstance(last, Hit) and view.trail[-1:] == (last.card,) else None
+        if view.pending or (view.trail and not weight(view.trail[-1])):
+            hit = None
+        return picture.LineScene(
+            to_go=view.length if view.pending and self.rules.restart else view.to_go,
+            turned=view.trail,
+            added=hit.added if hit else 0,
+            shuffled=bool(hit) and self.rules.restart == "shuffle",
+            coming=weight(view.pending) if view.pending else 0,
+            drawn=hit.drawn if hit else None,
+            call_won=bool(hit and hit.drawn and colour(hit.drawn) == hit.call),
+            ending=_LOOKS.get(view.ending.outcome, "stopped") if view.ending else None,
+        )
+
+
+def _sketch(view: LineView) -> str:
+    """The card just turned, and a runner who nears the flag as the bridge shortens."""
+    if view.trail:
+        hero = f"{'💥' if weight(view.trail[-1]) else '✅'} {cards(view.trail[-1])}"
+    else:
+        hero = "🌉 `??`"
+    new = weight(view.pending) if view.pending else view.added
+    ahead = ["🟦"] * (view.to_go - view.added) + ["🟨"] * view.added
+    if view.pending:
+        ahead += ["⬜"] * new
+    if len(ahead) > _SKETCH_CARDS:
+        ahead[_SKETCH_CARDS // 2 : len(ahead) - _SKETCH_CARDS // 2 + 1] = ["➕"]
+    planks = "🟫" * (_SKETCH_CARDS - len(ahead))
+    crossed = view.ending and view.ending.outcome == "crossed"
+    return f"# {hero}\n{planks}{'🎉' if crossed else '🚶'}{''.join(ahead)}🏁"

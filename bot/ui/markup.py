@@ -1,0 +1,84 @@
+"""Names, cards, links and times in Discord's markdown."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from bot.rules.cards import Card
+from bot.storage.games import Controller
+from bot.storage.places import Address
+from bot.text.escaping import plain
+from bot.text.language import Language
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def controller(self) -> Controller: ...
+
+
+def name(say: Language, who: Named) -> str:
+    """The stored name, since a mention can show as an unknown user."""
+    return say(who.name) if who.controller == "bot" else user_name(say, who.name)
+
+
+def user_name(say: Language, typed: str) -> str:
+    return plain(typed) or say("Someone")
+
+
+def names(say: Language, everyone: Iterable[Named], most: int = 8) -> str:
+    shown = [name(say, who) for who in everyone]
+    if (others := len(shown) - most) > 1:
+        shown[most:] = [say.plural("{count} other", "{count} others", others)]
+    return say.all_of(shown)
+
+
+def bold(words: str) -> str:
+    return f"**{words}**"
+
+
+def small(words: str) -> str:
+    return f"-# {words}"
+
+
+def code(words: str) -> str:
+    return f"`{words}`"
+
+
+def dotted(*facts: str | None) -> str:
+    return " · ".join(filter(None, facts))
+
+
+def cards(*faces: Card) -> str:
+    """As code and in text style. As emoji, the black suits would vanish on Discord's dark grey."""
+    return " ".join(f"`{face}\N{VARIATION SELECTOR-15}`" for face in faces)
+
+
+def countdown(unix_time: float) -> str:
+    return f"<t:{unix_time:.0f}:R>"
+
+
+def duration(say: Language, seconds: float) -> str:
+    whole = max(1, round(seconds))
+    if whole >= 120 and not whole % 60:
+        return say.plural("{count} minute", "{count} minutes", whole // 60)
+    return say("{seconds} s", seconds=whole)
+
+
+def link(address: Address) -> str:
+    place, channel_id, message_id = address
+    channel = f"https://discord.com/channels/{place.guild_id or '@me'}/{channel_id}"
+    return f"{channel}/{message_id}" if message_id else channel
+
+
+def within(room: int, pieces: Iterable[str], between: str) -> str:
+    """As many as fit. A message holds 4,000 characters, of which an emoji may be two."""
+    kept: list[str] = []
+    for piece in pieces:
+        room -= len((piece + between).encode("utf-16-le")) // 2
+        if room < 0:
+            return between.join((*kept, "…"))
+        kept.append(piece)
+    return between.join(kept)

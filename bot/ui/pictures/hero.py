@@ -1,0 +1,27 @@
+"""The card just turned, drawn large with its verdict."""
+
+from PIL.Image import Image
+
+from bot.rules.cards import Card, weight
+from bot.ui.pictures import cards, marks, palette
+from bot.ui.pictures.pen import Point
+
+SAFE_TILT, HIT_TILT = 4, -6
+# As shares of the card's height.
+BURST_WIDTH, BURST_HEIGHT, RAYS_RADIUS = 1.44, 1.62, 0.92
+BADGE_RADIUS, BADGE_RIGHT, BADGE_UP = 0.146, 0.33, 0.43
+
+
+def put(picture: Image, card: Card, at: Point, height: int, *, crossed: bool = False) -> None:
+    """A hit bursts, a safe card is ticked, and the card that crosses shines."""
+    if weight(card):
+        marks.burst(round(height * BURST_WIDTH), round(height * BURST_HEIGHT)).put(picture, at)
+        cards.put_face(picture, card, at, height, HIT_TILT)
+        return
+    if crossed:
+        marks.rays(round(height * RAYS_RADIUS)).put(picture, at)
+    else:
+        cards.halo(palette.SAFE_GLOW, height, SAFE_TILT).put(picture, at)
+    cards.put_face(picture, card, at, height, SAFE_TILT)
+    corner = at[0] + height * BADGE_RIGHT, at[1] - height * BADGE_UP
+    marks.badge("star" if crossed else "tick", round(height * BADGE_RADIUS)).put(picture, corner)
