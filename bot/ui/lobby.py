@@ -96,7 +96,7 @@ def guest_form(game_id: int, say: Language) -> ui.Modal:
 def _forecast(table: PublicTable, say: Language, forecast: Forecast, drinking: list[Seat]) -> str:
     minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
     amount = counted(say, forecast.sips_each, table.customs.settings.unit if drinking else POINTS)
-    dry = [seat for seat in table.waiting if drinking and seat not in drinking]
+    dry = [seat for seat in table.waiting if drinking and seat.user_id and seat not in drinking]
     if dry:
         each = say("{amount} each, or points for {names}", amount=amount, names=names(say, dry, 3))
     else:

@@ -103,3 +103,51 @@ async def test_luck_is_the_odds_less_the_hits(party):
     assert f"ana · **+{expected:.1f}**" in await party.command(party.ben, "stats", board="luck")
     card = await party.command(party.ben, "stats", player=party.ana)
     assert f"**+{expected:.1f}** (hits: 0, by the odds: {expected:.1f})" in card
+
+
+async def test_a_manager_resets_one_player_or_everyone_after_confirming(party):
+    for winner in (party.ana, party.ana, party.ben):
+        await win(party, winner, party.dee)
+    assert "Manage Server" in await party.command(party.mod, "reset")
+    asking = await party.command(party.admin, "reset", player=party.ana)
+    assert (
+        asking.private
+        and "ana" in asking
+        and "ana · **2**" in await party.command(party.cy, "stats")
+    )
+    assert "Manage Server" in await party.press(party.mod, "Reset", on=asking)
+    await party.press(party.admin, "Reset", on=asking)
+    board = await party.command(party.cy, "stats")
+    assert "ana" not in board and "🥇 `██████` ben" in board
+
+    await party.press(party.admin, "Reset", on=await party.command(party.admin, "reset"))
+    assert "Nobody" in await party.command(party.cy, "stats", board="sips")
+    await win(party, party.ana, party.dee)
+    assert "ana · **1**" in await party.command(party.cy, "stats")
+
+
+async def test_a_card_shows_solo_and_bot_games_when_there_are_no_others(party):
+    await party.deal(party.ana, variant="solo", cards="nnn", length=3)
+    await party.finish()
+    card = await party.command(party.ben, "stats", player=party.ana)
+    assert "solo and bot games" in card and "**1 win** · 1 game" in card and "Duels" not in card
+    await win(party, party.ben, party.ana)
+    card = await party.command(party.ben, "stats", player=party.ana)
+    assert "**0 wins** · 1 game" in card and "1 solo or bot game" in card and "Duels" not in card
+
+
+async def test_a_game_stopped_before_any_flip_is_no_game(party):
+    await party.deal(party.ana, party.ben)
+    await party.command(party.ana, "stop")
+    assert "No games" in await party.command(party.ana, "stats", player=party.ana)
+    assert "No game has finished" in await party.command(party.ana, "night")
+
+
+async def test_a_card_has_menus(party):
+    await win(party, party.ana, party.ben)
+    card = await party.command(party.ben, "stats", player=party.ana)
+    card = await party.choose(party.ben, "Period", "Tonight", on=card)
+    assert "ana\n-# Tonight" in card and "**1 win**" in card
+    card = await party.choose(party.ben, "Game", "Speed Bridge", on=card)
+    assert "ana\n-# Tonight · Speed Bridge\nNo games" in card
+    assert "Crossings" in await party.choose(party.ben, "Board", "Crossings", on=card)

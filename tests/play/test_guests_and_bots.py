@@ -1,0 +1,138 @@
+import re
+
+import pytest
+
+from tests.decks import VARIANTS, seed_dealing
+from tests.play.test_your_way import tables_holding
+
+
+async def add_guest(party, sponsor, name, points=False, on=None):
+    form = await sponsor.click(
+        party.channel.last_message if on is None else on, label="Add a guest"
+    )
+    return party._answer(await sponsor.submit_modal(form, {"name": name, "dry": points}))
+
+
+async def deal(party, cards, duel=False):
+    party.next_seed = seed_dealing(cards, duel)
+    return await party.press(party.ana, "Deal")
+
+
+async def test_a_whole_party_plays_on_one_phone(party):
+    await party.lobby(party.ana, length=3)
+    await add_guest(party, party.ana, "Sam", points=True)
+    await party.command(party.ana, "join", guest="  Kim  Lee ")
+    assert "**Sam** · with ana" in party.table and "points for Sam" in party.table
+    table = await deal(party, "JJnnn")
+    assert table.on_turn == "Sam" and "ana presses for this guest" in table
+    assert "not in this game" in await party.press(party.ben, "Flip")
+
+    table = await party.press(party.ana, "Flip")
+    assert table.headline == "💥 Sam takes 1 point" and table.on_turn == "Kim Lee"
+    assert await party.press(party.ana, "Flip") is None, "a fast second tap"
+    assert party.table.text == table.text
+    await party.restart()
+    await party.wait(30)
+    [reminder] = party.reminders
+    assert "Kim Lee's turn" in reminder and reminder.stored.ping_user_ids == [party.ana.id]
+    assert "Kim Lee takes 1 sip" in await party.press(party.ana, "Flip")
+    await party.wait(1.2)
+    end = await party.press(party.ana, "Run")
+    assert "ana crosses" in end and "🥇 ana 1 · Sam 0 · Kim Lee 0" in end
+    assert "Nobody" in await party.command(party.ana, "stats"), "one user is no contest"
+
+    lobby = await party.press(party.ana, "Next game", on=end)
+    assert "**Sam** · with ana" in lobby and "**Kim Lee**" in lobby and "points for Sam" in lobby
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("x" * 21, "1 to 20"), ("\u200b ", "1 to 20"), ("BEN", "already a")]
+)
+async def test_a_guest_needs_a_fitting_name_and_a_seated_sponsor(party, name, reason):
+    await party.lobby(party.ana, party.ben)
+    assert reason in await party.command(party.ana, "join", guest=name)
+    assert (await party.command(party.cy, "join", guest="Sam")).labels == ["Join"]
+    assert "with" not in party.table
+
+
+@pytest.mark.parametrize("name", ["@everyone <@1>", "[a](https://b.c)", "# **a**\n> b", "{name}"])
+async def test_a_guests_name_stays_text(party, name):
+    await party.lobby(party.ana, length=3)
+    await party.command(party.ana, "join", guest=name)
+    seen = [party.table, await deal(party, "nnn")]
+    await party.wait(30)
+    seen += [*party.reminders, await party.press(party.ana, "Run")]
+    seen += [await party.press(party.ana, label) for label in ("Game log", "Recap")]
+    for screen in seen:
+        assert " ".join(name.split()) in re.sub(r"\\|\u200b", "", screen.text)
+        assert not re.search(r"@everyone|<@1>|//b|\[a\]|\*\*a\*|(?m:^[#>] )", screen.text)
+
+
+async def test_guests_can_be_removed_and_leave_and_are_erased_with_their_sponsor(party):
+    await party.lobby(party.ana, party.ben, party.cy, guesses=False)
+    for name in ("Sam", "Kim"):
+        await party.command(party.cy, "join", guest=name)
+    assert not (await party.press(party.ben, "More")).menus
+    panel = await party.press(party.cy, "More")
+    await party.choose(party.cy, "Remove a guest or a bot", "Kim", on=panel)
+    assert "**Kim**" not in party.table
+
+    await deal(party, "JJK")
+    await party.move("Flip", "Flip")
+    await party.wait(2)
+    await party.press(party.cy, "Flip")
+    assert "Sam (left) 3 sips" in await party.press(party.cy, "Leave")
+    await party.press(party.cy, "Join")
+    await party.command(party.cy, "join", guest="sam")
+    assert "Sam 3 sips" in party.table
+    await party.command(party.ana, "stop")
+    await party.press(party.cy, "Erase", on=await party.command(party.cy, "forget"))
+    for trace in ("Sam", "Kim", party.cy.id):
+        assert await tables_holding(party.db, trace) == []
+    assert "Sam" not in await party.command(party.ana, "night")
+
+
+@pytest.mark.parametrize("key", [key for key, variant in VARIANTS.items() if not variant.solo])
+async def test_someone_alone_plays_any_game_against_bots(party, key):
+    await party.lobby(party.ana, variant=key)
+    for _ in range(3):
+        await party.press(party.ana, "Add a bot")
+    assert "Add a bot" not in party.table.labels and "Bot 3" in party.table
+    await party.press(party.ana, "Deal")
+    await party.restart()
+    end = await party.finish()
+    assert "🏆" in end.headline and not party.reminders
+    assert "Time's up" not in await party.press(party.ana, "Game log")
+    assert "Nobody" in await party.command(party.ana, "stats", board="sips")
+    lobby = await party.press(party.ana, "Next game", on=end)
+    assert lobby.text.count("Bot") == 2 and "The bot" in lobby
+    if VARIANTS[key].duel:
+        assert not re.search(r"ana.*queue", lobby.text), "bots never duel each other"
+
+
+async def test_a_bot_plays_one_card_at_a_time(party):
+    await party.lobby(party.ana)
+    await party.press(party.ana, "Add a bot")
+    await deal(party, "nnn")
+    for seconds, to_go in ((2.4, 10), (0.1, 9), (1.4, 9), (0.1, 8)):
+        await party.wait(seconds)
+        assert f"{to_go} cards to go" in party.table
+
+
+@pytest.mark.parametrize("dealt", [False, True])
+async def test_a_table_with_only_bots_left_ends(party, dealt):
+    await party.lobby(party.ana)
+    for label in ("Add a bot", "Add a bot", "Deal")[: 2 + dealt]:
+        await party.press(party.ana, label)
+    assert (await party.press(party.ana, "Leave")).over
+
+
+async def test_a_game_with_two_users_counts_whoever_else_plays(party):
+    await party.lobby(party.ana, party.ben, length=3)
+    await party.press(party.ana, "Add a bot")
+    await party.command(party.ana, "join", guest="Sam")
+    await deal(party, "nnn")
+    await party.move("Run")
+    assert "ben · **1**" in await party.command(party.ana, "stats")
+    board = await party.command(party.ana, "stats", board="sips")
+    assert "ana · **1 sip**" in board and "Sam" not in board and "number 1 of 1" in board

@@ -1,0 +1,140 @@
+import re
+from collections import Counter, defaultdict
+from contextlib import suppress
+from random import Random
+
+from bot.rules.cards import weight
+from bot.rules.events import Flipped, Hit
+from bot.rules.house_rules import Options
+from bot.rules.refusals import Refused
+from bot.storage import open_database
+from bot.tables import extra_seats, guessing, lobby, seating, timing, turns, waiting
+from bot.tables.night import read_night
+from bot.tables.table import User
+from tests.decks import VARIANTS, seed
+from tests.play.test_stats import win
+from tests.tabletop import Tabletop
+
+HOUR = 3600
+
+
+async def test_each_end_screen_has_the_nights_standings_and_the_recap_its_champion(party):
+    await win(party, party.ben, party.ana)
+    await win(party, party.cy, party.ana)
+    assert "🥇 ben 1 · 🥇 cy 1 · ana 0" in party.table and "game 2 tonight" in party.table
+    assert "ben and cy share the night" in await party.command(party.dee, "night")
+    await party.deal(party.ana, party.cy, cards="nnnnn", length=5)
+    end = await party.move("Run")
+    assert "🥇 cy 2 · 🥈 ben 1 · ana 0" in end and "**ana** · 1 sip · 3 tonight" in end
+
+    recap = await party.press(party.dee, "Recap")
+    assert not recap.private and recap.has_picture and not recap.stored.ping_user_ids
+    title, games, *rest = recap.text.splitlines()
+    assert title == "## 🏆 cy wins the night!" and "3 games" in games
+    assert rest == [
+        "🥇 **cy** · 2 wins · 2 games",
+        "🥈 **ben** · 1 win · 1 game",
+        "▫️ **ana** · 0 wins · 3 games",
+        "🔥 Longest run · **cy** · 5 safe cards",
+        "🍀 Luckiest · **cy** · 2.5 hits dodged",
+    ]
+    assert "cy · **2**" in await party.press(party.ana, "Leaderboard", on=recap)
+
+
+async def test_a_night_is_the_twelve_hours_up_to_the_latest_game_in_its_channel(party):
+    home = party.channel
+    for winner, hours in ((party.ana, 7), (party.ben, 6), (party.ben, 11)):
+        await win(party, winner, party.dee)
+        await party.wait(hours * HOUR)
+    party.channel = party.guild.create_text_channel("elsewhere")
+    await win(party, party.cy, party.dee)
+    party.channel = home
+    await party.lobby(party.ana)
+    assert "Defending" not in party.table
+    await party.command(party.ana, "stop")
+
+    await party.wait(2 * HOUR)
+    morning_after = await party.command(party.ana, "night")
+    assert "ben wins the night" in morning_after and "2 games" in morning_after
+    assert "ana" not in morning_after and "cy" not in morning_after
+    assert "ana wins the night" in await party.press(party.ana, "Recap", on=party.messages[0])
+    await party.lobby(party.ana)
+    assert "Defending the title: ben" in party.table and "tonight" not in party.table
+
+
+async def test_a_queue_is_offered_quick_duels_and_told_its_wait(party):
+    await party.lobby(party.ana, party.ben, variant="diamond")
+    assert "Quick duels" not in party.table.labels and "waits" not in party.table
+    for friend in (party.cy, party.dee):
+        await party.press(friend, "Join")
+
+    def minutes():
+        return [int(n) for n in re.findall(r"bout (\d+) minute", party.table.text)]
+
+    duel, wait = minutes()
+    assert wait == 2 * duel
+    assert "First to 1 crossing" in await party.press(party.dee, "Quick duels")
+    assert minutes()[1] < wait / 2 and "Quick duels" not in party.table.labels
+
+
+def random_game(game_id, now, random, counted):
+    """Play one, and count what each name did from what could be seen of it."""
+    users = [User(n, f"user{n}") for n in range(1, 22)]
+    variant = random.choice([VARIANTS["double_down"], VARIANTS["classic"], VARIANTS["diamond"]])
+    top = Tabletop(variant, Options(), users[0], game_id=game_id, channel=7, now=now)
+    top.do(lobby.choose_guesses, users[0], True)
+    top.do(extra_seats.add_guest, users[0], "Sam")
+    top.do(extra_seats.add_bot, users[0])
+    for user in random.sample(users[1:20], random.choice([1, 3, 17])):
+        top.do(seating.join, user)
+    top.do(lobby.deal, users[0], seed(game_id))
+    runs = Counter()
+    while (table := top.table).live:
+        guesser, hit = random.choice(users), random.random() < 0.3
+        with suppress(Refused):
+            top.do(guessing.guess, guesser, hit)
+        open_guesses = top.table.state.guesses
+        names = {seat.id: seat.name for seat in top.table.seats}
+        if table.active.user_id:
+            move = random.choice(table.rules.choices(table.game))
+            top.do(turns.play, User(table.active.user_id, ""), move.kind, move.pick)
+        else:
+            top.do(lambda table, _: waiting.time_up(table, timing.due(table)))
+        name = table.active.name
+        for event in top.entries[-1].events:
+            if isinstance(event, Flipped):
+                was_hit = weight(event.card) > 0
+                runs[name] = 0 if was_hit else runs[name] + 1
+                counted["best_run"][name] = max(counted["best_run"][name], runs[name])
+                for seat_id, guess in open_guesses.items():
+                    counted["guess_points"][names[seat_id]] += (guess == was_hit) * (1 + was_hit)
+            counted["gambles"][name] += isinstance(event, Hit) and event.drawn is not None
+    for number, tally in enumerate(table.game.tallies):
+        counted["games"][table.at(number).name] += 1
+        counted["luck"][table.at(number).name] += tally.expected_hits - tally.hits
+    counted["wins"][table.at(table.game.ending.winner).name] += 1
+    return top
+
+
+async def test_standings_and_awards_equal_a_recount(config):
+    random, seen = Random(3), set()
+    async with open_database(config) as db:
+        for day, games in enumerate((1, 2, 3, 6), 1):
+            counted = defaultdict(Counter)
+            for number in range(games):
+                now = day * 24 * HOUR + number * HOUR
+                await random_game(day * 10 + number, now, random, counted).save(db)
+            night = await read_night(db, 7, now + 9 * HOUR)
+            assert len(night.game_ids) == games
+            assert {e.name: e.games for e in night.standings} == counted["games"]
+            assert +Counter({e.name: e.wins for e in night.standings}) == counted["wins"]
+            assert [e.wins for e in night.standings] == sorted(
+                (e.wins for e in night.standings), reverse=True
+            )
+            assert 1 <= len(night.awards) <= 3
+            for feat, winners, score in night.awards:
+                best = round(max(counted[feat].values()), 1)
+                expected = {name for name, n in counted[feat].items() if round(n, 1) == best}
+                assert ({each.name for each in winners}, score) == (expected, best)
+                seen.add(feat)
+    assert seen == {"guess_points", "gambles", "best_run", "luck"}

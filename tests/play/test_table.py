@@ -1,0 +1,174 @@
+"""What a friend who is half watching reads, sees and presses."""
+
+import pytest
+import simcord
+
+from bot.ui.layouts import diamond, line
+from tests.decks import VARIANTS
+
+GAMBLE, DUEL = {"length": 3, "double_down": True}, {"variant": "diamond"}
+ACROSS = "Flip Left Left Left Flip"
+
+
+@pytest.fixture
+def scenes(monkeypatch):
+    """What the pictures were asked to show. tests/ui checks that they show what they are asked."""
+    asked = []
+    for layout in (line, diamond):
+        draw = layout.picture.draw
+        monkeypatch.setattr(layout.picture, "draw", lambda s, draw=draw: asked.append(s) or draw(s))
+    return asked
+
+
+@pytest.mark.parametrize(
+    ("options", "cards", "moves", "headline", "detail"),
+    [
+        ({}, "Kn", "Flip Flip", "✅ ana is safe", "Before: ben 3 sips"),
+        ({}, "nn", "Flip Flip", "✅ ben: 2 safe cards", "8 cards to go"),
+        ({}, "nnnnn", "Flip " * 5, "🔥 ben: 5 in a row!", "5 cards to go"),
+        ({"length": 3}, "nn", "Flip Flip", "😬 One card to go!", "1 card to go"),
+        ({"length": 3}, "nnQ", "Run", "💔 Bust on the last card!", "**ben takes 2 sips**"),
+        ({"length": 3, "restart": "shuffle"}, "nnQ", "Run", "💔 Bust on the last card!", "2 sips"),
+        ({"length": 3}, "nnJn", "Run Flip", "🏆 ana steals it in one flip!", "ben takes **1 sip**"),
+        (GAMBLE, "K..r", "Flip Red", "🎲 Right colour: halved!", "takes 2 sips"),
+        (GAMBLE, "K..r", "Flip Black", "🎲 Wrong colour: doubled!", "takes 6 sips"),
+        (DUEL | {"crossings": 2}, "nn.n..n.n", ACROSS, "🎯 Match point for ana!", "**5 sips**"),
+        (DUEL, "nn.n..n.n", ACROSS, "🌉 ana crosses!", "ben takes **5 sips**"),
+        (DUEL | {"crossings": 1}, "nn.n..n", ACROSS[:-5], "😬 One card for the match!", "row 5"),
+        (DUEL, "nn.n..n.K", ACROSS, "💔 Bust on the last card!", "**ana takes 5 sips**"),
+    ],
+)
+async def test_each_moment_has_its_headline(party, options, cards, moves, headline, detail):
+    await party.deal(party.ana, party.ben, cards=cards, **options)
+    table = await party.move(*moves.split())
+    assert table.headline == headline and detail in table
+
+
+@pytest.mark.parametrize("key", VARIANTS)
+async def test_three_players_take_ten_lines_at_most_and_nobody_is_mentioned(party, key):
+    players = [party.ana, party.ben, party.cy][: VARIANTS[key].room]
+    table = await party.deal(*players, variant=key)
+    places = {}
+    while not table.over:
+        assert len(table.text.splitlines()) <= 10 and "<@" not in table
+        for place, button in enumerate(p for p in table.parts if "custom_id" in p):
+            _, _, step, action = button["custom_id"].split(":")
+            assert places.setdefault(action, place) == place
+            assert (step == "0") == (action in ("join", "leave", "more"))
+        await party.send_id(party.active, table.next_move, table)
+        table = party.table
+    assert len(table.text.splitlines()) <= 10
+    if VARIANTS[key].duel:
+        assert [places[action] for action in ("left", "flip", "middle", "right")] == [0, 1, 1, 2]
+
+
+async def test_a_drink_stays_in_view_while_others_come_go_and_flip(party):
+    await party.deal(party.ana, party.ben, party.cy, cards="Knnn")
+    await party.move("Flip", "Flip", "Flip")
+    for label in ("Join", "Leave") * 2:
+        await party.press(party.dee, label)
+    assert "Before: ben 3 sips" in await party.move("Flip")
+
+
+async def test_more_offers_each_person_what_they_may_do(party):
+    await party.deal(party.ana, party.ben)
+    everyone = ["Move down", "How to play", "Points for me"]
+    panel = await party.press(party.ana, "More")
+    assert panel.private and panel.labels == ["Pause", *everyone, "Add a guest", "Skip ben", "Stop"]
+    assert [option["label"] for option in panel.menus["Kick someone"]["options"]] == ["ben"]
+    own = await party.press(party.ben, "More")
+    assert own.labels == ["Pause", *everyone, "Add a guest"] and not own.menus
+    assert (await party.press(party.cy, "More")).labels == everyone
+    assert "Only the host" in await party.press(party.ben, "Stop", on=panel)
+
+
+async def test_a_paused_table_shows_the_drink_that_is_pending(party):
+    await party.deal(party.ana, party.ben, variant="double_down", cards="K")
+    await party.move("Flip")
+    await party.more(party.ana, "Pause")
+    assert "**3 sips** to take" in party.table
+    assert party.table.labels == ["Join", "Leave", "More", "Resume"]
+
+
+async def test_the_lobby_states_every_rule_and_its_rules_page_follows_them(party):
+    await party.lobby(party.ana, variant="speed", length=5)
+    assert "30 s clock · 5-card bridge" in party.table
+    page = await party.press(party.ben, "How to play")
+    assert page.private and "5 face-down cards" in page and "30 s" in page
+
+
+@pytest.mark.parametrize(
+    ("key", "true", "untrue"),
+    [
+        ("solo", "starts again from its first card", "next player"),
+        ("speed", "You have 30 s", "Run"),
+        ("royal_decree", "**plus** 1, 2, 3 or 4", "rising to"),
+        ("diamond", "1 sip on your first row, rising to 5 sips", "plus"),
+        ("double_down", "whether the deck's top card is **Red** or **Black**", "clock"),
+    ],
+)
+async def test_each_rules_page_is_true_of_its_variant(party, key, true, untrue):
+    page = await party.command(party.ana, "rules", variant=key)
+    assert true in page and untrue not in page
+
+
+async def test_the_line_picture_follows_the_game(party, scenes):
+    await party.deal(party.ana, party.ben, cards="nnKrnn", length=3, double_down=True)
+    assert (scenes[-1].to_go, scenes[-1].turned) == (3, ())
+    await party.move("Run")
+    open_call = scenes[-1]
+    assert (open_call.to_go, open_call.coming, open_call.ending) == (0, 3, None)
+    assert f"`{open_call.turned[-1]}`" in party.table and open_call.turned[-1][0] == "K"
+    await party.move("Red")
+    called = scenes[-1]
+    assert (called.to_go, called.added, called.coming, called.call_won) == (3, 3, 0, True)
+    assert f"→ `{called.drawn}`" in party.table
+    await party.move("Flip")
+    assert (scenes[-1].to_go, scenes[-1].added, scenes[-1].drawn) == (2, 0, None)
+    await party.finish()
+    assert scenes[-1].ending == "crossed"
+
+
+async def test_the_duel_picture_follows_the_game(party, scenes):
+    await party.deal(party.ana, party.ben, variant="diamond", cards="n.K.....n")
+    await party.move("Flip", "Right")
+    hit = scenes[-1]
+    assert (hit.hero[0], hit.hero_seat, hit.hero_row) == ("K", 0, 2)
+    assert (hit.active, hit.open_places, hit.path, hit.replaced) == (1, (8,), (), (0, 2))
+    await party.move("Flip")
+    safe = scenes[-1]
+    assert (safe.hero_seat, safe.hero_row, safe.path, safe.replaced) == (
+        1,
+        1,
+        ((8, safe.hero),),
+        (),
+    )
+
+
+async def test_on_a_clock_an_open_call_on_the_last_card_is_no_win(party):
+    await party.deal(party.ana, party.ben, cards="nnQ", length=3, double_down=True, timer=30)
+    assert "🚶⬜⬜🏁" in await party.move("Flip", "Flip", "Flip")
+
+
+async def test_a_new_server_is_greeted_once_with_a_way_to_play(party):
+    async def invited():
+        payload = simcord.backend.serializers.guild_create_payload(party.env.backend, stored)
+        payload.pop("unavailable", None)
+        party.env.backend.emit("GUILD_DELETE", {"id": str(party.guild.id)})
+        party.env.backend.emit("GUILD_CREATE", payload)
+        await party.env.settle()
+
+    party.guild = party.env.create_guild("New")
+    await party.env.settle()
+    party.channel, ana = (
+        party.guild.create_text_channel("general"),
+        party.guild.add_member(party.ana.user),
+    )
+    stored = party.env.backend.guilds[party.guild.id]
+    await invited()
+    await invited()
+    [hello] = party.messages
+    assert hello.labels == ["Play", "How to play"]
+    assert "face-down cards" in await party.press(ana, "How to play", on=hello)
+    assert "Deal" in (await party.press(ana, "Play", on=hello)).labels
+    assert party.messages[0].text == hello.text
