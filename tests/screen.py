@@ -57,7 +57,7 @@ class Screen:
 
     @property
     def headline(self):
-        return re.search(r"^### (.*)", self.text, re.MULTILINE)[1]
+        return re.search(r"^###? (?!⏱️ |⏸️ .*<t:)(.*)", self.text, re.MULTILINE)[1]
 
     @property
     def over(self):

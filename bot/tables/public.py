@@ -52,6 +52,10 @@ class PublicTable:
     paused_until: float | None = None
     clock_ends: float | None = None
 
+    @property
+    def has_room(self) -> bool:
+        return sum(seat.present for seat in self.seats) < self.variant.room
+
     def at(self, number: int) -> Seat:
         return next(seat for seat in self.seats if seat.number == number)
 

@@ -18,11 +18,12 @@ def end_screen(
     table: PublicTable, view: View, layout: AnyLayout, night: Night | None, *, pictures: bool
 ) -> Message:
     assert view.ending
-    say, news = layout.say, headline.news(table, view, layout)
+    say, board = layout.say, layout.board(table, view)
+    news = headline.news(table, view, layout, board.trail)
     winner = view.ending.winner if table.ranked else None
     parts = [
         text(
-            f"### {news.headline}",
+            f"## {news.headline}",
             within(900, news.details, " · "),
             headline.earlier_penalties(table, say),
         ),
@@ -32,14 +33,14 @@ def end_screen(
             night and _tonight(say, night),
             _up_next(table, say, view.ending.winner),
         ),
+        row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)),
         row(
-            button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success),
             night and button(say("Recap"), ButtonId(table.id, "recap")),
             button(say("Game log"), ButtonId(table.id, "log")),
         ),
     ]
     accent = GREY if winner is None else GOLD
-    return framed(table, layout, layout.board(table, view), parts, accent, pictures=pictures)
+    return framed(table, layout, board, parts, accent, pictures=pictures)
 
 
 def _ranking(

@@ -1,45 +1,44 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from bot.rules.cards import colour, weight
-from bot.rules.events import Crossed, Cut, Ended, Event, Flipped, Hit, TimedOut
+from bot.rules.cards import Cards, colour, weight
+from bot.rules.events import Crossed, Ended, Flipped, Hit, TimedOut
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.units import worded
 from bot.ui import story
-from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import bold, cards, dotted, name, small, within
+from bot.ui.layouts.base import AnyLayout, Moment
+from bot.ui.markup import cards, name, small, within
 
 LONG_RUN = 5
+# As many as fit on one line of a phone.
 _CARDS_SHOWN = 4
 _EARLIER_SHOWN = 2
-_COMMON_EVENTS = get_args(Event)
 
 
 class News(NamedTuple):
     headline: str
     details: list[str]
-    # Someone has just been dealt a penalty.
-    bad: bool = False
 
 
-def news(table: PublicTable, view: View, layout: AnyLayout) -> News:
+def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> News:
     say, latest = layout.say, table.news[-1] if table.news else Entry(None, ())
-    plain = _plainly(table, view, layout, latest)
     moment = layout.moment(table, view, latest)
-    details = plain.details
-    if moment.headline and not view.ending and (plain.bad and not _is_crossing(latest)):
-        details = [bold(plain.headline.partition(" ")[2]), *details]
-    own = [layout.tell(table, e) for e in latest.events if not isinstance(e, _COMMON_EVENTS)]
-    details = [*details, moment.remark, *own]
+    if view.ending:
+        headline, details = _ending(table, layout, latest, view.ending)
+    elif any(isinstance(event, Flipped | Hit | TimedOut) for event in latest.events):
+        headline, details = _play(table, view, layout, latest, moment, trail)
+    else:
+        headline, details = _anything_else(table, view, layout, latest)
+
     if latest.by is not None and latest.move and latest.move.kind in ("flip", "run"):
         details.append(say("flipped by {name}", name=name(say, table.seat(latest.by))))
     if latest.host is not None:
         details.append(say("{name} is now the host", name=name(say, table.seat(latest.host))))
-    return News(moment.headline or plain.headline, [d for d in details if d], plain.bad)
+    return News(moment.headline or headline, [detail for detail in details if detail])
 
 
 def earlier_penalties(table: PublicTable, say: Language) -> str:
@@ -53,85 +52,79 @@ def earlier_penalties(table: PublicTable, say: Language) -> str:
     return small(say("Before: {penalties}", penalties=within(250, owed, " · "))) if owed else ""
 
 
-def _is_crossing(entry: Entry) -> bool:
-    return any(isinstance(event, Crossed) for event in entry.events)
+def _ending(table: PublicTable, layout: AnyLayout, latest: Entry, ending: Ended) -> News:
+    say = layout.say
+    if any(isinstance(event, Flipped) for event in latest.events):
+        details = story.shares(table, say, latest.owed)
+    else:
+        details = story.tell(table, layout, latest)[:-1]
+    if latest.note == "kicked":
+        details.append(story.note(table, say, latest))
+    return News(story.verdict(table, say, latest, ending), details)
 
 
-def _plainly(table: PublicTable, view: View, layout: AnyLayout, latest: Entry) -> News:
-    """The headline that any game would give this entry."""
-    say, events = layout.say, latest.events
-    flips = [event for event in events if isinstance(event, Flipped)]
-    turned = cards(*(flip.card for flip in flips[-_CARDS_SHOWN:]))
-    if view.ending:
-        told = story.tell(table, layout, _without_ending(latest)) if not flips else []
-        if latest.note == "kicked":
-            told.append(story.note(table, say, latest))
-        owed = story.shares(table, say, latest.owed) if flips else []
-        return News(story.verdict(table, say, latest, view.ending), [" ".join(owed), *told])
+def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: Entry) -> News:
+    say, told = layout.say, story.tell(table, layout, latest)
+    if told and (latest.move or latest.note):
+        return News(told[0], told[1:])
+    first = name(say, table.at(view.active))
+    return News(
+        "🃏 " + say("{name} starts", name=first), told[-1:] or [say("Good luck, everyone!")]
+    )
 
-    match next((e for e in events if isinstance(e, Hit | Crossed | TimedOut)), None):
-        case Hit() as hit:
-            return _hit(table, layout, latest, hit, turned)
+
+def _play(
+    table: PublicTable, view: View, layout: AnyLayout, latest: Entry, moment: Moment, trail: Cards
+) -> News:
+    say, owes = layout.say, story.shares(table, layout.say, latest.owed)
+    flips = [event for event in latest.events if isinstance(event, Flipped)]
+    also = [
+        story.sentence(table, layout, latest, event, {})
+        for event in latest.events
+        if not isinstance(event, Flipped | Hit | Crossed | TimedOut)
+    ]
+    match next((e for e in latest.events if isinstance(e, Hit | Crossed | TimedOut)), None):
+        case Hit(card=card, call=call, drawn=drawn) if drawn:
+            won = colour(drawn) == call
+            headline = "🎲 " + (
+                say("Right colour: halved!") if won else say("Wrong colour: doubled!")
+            )
+            details = [*owes, f"{cards(card)} → {cards(drawn)}"]
+        case Hit(card=card) if latest.move and latest.move.kind == "timeout":
+            headline, details = "⏰ " + say("No call in time"), [*owes, cards(card)]
+        case Hit(card=card) if moment.headline:
+            headline, details = moment.headline, [*owes, cards(card)]
+        case Hit(seat, card):
+            who, amount = name(say, table.at(seat)), worded(say, latest.owed.get(seat, {}))
+            headline = "💥 " + say("{name} takes {amount}", name=who, amount=amount or "0")
+            details = [
+                cards(*[flip.card for flip in flips][-_CARDS_SHOWN:] or [card]),
+                moment.remark,
+            ]
         case Crossed(seat):
-            crosses = say("{name} crosses!", name=name(say, table.at(seat)))
-            return News(f"🌉 {crosses}", [*story.shares(table, say, latest.owed), turned], bad=True)
-        case TimedOut(seat):
-            return News("⏰ " + say("Time's up!"), story.shares(table, say, latest.owed), bad=True)
-    if flips:
-        owed = story.shares(table, say, latest.owed)
-        return _flip(table, view, say, flips[-1], [*owed, turned])
-    if latest.move is None and latest.note is None:
-        cut = (
-            story.tell(table, layout, latest)[-1:]
-            if any(isinstance(e, Cut) for e in events)
-            else []
-        )
-        first = name(say, table.at(view.active))
-        return News(
-            "🃏 " + say("{name} starts", name=first),
-            cut or [say("The cards are dealt. Good luck!")],
-        )
-    first, *rest = story.tell(table, layout, latest) or ["🃏"]
-    return News(first, rest, bad=bool(latest.owed))
+            headline, details = "🌉 " + say("{name} crosses!", name=name(say, table.at(seat))), owes
+        case TimedOut():
+            headline, details = "⏰ " + say("Time's up!"), owes
+        case _:
+            headline, turned = _flip(table, view, say, flips[-1], trail)
+            details = [*owes, turned, moment.remark]
+    return News(headline, [*details, *also])
 
 
-def _without_ending(entry: Entry) -> Entry:
-    events = tuple(event for event in entry.events if not isinstance(event, Ended))
-    return Entry(entry.move, events, owed=entry.owed, by=entry.by)
-
-
-def _flip(table: PublicTable, view: View, say: Language, flip: Flipped, details: list[str]) -> News:
+def _flip(
+    table: PublicTable, view: View, say: Language, flip: Flipped, trail: Cards
+) -> tuple[str, str]:
+    """The headline for a card that costs nothing yet, and the cards of the run so far."""
     who, run = name(say, table.at(flip.seat)), view.tallies[flip.seat].safe_run
     if weight(flip.card):
-        return News(
-            "💥 " + say("{name} hits {card}", name=who, card=cards(flip.card)), [], bad=True
-        )
+        return "💥 " + say("{name} hits {card}", name=who, card=cards(flip.card)), ""
+    turned = cards(*trail[-min(run, _CARDS_SHOWN) :] or [flip.card])
     if run >= LONG_RUN:
         streak = say.plural("{name}: {count} in a row!", "{name}: {count} in a row!", run, name=who)
-        return News(f"🔥 {streak}", details)
+        return f"🔥 {streak}", turned
     if run > 1:
         streak = say.plural(
             "{name}: {count} safe card", "{name}: {count} safe cards", run, name=who
         )
-        return News(f"✅ {streak}", details)
-    return News("✅ " + say("{name} is safe", name=who), details)
-
-
-def _hit(table: PublicTable, layout: AnyLayout, latest: Entry, hit: Hit, turned: str) -> News:
-    say = layout.say
-    values = {"name": name(say, table.at(hit.seat)), "amount": worded(say, latest.owed[hit.seat])}
-    takes = say("{name} takes {amount}", **values)
-    if hit.drawn:
-        drew = dotted(bold(takes), f"{cards(hit.card)} → {cards(hit.drawn)}")
-        if colour(hit.drawn) == hit.call:
-            return News("🎲 " + say("Right colour: halved!"), [drew], bad=True)
-        return News("🎲 " + say("Wrong colour: doubled!"), [drew], bad=True)
-    if latest.move and latest.move.kind == "timeout":
-        return News("⏰ " + say("No call in time"), [bold(takes), cards(hit.card)], bad=True)
-    others = [e for e in latest.events if not isinstance(e, Hit | Flipped)]
-    also = [
-        story.sentence(table, layout, latest, e, {})
-        for e in others
-        if isinstance(e, _COMMON_EVENTS)
-    ]
-    return News(f"💥 {takes}", [turned or cards(hit.card), *also], bad=True)
+        return f"✅ {streak}", turned
+    return "✅ " + say("{name} is safe", name=who), turned

@@ -53,7 +53,7 @@ def lobby(
         target = ButtonId(table.id, action)
         return button(label, target, style.get(action, ButtonStyle.secondary), enabled=enabled)
 
-    room = len(seats) < variant.room
+    room = table.has_room
     bots = sum(seat.controller == "bot" for seat in seats)
     queue = len(seats) > variant.max_players and getattr(table.rules, "crossings", 1) > 1
     quick = queue and "crossings" in variant.accepts

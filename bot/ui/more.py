@@ -11,7 +11,7 @@ from bot.text.language import Language
 from bot.text.units import POINTS
 from bot.ui import house_rules
 from bot.ui.components import GREY, NO_GAME, ButtonId, Choice, Message, button, menu, row, text
-from bot.ui.markup import dotted, name, small
+from bot.ui.markup import name, small
 
 
 def more(
@@ -28,11 +28,10 @@ def more(
     if view and (in_charge or any(seat.number is not None for seat in own)):
         label, action = (say("Resume"), "resume") if table.paused_until else (say("Pause"), "pause")
         pause = button(label, ButtonId(table.id, action))
-    room = sum(seat.present for seat in table.seats) < table.variant.room
     on_points = POINTS in table.customs.amount(user_id, 1)
     host = table.host and say("Host: {name}", name=name(say, table.host))
     parts = [
-        text(small(dotted(house_rules.title(say, table.variant, table.options), host))),
+        text(small(house_rules.title(say, table.variant, table.options)), host and small(host)),
         row(pause, button(say("Move down"), ButtonId(table.id, "down"))),
         row(
             button(say("How to play"), ButtonId(table.id, "help")),
@@ -41,7 +40,7 @@ def more(
     ]
     extras = [
         button(say("Add a guest"), ButtonId(table.id, "ask_guest"))
-        if view and own and room
+        if view and own and table.has_room
         else None,
         None if has_commands else button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget")),
     ]

@@ -14,7 +14,7 @@ from bot.ui.markup import bold, code, duration, small, user_name
 
 
 def _setting(option: str, value: str, meaning: str = "") -> str:
-    return f"{code(option)}: {bold(value)}" + (f" · {meaning}" if meaning else "")
+    return f"{code(option)}: {bold(value)}" + (f"\n{small(meaning)}" if meaning else "")
 
 
 def _switch(say: Language, on: bool) -> str:
@@ -37,10 +37,16 @@ def preferences(say: Language, wishes: Preferences, unit: str) -> Message:
     )
     page = text(
         f"### {say('Your way to play')}",
-        _setting("dry", _switch(say, wishes.dry), say("when on, your penalties are points")),
-        _setting("limit", limit, say("after it, your penalties are points")),
-        _setting("pings", _switch(say, wishes.pings), say("a reminder when it's your turn")),
-        _setting("language", _language(say, wishes.language), say("for what only you see")),
+        _setting("dry", _switch(say, wishes.dry), say("When it is on, your penalties are points.")),
+        _setting("limit", limit, say("Past it, your penalties are points.")),
+        _setting(
+            "pings",
+            _switch(say, wishes.pings),
+            say("You are reminded when the table waits for you."),
+        ),
+        _setting(
+            "language", _language(say, wishes.language), say("This is for what only you see.")
+        ),
         small(hint),
     )
     return Message([page])
@@ -53,7 +59,8 @@ def settings(say: Language, current: Settings, variant: Variant, *, private: boo
         example=code("/bridge settings unit:penny/pennies"),
     )
     idle = say(
-        "before a skip, with a reminder at {time}. A change applies from the next turn.",
+        "An idle player is reminded at {time}, and skipped after this. A change applies from "
+        "the next turn.",
         time=duration(say, current.idle / 3),
     )
     page = text(
@@ -63,7 +70,9 @@ def settings(say: Language, current: Settings, variant: Variant, *, private: boo
         _setting("pictures", _switch(say, current.pictures)),
         _setting("variant", say(variant.name)),
         _setting("idle", duration(say, current.idle), idle),
-        _setting("language", _language(say, current.language), say("for what everyone sees")),
+        _setting(
+            "language", _language(say, current.language), say("This is for what everyone sees.")
+        ),
         small(say("To change one, add it: {example}", example=code("/bridge settings idle:60"))),
     )
     return Message([page])

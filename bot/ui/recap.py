@@ -39,7 +39,7 @@ def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     parts = [
         text(
             f"## {title}",
-            small(dotted(say("Across the Bridge"), games, f"<t:{night.ended_at:.0f}:D>")),
+            small(dotted(say("Across the Bridge"), games, f"<t:{night.ended_at:.0f}:d>")),
         )
     ]
     if pictures and wins:
@@ -67,4 +67,4 @@ def _award(say: Language, award: Award) -> str:
         case "luck":
             title = "🍀 " + say("Luckiest")
             feat = say("{number} hits dodged", number=say.number(award.score, "0.0"))
-    return dotted(title, bold(names(say, award.winners)), feat)
+    return f"{dotted(title, bold(names(say, award.winners)))}\n{small(feat)}"

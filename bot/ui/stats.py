@@ -23,7 +23,7 @@ from bot.ui.components import (
 from bot.ui.markup import MEDALS, bold, code, dotted, small, user_name, within
 
 PAGE_SIZE = 10
-BAR_WIDTH = 6
+BAR_WIDTH = 4
 EVERY_GAME = "*"
 _EMOJI = {"wins": "🏆", "crossings": "🌉", "sips": "💥", "luck": "🍀", "gambles": "🎲"}
 
@@ -88,7 +88,7 @@ def leaderboard(
         # Taking the most is nothing to give a medal for.
         medal = None if query.ranking == "sips" else MEDALS.get(standing.rank)
         who = user_name(say, names.get(standing.user_id, ""))
-        bar = _bar(standing.score, standings[0].score)
+        bar = _bar(standing.score, standings[0].score, "🟦" if query.ranking == "sips" else "🟨")
         lines.append(
             dotted(f"{medal or code(f'{standing.rank:>2}')} {bar} {who}", bold(score(standing)))
         )
@@ -99,8 +99,8 @@ def leaderboard(
         footer = say("{name}: number {rank} of {total}, with {score}", name=who, **values)
     elif caller.games:
         footer = say.plural(
-            "{name}: {count} game played, and nothing here yet",
-            "{name}: {count} games played, and nothing here yet",
+            "{name}: {count} game, no score yet",
+            "{name}: {count} games, no score yet",
             caller.games,
             name=who,
         )
@@ -112,7 +112,7 @@ def leaderboard(
     empty = say(
         "Nobody is on this board yet. {command} begins a game!", command=code("/bridge start")
     )
-    title = f"### {_EMOJI[query.ranking]} {_rankings(say)[query.ranking]}"
+    title = f"## {_EMOJI[query.ranking]} {_rankings(say)[query.ranking]}"
     parts = [
         text(title, small(_scope(say, query))),
         text(*lines or [empty]),
@@ -138,7 +138,7 @@ def player_card(
         lines = _career(say, card, card.career)
     else:
         lines = [say("No games to show yet. {command} begins one!", command=code("/bridge start"))]
-    heading = text(f"### 🃏 {user_name(say, card.name)}", small(scope))
+    heading = text(f"## 🃏 {user_name(say, card.name)}", small(scope))
     return Message([heading, text(*lines), divider(), *_menus(say, query, variants)], GOLD)
 
 
@@ -226,6 +226,6 @@ def _menus(say: Language, query: Query, variants: Mapping[str, Variant]) -> list
     ]
 
 
-def _bar(score: float, best: float) -> str:
+def _bar(score: float, best: float, square: str) -> str:
     filled = max(1, round(BAR_WIDTH * score / best)) if score > 0 else 0
-    return code("█" * filled + "░" * (BAR_WIDTH - filled))
+    return square * filled + "⬛" * (BAR_WIDTH - filled)

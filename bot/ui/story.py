@@ -19,7 +19,7 @@ from bot.tables.wording import share_out
 from bot.text.language import Language
 from bot.text.units import Amount, worded
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import bold, cards, name, names
+from bot.ui.markup import bold, cards, dotted, name, names
 
 
 def tell(table: PublicTable, layout: AnyLayout, entry: Entry) -> list[str]:
@@ -62,9 +62,8 @@ def sentence(
         case Hit(seat):
             return "💥 " + _hit(say, event, who(seat), bold(worded(say, owed[seat])))
         case Crossed(seat):
-            return " ".join(
-                ("🌉", say("{name} crosses!", name=who(seat)), *shares(table, say, owed))
-            )
+            crosses = say("{name} crosses!", name=who(seat))
+            return f"🌉 {crosses} {dotted(*shares(table, say, owed))}".strip()
         case TimedOut(seat):
             amount = bold(worded(say, owed[seat]))
             return "⏰ " + say("{name} runs out of time: {amount}", name=who(seat), amount=amount)
@@ -84,7 +83,7 @@ def sentence(
             return _departure(say, who(seat), by, kicked=how == "kick")
         case Ended():
             return verdict(table, say, entry, event)
-    return " ".join((layout.tell(table, event), *shares(table, say, owed)))
+    return dotted(layout.tell(table, event), *shares(table, say, owed))
 
 
 def shares(table: PublicTable, say: Language, owed: dict[int, Amount]) -> list[str]:
@@ -96,12 +95,12 @@ def shares(table: PublicTable, say: Language, owed: dict[int, Amount]) -> list[s
     for words, numbers in by_amount.items():
         values = {"amount": bold(words), "name": names(say, map(table.at, numbers), most=25)}
         if len(numbers) == 1:
-            lines.append(say("{name} takes {amount}.", **values))
+            lines.append(say("{name} takes {amount}", **values))
         elif len(by_amount) == 1 and len(numbers) > 2:
-            lines.append(say("Everyone else takes {amount}.", amount=bold(words)))
+            lines.append(say("Everyone else takes {amount}", amount=bold(words)))
         else:
             lines.append(
-                say("{names} each take {amount}.", names=values["name"], amount=bold(words))
+                say("{names} each take {amount}", names=values["name"], amount=bold(words))
             )
     return lines
 

@@ -28,27 +28,26 @@ from bot.ui.markup import bold, countdown, dotted, name, names, small, within
 
 def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: bool) -> Message:
     say, board = layout.say, layout.board(table, view)
-    news = headline.news(table, view, layout)
+    news = headline.news(table, view, layout, board.trail)
     details = within(700, filter(None, (*news.details, board.pending)), " · ")
-    first_or_none = say("The first penalty of the game") if table.taken else say("No penalties yet")
-    footer = _next(table, view, say), _scores(table, view, layout)
+    nothing_new = say("The cards can wait.") if table.paused_until else say("Play goes on.")
+    nothing_before = (
+        say("The first penalty of the game") if table.taken else say("No penalties yet")
+    )
     parts = [
         text(
-            f"### {news.headline}",
-            details or (say("The cards can wait.") if table.paused_until else say("Play goes on.")),
-            headline.earlier_penalties(table, say) or small(first_or_none),
+            f"## {news.headline}",
+            details or nothing_new,
+            headline.earlier_penalties(table, say) or small(nothing_before),
         ),
         divider(),
-        text(
-            _turn(table, view, layout, board),
-            _time(table, say),
-            *map(small, [dotted(*footer)] if table.variant.solo else footer),
-        ),
+        text(*_turn(table, view, say, board), *map(small, _scores(table, view, layout))),
         *_moves(table, view, board),
-        _controls(table, say),
+        *_controls(table, say),
         *_guesses(table, say),
     ]
-    accent = GREY if table.paused_until else RED if news.bad else GREEN
+    hit = board.pending or (table.news and table.news[-1].owed)
+    accent = GREY if table.paused_until else RED if hit else GREEN
     return framed(table, layout, board, parts, accent, pictures=pictures)
 
 
@@ -63,14 +62,13 @@ def framed(
 ) -> Message:
     """Under the game's title and its cards."""
     say = layout.say
-    tonight = (
-        say("game {number} tonight", number=table.game_number) if table.game_number > 1 else ""
-    )
-    title = small(dotted(house_rules.title(say, table.variant, table.options), tonight))
+    number = say("game {number}", number=table.game_number) if table.game_number > 1 else ""
+    title = small(dotted(house_rules.title(say, table.variant, table.options), number))
+    clock = f"## {_countdown(table, say) or '⏱️ …'}" if table.options.timer and table.live else ""
     if not (pictures and board.draw):
-        return Message([text(title, board.sketch), *parts], accent)
+        return Message([text(title, clock, board.sketch), *parts], accent)
     alt = say("The cards on the table: {status}", status=board.status)
-    return Message([text(title), picture(alt), *parts], accent, (PICTURE_NAME, board.draw()))
+    return Message([text(title, clock), picture(alt), *parts], accent, (PICTURE_NAME, board.draw()))
 
 
 def seat_label(layout: AnyLayout, seat: Seat) -> str:
@@ -85,52 +83,48 @@ def seat_label(layout: AnyLayout, seat: Seat) -> str:
     return f"{layout.mark(seat.number or 0)} {who}".lstrip()
 
 
-def _turn(table: PublicTable, view: View, layout: AnyLayout, board: Board) -> str:
+def _turn(table: PublicTable, view: View, say: Language, board: Board) -> list[str]:
+    """Whose turn it is, how they stand, and one line on whatever else matters most."""
     seat = table.at(view.active)
-    return dotted(f"👉 {bold(name(layout.say, seat))}", board.status)
+    following = table.next_up and say("Next: {name}", name=name(say, table.next_up))
+    turn = dotted(f"👉 {bold(name(say, seat))}", following or say("Your move"))
+    phone = ""
+    if seat.controller == "guest":
+        sponsor = next(other for other in table.seats if other.person_id == seat.user_id)
+        phone = "📱 " + say("{name} presses for this guest", name=name(say, sponsor))
+    if table.options.timer:  # The clock has the line, at the top.
+        return [turn, dotted(board.status, phone)]
 
-
-def _time(table: PublicTable, say: Language) -> str:
-    """A line of its own only on a clock, where there always is one."""
-    return _countdown(table, say) or "⏱️ …" if table.options.timer else ""
+    idle = table.open_to_stand_ins and "💤 " + say(
+        "Any player may flip for {name}", name=name(say, seat)
+    )
+    queue = table.waiting and say("Queue: {names}", names=names(say, table.waiting, most=2))
+    host = say("Host: {name}", name=name(say, table.host or seat))
+    if table.variant.solo:
+        host = say("Everyone else can watch")
+    return [turn, board.status, small(_countdown(table, say) or idle or phone or queue or host)]
 
 
 def _countdown(table: PublicTable, say: Language) -> str:
     if table.paused_until:
         return "⏸️ " + say("Resumes {when}", when=countdown(table.paused_until))
-    if table.clock_ends:
-        return "⏱️ " + say("Time is up {when}", when=countdown(table.clock_ends))
-    return ""
+    return "⏱️ " + say("Ends {when}", when=countdown(table.clock_ends)) if table.clock_ends else ""
 
 
-def _next(table: PublicTable, view: View, say: Language) -> str:
-    seat = table.at(view.active)
-    facts = ["" if table.options.timer else _countdown(table, say)]
-    if table.open_to_stand_ins:
-        facts.append("💤 " + say("Any player may flip for {name}", name=name(say, seat)))
-    elif seat.controller == "guest":
-        sponsor = next(other for other in table.seats if other.person_id == seat.user_id)
-        facts.append("📱 " + say("{name} presses for this guest", name=name(say, sponsor)))
-    if table.next_up:
-        facts.append(say("Next: {name}", name=name(say, table.next_up)))
-    if table.waiting:
-        facts.append(say("Queue: {names}", names=names(say, table.waiting, most=3)))
-    if table.host and table.next_up and not any(facts[:-1]):
-        facts.append(say("Host: {name}", name=name(say, table.host)))
-    return dotted(*facts)
-
-
-def _scores(table: PublicTable, view: View, layout: AnyLayout) -> str:
-    """Someone who left owing nothing takes up no room."""
-    scores = []
-    for number, tally in enumerate(view.tallies):
-        if (seat := table.at(number)).present or tally.sips:
-            total = worded(layout.say, table.total(number))
-            progress = layout.score(view, number)
-            if len(view.tallies) == 1:
-                return dotted(progress, total)
-            scores.append(" ".join(filter(None, (seat_label(layout, seat), progress, total))))
-    return within(2000, scores, " · ")
+def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:
+    """Someone who left owing nothing takes up no room. Seats with a mark get a line each."""
+    scores = [
+        (
+            seat_label(layout, seat),
+            layout.score(view, number),
+            worded(layout.say, table.total(number)),
+        )
+        for number, tally in enumerate(view.tallies)
+        if (seat := table.at(number)).present or tally.sips
+    ]
+    if layout.mark(0) or len(view.tallies) == 1:
+        return [within(300, filter(None, score), " · ") for score in scores]
+    return [within(2000, (" ".join(filter(None, score)) for score in scores), " · ")]
 
 
 def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
@@ -141,7 +135,7 @@ def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
                 button(
                     move.label,
                     ButtonId(table.id, move.action, view.step),
-                    move.style,
+                    move.style if playable and move.applies else ButtonStyle.secondary,
                     enabled=playable and move.applies,
                     emoji=move.emoji,
                 )
@@ -152,20 +146,18 @@ def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
     ]
 
 
-def _controls(table: PublicTable, say: Language) -> Part:
-    more = button(say("More"), ButtonId(table.id, "more"))
-    resume = None
-    if table.paused_until:
-        resume = button(say("Resume"), ButtonId(table.id, "resume"), ButtonStyle.success)
+def _controls(table: PublicTable, say: Language) -> list[Part]:
     if table.variant.solo:
-        return row(button(say("Give up"), ButtonId(table.id, "leave")), more, resume)
-    room = sum(seat.present for seat in table.seats) < table.variant.room
-    return row(
-        button(say("Join"), ButtonId(table.id, "join"), enabled=room),
-        button(say("Leave"), ButtonId(table.id, "leave")),
-        more,
-        resume,
-    )
+        seats = [button(say("Give up"), ButtonId(table.id, "leave"))]
+    else:
+        seats = [
+            button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room),
+            button(say("Leave"), ButtonId(table.id, "leave")),
+        ]
+    rows = [row(*seats, button(say("More"), ButtonId(table.id, "more")))]
+    if table.paused_until:
+        rows.append(row(button(say("Resume"), ButtonId(table.id, "resume"), ButtonStyle.success)))
+    return rows
 
 
 def _guesses(table: PublicTable, say: Language) -> list[Part]:

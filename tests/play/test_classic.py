@@ -49,7 +49,10 @@ async def test_each_flip_edits_the_one_table_with_one_request(party):
     table = await party.move("Flip", "Flip")
     assert len(party.env.http_requests) == requests + 2 and len(party.messages) == 1
     assert re.search(r"💥 ben takes 2 sips\n`Q.` · \+2 cards", table.text)
-    assert "**ana** · 10 cards to go · 70% safe" in table and "ana 0 sips · ben 2 sips" in table
+    assert (
+        "**ana** · Next: ben\n10 cards to go · 70% safe" in table
+        and "ana 0 sips · ben 2 sips" in table
+    )
 
 
 async def test_others_are_told_privately_whose_turn_it_is(party):

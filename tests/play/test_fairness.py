@@ -11,7 +11,7 @@ def lineup(lobby):
 
 async def wins(party):
     board = await party.command(party.ana, "stats")
-    return dict(re.findall(r"` (\w+) · \*\*(\d+)", board.text))
+    return dict(re.findall(r"(\w+) · \*\*(\d+)", board.text))
 
 
 async def test_whoever_is_not_playing_is_told_where_they_stand(party):
@@ -132,7 +132,7 @@ async def test_a_group_that_never_comes_back_from_a_pause_pays_nothing(party, va
         party.ana, party.ben, variant=variant, cards="J.......J"[: 9 if variant == "diamond" else 1]
     )
     await party.move(*["Flip"] * (2 if variant == "diamond" else 1))
-    totals = re.findall(r"\d+ sips?", party.table.text.splitlines()[-1])
+    totals = re.findall(r"\d+ sips?", party.table.text)[-2:]
     await party.more(party.ana, "Pause")
     await party.wait(15 * 60)
     assert "The pause is over" in party.table and len(party.reminders) == 1

@@ -58,7 +58,7 @@ async def test_a_guess_is_settled_by_the_next_card_and_costs_nothing(party):
         log.stored.attachments[0]["url"]
     )
     recap = await party.press(party.ana, "Recap")
-    assert "Best guesser · **dee** · 2 points" in recap and recap.text.count("dee") == 1
+    assert "Best guesser · **dee**\n-# 2 points" in recap and recap.text.count("dee") == 1
 
 
 async def test_guessing_does_not_hold_up_the_wait(party):

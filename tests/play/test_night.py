@@ -21,7 +21,7 @@ HOUR = 3600
 async def test_each_end_screen_has_the_nights_standings_and_the_recap_its_champion(party):
     await win(party, party.ben, party.ana)
     await win(party, party.cy, party.ana)
-    assert "🥇 ben 1 · 🥇 cy 1 · ana 0" in party.table and "game 2 tonight" in party.table
+    assert "🥇 ben 1 · 🥇 cy 1 · ana 0" in party.table and "· game 2" in party.table
     assert "ben and cy share the night" in await party.command(party.dee, "night")
     await party.deal(party.ana, party.cy, cards="nnnnn", length=5)
     end = await party.move("Run")
@@ -35,8 +35,10 @@ async def test_each_end_screen_has_the_nights_standings_and_the_recap_its_champi
         "🥇 **cy** · 2 wins · 2 games",
         "🥈 **ben** · 1 win · 1 game",
         "▫️ **ana** · 0 wins · 3 games",
-        "🔥 Longest run · **cy** · 5 safe cards",
-        "🍀 Luckiest · **cy** · 2.5 hits dodged",
+        "🔥 Longest run · **cy**",
+        "-# 5 safe cards",
+        "🍀 Luckiest · **cy**",
+        "-# 2.5 hits dodged",
     ]
     assert "cy · **2**" in await party.press(party.ana, "Leaderboard", on=recap)
 
@@ -59,7 +61,7 @@ async def test_a_night_is_the_twelve_hours_up_to_the_latest_game_in_its_channel(
     assert "ana" not in morning_after and "cy" not in morning_after
     assert "ana wins the night" in await party.press(party.ana, "Recap", on=party.messages[0])
     await party.lobby(party.ana)
-    assert "Defending the title: ben" in party.table and "tonight" not in party.table
+    assert "Defending the title: ben" in party.table and "game 3" not in party.table
 
 
 async def test_a_queue_is_offered_quick_duels_and_told_its_wait(party):

@@ -16,12 +16,12 @@ async def test_ties_share_a_rank_and_the_caller_sees_their_place(party):
         await win(party, winner, party.dee)
     board = await party.command(party.cy, "stats")
     assert board.text.splitlines()[2:5] == [
-        "🥇 `██████` ana · **2**",
-        "🥇 `██████` ben · **2**",
-        "🥉 `███░░░` cy · **1**",
+        "🥇 🟨🟨🟨🟨 ana · **2**",
+        "🥇 🟨🟨🟨🟨 ben · **2**",
+        "🥉 🟨🟨⬛⬛ cy · **1**",
     ]
     assert "cy: number 3 of 3" in board
-    assert "dee: 5 games played" in await party.command(party.dee, "stats")
+    assert "dee: 5 games, no score yet" in await party.command(party.dee, "stats")
     assert "mod: no games here" in await party.command(party.mod, "stats")
 
 
@@ -118,7 +118,7 @@ async def test_a_manager_resets_one_player_or_everyone_after_confirming(party):
     assert "Manage Server" in await party.press(party.mod, "Reset", on=asking)
     await party.press(party.admin, "Reset", on=asking)
     board = await party.command(party.cy, "stats")
-    assert "ana" not in board and "🥇 `██████` ben" in board
+    assert "ana" not in board and "🥇 🟨🟨🟨🟨 ben" in board
 
     await party.press(party.admin, "Reset", on=await party.command(party.admin, "reset"))
     assert "Nobody" in await party.command(party.cy, "stats", board="sips")

@@ -27,15 +27,15 @@ def scenes(monkeypatch):
         ({}, "nn", "Flip Flip", "✅ ben: 2 safe cards", "8 cards to go"),
         ({}, "nnnnn", "Flip " * 5, "🔥 ben: 5 in a row!", "5 cards to go"),
         ({"length": 3}, "nn", "Flip Flip", "😬 One card to go!", "1 card to go"),
-        ({"length": 3}, "nnQ", "Run", "💔 Bust on the last card!", "**ben takes 2 sips**"),
+        ({"length": 3}, "nnQ", "Run", "💔 Bust on the last card!", "ben takes **2 sips**"),
         ({"length": 3, "restart": "shuffle"}, "nnQ", "Run", "💔 Bust on the last card!", "2 sips"),
         ({"length": 3}, "nnJn", "Run Flip", "🏆 ana steals it in one flip!", "ben takes **1 sip**"),
-        (GAMBLE, "K..r", "Flip Red", "🎲 Right colour: halved!", "takes 2 sips"),
-        (GAMBLE, "K..r", "Flip Black", "🎲 Wrong colour: doubled!", "takes 6 sips"),
+        (GAMBLE, "K..r", "Flip Red", "🎲 Right colour: halved!", "takes **2 sips**"),
+        (GAMBLE, "K..r", "Flip Black", "🎲 Wrong colour: doubled!", "takes **6 sips**"),
         (DUEL | {"crossings": 2}, "nn.n..n.n", ACROSS, "🎯 Match point for ana!", "**5 sips**"),
         (DUEL, "nn.n..n.n", ACROSS, "🌉 ana crosses!", "ben takes **5 sips**"),
-        (DUEL | {"crossings": 1}, "nn.n..n", ACROSS[:-5], "😬 One card for the match!", "row 5"),
-        (DUEL, "nn.n..n.K", ACROSS, "💔 Bust on the last card!", "**ana takes 5 sips**"),
+        (DUEL | {"crossings": 1}, "nn.n..n", ACROSS[:-5], "😬 One card for the match!", "Row 5"),
+        (DUEL, "nn.n..n.K", ACROSS, "💔 Bust on the last card!", "ana takes **5 sips**"),
     ],
 )
 async def test_each_moment_has_its_headline(party, options, cards, moves, headline, detail):
@@ -86,7 +86,7 @@ async def test_a_paused_table_shows_the_drink_that_is_pending(party):
     await party.deal(party.ana, party.ben, variant="double_down", cards="K")
     await party.move("Flip")
     await party.more(party.ana, "Pause")
-    assert "**3 sips** to take" in party.table
+    assert "**3 sips**, or guess" in party.table
     assert party.table.labels == ["Join", "Leave", "More", "Resume"]
 
 
@@ -147,7 +147,7 @@ async def test_the_duel_picture_follows_the_game(party, scenes):
 
 async def test_on_a_clock_an_open_call_on_the_last_card_is_no_win(party):
     await party.deal(party.ana, party.ben, cards="nnQ", length=3, double_down=True, timer=30)
-    assert "🚶⬜⬜🏁" in await party.move("Flip", "Flip", "Flip")
+    assert "🧍❔❔🏁" in await party.move("Flip", "Flip", "Flip")
 
 
 async def test_a_new_server_is_greeted_once_with_a_way_to_play(party):

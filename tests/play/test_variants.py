@@ -72,7 +72,7 @@ async def test_solo_deals_at_once_counts_attempts_and_can_be_given_up(party):
 @pytest.mark.parametrize("options", [{"variant": "speed"}, {"timer": 30}])
 async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party, options):
     table = await party.deal(party.ana, party.ben, cards="nn", **options)
-    deadline = re.search(r"Time is up <t:(\d+):R>", table.text)
+    deadline = re.search(r"Ends <t:(\d+):R>", table.text)
     assert int(deadline[1]) == pytest.approx(party.env.now().timestamp() + 30, abs=1)
     assert not table.has_picture and "Run" not in table.labels
     await party.wait(20)
@@ -89,12 +89,12 @@ async def test_double_down_shows_the_stakes_then_the_card_and_the_result(party):
     first = await party.deal(party.ana, party.ben, variant="double_down", length=3, cards="K..r")
     table = await party.move("Flip")
     assert table.labels[:3] == ["Take 3", "Red", "Black"]
-    assert "right: 2 sips · wrong: 6 sips" in table
+    assert "Right: 2 sips · Wrong: 6 sips" in table
     assert [p["type"] for p in table.parts] == [p["type"] for p in first.parts]
     assert await party.press(party.ben, "Flip", on=first) is None
     assert "Take, Red or Black" in await party.command(party.ben, "flip")
     table = await party.move("Red")
-    assert re.search(r"halved!\n\*\*ben takes 2 sips\*\* · `K.` → `\d+[♥♦]`", table.text)
+    assert re.search(r"halved!\nben takes \*\*2 sips\*\* · `K.` → `\d+[♥♦]`", table.text)
 
 
 @pytest.mark.parametrize(("call", "owed"), [("black", "6 sips"), ("take", "3 sips")])
@@ -103,7 +103,7 @@ async def test_the_double_command_does_the_same(party, call, owed):
     assert "nothing to call" in await party.command(party.ben, "double", call=call)
     await party.move("Flip")
     assert f"**{owed}**" in await party.command(party.ben, "double", call=call)
-    assert f"ben takes {owed}" in party.table
+    assert f"ben takes {owed}" in party.table.text.replace("*", "")
 
 
 async def test_a_call_has_thirty_seconds_whatever_the_turn_clock_says(party):
@@ -112,7 +112,7 @@ async def test_a_call_has_thirty_seconds_whatever_the_turn_clock_says(party):
     await party.wait(29)
     assert "Take 3" in party.table.labels
     await party.wait(1)
-    assert "No call in time\n**ben takes 3 sips**" in party.table
+    assert "No call in time\nben takes **3 sips**" in party.table
 
 
 async def test_a_duel_shows_the_cut_the_rows_cards_and_what_a_hit_costs(party):
@@ -126,7 +126,7 @@ async def test_a_duel_shows_the_cut_the_rows_cards_and_what_a_hit_costs(party):
     assert await party.press(party.ana, "Left", on=second) is None
     assert party.table.labels[:3] == ["Left", "Middle", "Right"]
     table = await party.move("Middle")
-    assert "ana takes 6 sips" in table and "· row 3" in table
+    assert "ana takes 6 sips" in table and "· Row 3" in table
 
 
 async def test_the_rest_queue_and_the_winner_stays_on(party):
@@ -149,7 +149,7 @@ async def test_someone_alone_can_play_the_bot(party):
     await party.press(party.ana, "Deal")
     table = await party.move("Flip")
     assert table.on_turn == "The bot" and table.labels == ["Join", "Leave", "More"]
-    assert "wins!" in await party.finish()
+    assert "wins the duel" in await party.finish()
     assert "Nobody is on" in await party.command(
         party.ana, "stats", board="sips", variant="diamond"
     )

@@ -32,9 +32,9 @@ class Crowd:
         screen = self.discord.screen(message_id)
         if screen.active:
             _, game_id, step, _ = screen.next_move.split(":")
-            to_go = re.search(r"· (\d+) cards? to go", screen.text)
+            to_go = re.search(r"(\d+) cards? to go", screen.text)
             totals = [
-                int(n) for n in re.findall(r"user\d+ (\d+) sip", screen.text.rpartition("Next:")[2])
+                int(n) for n in re.findall(r"user\d+ (\d+) sip", screen.text.splitlines()[-1])
             ]
             self.shown[int(game_id)].append((step, to_go and int(to_go[1]), totals))
 

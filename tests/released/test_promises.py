@@ -37,7 +37,7 @@ PRESSES = [
     ("line", "ana", "Pause", None, "Paused"),
     ("speed", "ben", "Flip", None, "8 cards to go"),
     ("solo", "ana", "Give up", None, "Give up?"),
-    ("duel", "ana", "Middle", None, "row 4"),
+    ("duel", "ana", "Middle", None, "Row 4"),
     ("call", "ben", "Red 2/6", None, "colour"),
     ("erased", "cy", "Run", None, "Someone"),
 ]

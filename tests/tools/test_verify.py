@@ -37,7 +37,7 @@ async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
     assert log.private and "flips" in log
     while "Later" in log.labels:
         log = await party.press(party.dee, "Later", on=log)
-    assert "wins!" in log
+    assert "🏆" in log
     data = party.env.backend.cdn.get(log.stored.attachments[0]["url"])
     assert str(party.ana.id).encode() not in data
     status, report = verify(data)

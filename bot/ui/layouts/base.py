@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from discord import ButtonStyle
 
 from bot.rules.base import Rules
+from bot.rules.cards import Cards
 from bot.rules.events import BaseEvent, Pick, Press
 from bot.rules.game import View
 from bot.tables.public import PublicTable
@@ -36,6 +37,8 @@ class Board(NamedTuple):
     moves: Sequence[Sequence[MoveButton]]
     # Draws the picture, as a JPEG.
     draw: Callable[[], bytes] | None = None
+    # The last few cards turned, oldest first.
+    trail: Cards = ()
     # A penalty that has been turned up but not yet settled.
     pending: str = ""
 

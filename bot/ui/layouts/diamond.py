@@ -56,7 +56,7 @@ class DiamondLayout(Layout[DiamondRules, DiamondView]):
         say, places = self.say, view.open_places
         cost = self._span(view.row, partial(table.would_owe, view.active))
         status = dotted(
-            say("row {number}", number=view.row), say("a hit costs {amount}", amount=cost)
+            say("Row {number}", number=view.row), say("a hit costs {amount}", amount=cost)
         )
         middle = MoveButton(say("Middle"), "middle", "middle" in places)
         picks = [
@@ -64,9 +64,8 @@ class DiamondLayout(Layout[DiamondRules, DiamondView]):
             MoveButton(say("Flip"), "flip") if None in places else middle,
             MoveButton(say("Right"), "right", "right" in places),
         ]
-        return Board(
-            _sketch(view), status, [picks], partial(picture.draw, self._scene(table, view))
-        )
+        draw = partial(picture.draw, self._scene(table, view))
+        return Board(_sketch(view), status, [picks], draw, tuple(view.trail.values()))
 
     def mark(self, number: int) -> str:
         return SEAT_MARKS[number]
@@ -77,6 +76,9 @@ class DiamondLayout(Layout[DiamondRules, DiamondView]):
 
     def moment(self, table: PublicTable, view: DiamondView, latest: Entry) -> Moment:
         say, needed = self.say, self.rules.crossings
+        if view.ending and view.ending.outcome == "crossed":
+            winner = name(say, table.at(view.active))
+            return Moment("🏆 " + say("{name} wins the duel!", name=winner))
         if view.ending:
             return Moment()
         for event in latest.events:
@@ -85,7 +87,7 @@ class DiamondLayout(Layout[DiamondRules, DiamondView]):
                 return Moment("🎯 " + say("Match point for {name}!", name=leader))
             if isinstance(event, Hit):
                 bust = "💔 " + say("Bust on the last card!") if event.row == len(ROWS) else ""
-                return Moment(bust, say("row {number}", number=event.row))
+                return Moment(bust, say("Row {number}", number=event.row))
         if view.row == len(ROWS) and any(isinstance(e, Flipped) for e in latest.events):
             if view.tallies[view.active].crossings == needed - 1:
                 return Moment("😬 " + say("One card for the match!"))

@@ -20,7 +20,7 @@ _LOOKS: dict[Outcome, Literal["crossed", "bridge_won", "stopped"]] = {
     "crossed": "crossed",
     "bridge_won": "bridge_won",
 }
-# As many cards as fit on one line of a phone, between the runner and the flag.
+# As many cards as fit on one line of a phone, between the player and the flag.
 _SKETCH_CARDS = 10
 
 
@@ -82,7 +82,7 @@ class LineLayout(Layout[LineRules, LineView]):
         flips = [MoveButton(say("Flip"), "flip", not hit)]
         if not rules.timer:
             flips.append(MoveButton(say("Run"), "run", not hit, ButtonStyle.secondary))
-        take, pending = say("Take it"), ""
+        take, pending = say("Take"), ""
         if hit:
             plain, right, wrong = (
                 worded(say, table.would_owe(view.active, sips))
@@ -92,8 +92,10 @@ class LineLayout(Layout[LineRules, LineView]):
                 )
             )
             take = say("Take {number}", number=rules.cost(hit))
-            pending = say("{amount} to take, or guess a colour", amount=bold(plain))
-            status = say("right: {right} · wrong: {wrong}", right=right, wrong=wrong)
+            pending = say(
+                "{card}: {amount}, or guess a colour", card=cards(hit), amount=bold(plain)
+            )
+            status = say("Right: {right} · Wrong: {wrong}", right=right, wrong=wrong)
         else:
             status = self._progress(view)
         calls = [
@@ -107,6 +109,7 @@ class LineLayout(Layout[LineRules, LineView]):
             moves=[flips, calls] if rules.double_down else [flips],
             # An upload takes time that a player on the clock does not have.
             draw=None if rules.timer else partial(picture.draw, self._scene(table, view)),
+            trail=view.trail,
             pending=pending,
         )
 
@@ -162,17 +165,11 @@ class LineLayout(Layout[LineRules, LineView]):
 
 
 def _sketch(view: LineView) -> str:
-    """The card just turned, and a runner who nears the flag as the bridge shortens."""
-    if view.trail:
-        hero = f"{'💥' if weight(view.trail[-1]) else '✅'} {cards(view.trail[-1])}"
-    else:
-        hero = "🌉 `??`"
-    new = weight(view.pending) if view.pending else view.added
-    ahead = ["🟦"] * (view.to_go - view.added) + ["🟨"] * view.added
-    if view.pending:
-        ahead += ["⬜"] * new
+    """Someone on a bridge over water, who nears the flag as the cards ahead grow fewer."""
+    ahead = ["🎴"] * (view.to_go - view.added) + ["🆕"] * view.added
+    ahead += ["❔"] * weight(view.pending) if view.pending else []
     if len(ahead) > _SKETCH_CARDS:
         ahead[_SKETCH_CARDS // 2 : len(ahead) - _SKETCH_CARDS // 2 + 1] = ["➕"]
     planks = "🟫" * (_SKETCH_CARDS - len(ahead))
     crossed = view.ending and view.ending.outcome == "crossed"
-    return f"# {hero}\n{planks}{'🎉' if crossed else '🚶'}{''.join(ahead)}🏁"
+    return f"{planks}{'🥳' if crossed else '🧍'}{''.join(ahead)}🏁\n{'🌊' * (_SKETCH_CARDS + 2)}"
