@@ -26,7 +26,7 @@ class RoyalDecree(VariantCog):
     variant = Variant(
         key="royal_decree",
         name=N_("Royal Decree"),
-        summary=N_("The diamond duel, where a hit costs its row plus its weight."),
+        summary=N_("The diamond duel, where a higher card makes a hit cost more."),
         help=N_("A duel for two, with heavier hits. Anyone else queues to play the winner."),
         rules=RoyalRules,
         accepts=DIAMOND_OPTIONS,

@@ -2,7 +2,7 @@
 
 import re
 
-BUTTON, MENU, TEXT, GALLERY = 2, 3, 10, 12
+ROW, BUTTON, MENU, TEXT, GALLERY = 1, 2, 3, 10, 12
 
 
 def walk(components):
@@ -35,6 +35,16 @@ class Screen:
     @property
     def labels(self):
         return [button["label"] for button in self.buttons]
+
+    @property
+    def rows(self):
+        """The labels of each row of buttons, lit or not, with any emoji."""
+        rows = (p["components"] for p in self.parts if p["type"] == ROW)
+        return [
+            [f"{b.get('emoji', {}).get('name', '')} {b['label']}".strip() for b in row]
+            for row in rows
+            if row[0]["type"] == BUTTON
+        ]
 
     @property
     def menus(self):
@@ -80,7 +90,7 @@ class Screen:
         assert len(ids) == len(set(ids)) and all(len(custom_id) <= 100 for custom_id in ids)
         for part in self.parts:
             assert part.get("content") != "" and len(part.get("label", "")) <= 38
-            assert part["type"] != 1 or 1 <= len(part["components"]) <= 5
+            assert part["type"] != ROW or 1 <= len(part["components"]) <= 5
             assert part["type"] != MENU or 1 <= len(part["options"]) <= 25
             for option in part.get("options", ()):
                 assert max(len(option.get(k) or "") for k in ("label", "description")) <= 100

@@ -1,7 +1,17 @@
-"""An evening that passes every kind of screen. It goes by ids, so that any language can take it."""
+"""An evening that passes every kind of screen. It goes by ids, so that any language can take it.
 
+`python -m tests.tour LANGUAGE` prints it.
+"""
+
+import asyncio
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.config import Config
 from bot.storage import people
 from tests.decks import seed_dealing
+from tests.party import open_party
 
 
 class Guide:
@@ -118,3 +128,14 @@ async def tour(party, language):
     yield "settings", admin, await command(admin, "settings", unit="shot")
     yield "forget", ana, await command(ana, "forget")
     yield "reset", admin, await command(admin, "reset", player=ben)
+
+
+async def main(language="en"):
+    with TemporaryDirectory() as folder:
+        async with open_party(Config(database_path=Path(folder, "bridge.db"))) as party:
+            async for name, _, screen in tour(party, language):
+                print(f"\n===== {name}", screen.text, *screen.rows, *screen.menus, sep="\n")
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

@@ -6,13 +6,16 @@ from importlib.resources import files
 from io import BytesIO
 
 from babel import Locale
+from babel.messages import mofile, pofile
 
 from bot.text.language import ENGLISH, Language
+
+FOLDER = files(__name__)
 
 
 @cache
 def codes() -> tuple[str, ...]:
-    names = (file.name for file in files(__name__).iterdir())
+    names = (file.name for file in FOLDER.iterdir())
     return "en", *sorted(name.removesuffix(".po") for name in names if name.endswith(".po"))
 
 
@@ -34,9 +37,7 @@ def language(wanted: str | None) -> Language:
 @cache
 def _read(code: str) -> Language:
     """Compiled in memory, so that there is no build step."""
-    from babel.messages import mofile, pofile
-
-    with files(__name__).joinpath(f"{code}.po").open("rb") as source:
+    with FOLDER.joinpath(f"{code}.po").open("rb") as source:
         compiled = BytesIO()
         mofile.write_mo(compiled, pofile.read_po(source), use_fuzzy=False)
     return Language(code, Locale.parse(code), GNUTranslations(BytesIO(compiled.getvalue())))
