@@ -102,7 +102,7 @@ async def _open(ctx: Context, table: Table) -> None:
         text_only=not (ctx.place.private or ctx.interaction.app_permissions.attach_files),
         token_only=not _bot_can_post(ctx),
     )
-    if table.variant.solo:
+    if not table.company.shared:
         table = lobby.deal(table, now, ctx.user, app.new_seed())
     await app.tables.open(table, joined=ctx.bot_is_member)
     if not await ctx.repost(table.id):

@@ -66,5 +66,5 @@ def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
         standing.require_charge(table, user)
         raise Refused("To go yourself, press Leave.")
     table, by = standing.named(table, user)
-    friendly = seat.user_id in (None, user.id) and not (table.game and table.rules.duel)
+    friendly = seat.user_id in (None, user.id) and not (table.game and table.company.rivals)
     return seating.remove(table, now, seat, "leave" if friendly else "kick", by)

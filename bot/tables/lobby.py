@@ -44,7 +44,7 @@ def next_table(old: Table, now: float, user: User, game_id: int) -> Table:
         guesses_wanted=old.state.guesses_wanted,
         language=old.state.language,
     )
-    if old.game is None or old.game.ending is None or old.variant.solo:
+    if old.game is None or old.game.ending is None or not old.company.shared:
         return table
 
     asker = old.find(user.id) or table.seats[0]
@@ -59,7 +59,7 @@ def next_table(old: Table, now: float, user: User, game_id: int) -> Table:
         order += queue
     else:  # The winner deals, or stays on while the loser goes to the back of the queue.
         order = order[winner:] + order[:winner]
-        order = order[:1] + queue + order[1:] if old.rules.duel else order + queue
+        order = order[:1] + queue + order[1:]
     seats = (Seat(n, s.name, s.controller, s.user_id, dry=s.dry) for n, s in enumerate(order))
     table = replace(table, seats=tuple(seats))
     return replace(table, host_id=old.host_id) if table.find(old.host_id) else table

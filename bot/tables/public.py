@@ -10,6 +10,7 @@ from bot.rules.variant import Variant
 from bot.storage.games import Seat
 from bot.storage.places import Address
 from bot.tables import guessing, results, timing, turns
+from bot.tables.company import Company
 from bot.tables.state import Closure, Entry
 from bot.tables.table import Table
 from bot.tables.wording import Customs
@@ -23,6 +24,7 @@ class PublicTable:
     id: int
     address: Address
     variant: Variant
+    company: Company
     options: Options
     rules: Rules[Any]
     game_number: int
@@ -89,6 +91,7 @@ def public(table: Table, customs: Customs, skew: float = 0.0) -> PublicTable:
         id=table.id,
         address=table.address,
         variant=table.variant,
+        company=table.company,
         options=state.options,
         rules=table.rules,
         game_number=state.game_number,

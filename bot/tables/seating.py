@@ -28,10 +28,10 @@ def join(table: Table, now: float, user: User) -> Table:
 
 def sit_down(table: Table, now: float, seat: Seat) -> Table:
     """Into the lobby, the game or its queue."""
-    if table.variant.solo:
+    if not table.company.shared:
         raise Refused("This is a game for one, so you can only watch.")
     game, number = table.game, seat.number
-    if game and number is None and not table.rules.duel:
+    if game and number is None and not table.company.queues:
         number = len(game.tallies)
     if len(table.present) >= table.variant.room or number == MAX_SEATS:
         raise Refused("This table is full.")
@@ -55,7 +55,7 @@ def leave(table: Table, now: float, user: User) -> Table:
 def leaving_forfeits(table: Table, user: User) -> bool:
     """Whether the user would lose a game by leaving it, and so should be asked first."""
     playing = any(seat.user_id == user.id and seat.number is not None for seat in table.present)
-    return table.live and playing and (table.rules.duel or table.variant.solo)
+    return table.live and playing and table.company.leaving_loses
 
 
 def kick(table: Table, now: float, user: User, target: User) -> Table:
@@ -92,7 +92,7 @@ def _vacate(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None) ->
     if seat.number is None:
         table = table.with_note("kicked" if how == "kick" else "left", by, seat)
         return table if table.game else timing.new_wait(table, now)
-    if how == "kick" and table.rules.duel:  # Or a duellist could kick their way to a win.
+    if how == "kick" and table.company.rivals:
         return advance(table, now, Move("stop", seat.number)).explained("kicked", by, seat)
     return advance(table, now, Move(how, seat.number)).explained(by=by)
 

@@ -42,7 +42,7 @@ def require_present(table: Table, user: User) -> Seat:
     if seat and seat.present:
         return seat
     require_welcome(table, user)
-    if table.variant.solo:
+    if not table.company.shared:
         raise Refused("This is a game for one, so you can only watch.")
     if seat and seat.status == "unseated":
         raise Redirect("You missed two turns, so you lost your seat. Want it back?", table, "join")

@@ -13,6 +13,7 @@ from bot.rules.refusals import GameOver, Refused
 from bot.rules.variant import Variant
 from bot.storage.games import Seat
 from bot.storage.places import Address
+from bot.tables.company import Company, company_of
 from bot.tables.state import Entry, Note, State
 
 
@@ -47,6 +48,10 @@ class Table(Struct, frozen=True, kw_only=True):
     @property
     def rules(self) -> Rules[Any]:
         return _rules(self.variant, self.state.options)
+
+    @property
+    def company(self) -> Company:
+        return company_of(self.variant)
 
     @property
     def game(self) -> Game | None:

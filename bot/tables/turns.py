@@ -50,9 +50,7 @@ def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = 
 
 def open_to_stand_ins(table: Table) -> bool:
     """Where nothing is at stake but the card, others may flip it for someone who is idle."""
-    return timing.is_overdue(table) and not (
-        table.rules.duel or table.variant.solo or timing.on_the_clock(table)
-    )
+    return table.company.stand_ins and timing.is_overdue(table) and not timing.on_the_clock(table)
 
 
 def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:

@@ -30,7 +30,7 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
     if seat.controller == "bot":
         raise Refused("The bot is about to play. Give it a second.")
     table, by = standing.named(table, user)
-    opponent = table.rules.duel and any(
+    opponent = table.company.rivals and any(
         other.user_id == user.id and other.number is not None for other in table.present
     )
     if opponent and not timing.is_overdue(table):
@@ -90,8 +90,8 @@ def time_up(table: Table, now: float) -> Table:
         return advance(table, now, blind.choice(table.rules.choices(game)))
     if timing.on_the_clock(table):
         return _pass_over(table, now, "skip" if state.deserted else "timeout")
-    if table.variant.solo:
-        return seating.remove(table, now, table.active, "unseat")
+    if len(game.present) == 1:  # There is nobody to pass the turn to.
+        return seating.close(table, now, "expired", "quiet")
     return _pass_over(table, now, "skip")
 
 

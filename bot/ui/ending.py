@@ -74,7 +74,7 @@ def _ranking(
 
 
 def _tonight(say: Language, night: Night) -> str:
-    if not night.champions:
+    if len(night.standings) < 2:
         return ""
     standings = (
         f"{MEDALS.get(each.rank, '') if each.wins else ''} {name(say, each)} {each.wins}".lstrip()

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.rules.cards import Cards, colour, weight
-from bot.rules.events import Crossed, Ended, Flipped, Hit, TimedOut
+from bot.rules.events import Crossed, Cut, Ended, Flipped, Hit, TimedOut
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
@@ -54,18 +54,19 @@ def earlier_penalties(table: PublicTable, say: Language) -> str:
 
 def _ending(table: PublicTable, layout: AnyLayout, latest: Entry, ending: Ended) -> News:
     say = layout.say
+    verdict = story.verdict(table, say, latest, ending)
     if any(isinstance(event, Flipped) for event in latest.events):
         details = story.shares(table, say, latest.owed)
     else:
-        details = story.tell(table, layout, latest)[:-1]
+        details = [line for line in story.tell(table, layout, latest) if line != verdict]
     if latest.note == "kicked":
         details.append(story.note(table, say, latest))
-    return News(story.verdict(table, say, latest, ending), details)
+    return News(verdict, details)
 
 
 def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: Entry) -> News:
     say, told = layout.say, story.tell(table, layout, latest)
-    if told and (latest.move or latest.note):
+    if told and not any(isinstance(event, Cut) for event in latest.events):
         return News(told[0], told[1:])
     first = name(say, table.at(view.active))
     return News(

@@ -65,7 +65,7 @@ def lobby(
             control(say("More"), "more"),
         ),
     ]
-    if not variant.solo:
+    if table.company.shared:
         add_bot = control(say("Add a bot"), "add_bot", room and bots < len(BOT_NAMES))
         parts.append(row(control(say("Add a guest"), "ask_guest", room), add_bot))
     points = control(say("Points for me"), "dry") if table.customs.settings.unit != POINTS else None
@@ -100,7 +100,7 @@ def _forecast(table: PublicTable, say: Language, forecast: Forecast, drinking: l
     if dry:
         each = say("{amount} each, or points for {names}", amount=amount, names=names(say, dry, 3))
     else:
-        each = amount if table.variant.solo else say("{amount} each", amount=amount)
+        each = say("{amount} each", amount=amount) if table.company.shared else amount
     weights = ((8, say("light")), (20, say("medium")), (45, say("heavy")))
     weight = next(
         (word for below, word in weights if forecast.sips_each < below), say("very heavy")
@@ -118,7 +118,7 @@ def _seats(table: PublicTable, layout: AnyLayout) -> list[str]:
             dotted(
                 f"{mark or f'`{place + 1}`'} {bold(name(say, seat))}",
                 say("host") if seat == table.host else None,
-                say("dealer") if place == 0 and not mark and not table.variant.solo else None,
+                say("dealer") if place == 0 and not mark and table.company.shared else None,
                 say("with {name}", name=name(say, sponsor)) if seat.controller == "guest" else None,
                 say("in the queue") if queued else None,
             )

@@ -63,10 +63,10 @@ def more(
 
 
 def confirm_leaving(table: PublicTable, say: Language) -> Message:
-    if table.variant.solo:
-        question, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
-    else:
+    if table.company.rivals:
         question, label = say("Leave the duel? That forfeits it."), say("Leave and forfeit")
+    else:
+        question, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
     buttons = row(
         button(label, ButtonId(table.id, "leave_now"), ButtonStyle.danger),
         button(say("Keep playing"), ButtonId(NO_GAME, "cancel")),

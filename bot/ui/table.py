@@ -100,8 +100,7 @@ def _turn(table: PublicTable, view: View, say: Language, board: Board) -> list[s
     )
     queue = table.waiting and say("Queue: {names}", names=names(say, table.waiting, most=2))
     host = say("Host: {name}", name=name(say, table.host or seat))
-    if table.variant.solo:
-        host = say("Everyone else can watch")
+    host = host if table.next_up else say("Everyone else can watch")
     return [turn, board.status, small(_countdown(table, say) or idle or phone or queue or host)]
 
 
@@ -147,9 +146,8 @@ def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
 
 
 def _controls(table: PublicTable, say: Language) -> list[Part]:
-    if table.variant.solo:
-        seats = [button(say("Give up"), ButtonId(table.id, "leave"))]
-    else:
+    seats = [button(say("Give up"), ButtonId(table.id, "leave"))]
+    if table.company.shared:
         seats = [
             button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room),
             button(say("Leave"), ButtonId(table.id, "leave")),

@@ -3,9 +3,13 @@
 import asyncio
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
-from tests.process.conftest import stage  # noqa: F401
+import asyncpg
+
+from bot.storage.database import migrations
 from tests.process.stored import moves
 from tests.released.surface import surface
 from tests.standin import payloads
@@ -48,15 +52,77 @@ def test_every_released_command_flag_variable_and_name_is_still_there():
     assert len(released) > 700 and not released - surface()
 
 
-async def test_buttons_that_the_release_posted_still_work(stage):  # noqa: F811
+async def upgrade(stage, url):
+    """Start today's bot on the release's database and messages."""
     discord, server = stage.discord, POSTED["server"]
-    shutil.copy(HERE / "posted.sqlite", stage.folder / "bridge.db")
+    path = shutil.copy(HERE / "posted.sqlite", stage.folder / "bridge.db")
+    if url:
+        await copy_as_schema_1(path, url)
     discord.gateway.guilds = [server]
     for posted in POSTED["messages"].values():
         message = payloads.message(posted["message"], posted["channel"])
         discord.declare(posted["channel"], "text", guild_id=server)
         discord.messages[posted["message"]] = message | {"flags": 64 * posted["private"]}
-    await stage.bot()
+    await stage.bot(DATABASE_URL=url or "")
+
+
+async def copy_as_schema_1(path, url):
+    target = await asyncpg.connect(url)
+    await target.execute(migrations()[0])
+    await target.execute(
+        "CREATE TABLE migrations (number INTEGER PRIMARY KEY); INSERT INTO migrations VALUES (1)"
+    )
+    with closing(sqlite3.connect(path)) as source:
+        for table in ("servers", "preferences", "games", "players", "moves", "results"):
+            await target.copy_records_to_table(
+                table, records=source.execute(f"SELECT * FROM {table}")
+            )
+    await target.close()
+
+
+async def test_every_game_that_the_release_left_running_plays_to_its_end(stage, config):
+    discord, users = stage.discord, POSTED["users"]
+    await upgrade(stage, config.database_url)
+    thumbs = {name: asyncio.Lock() for name in users}
+
+    async def play_on(name):
+        message = POSTED["messages"][name]["message"]
+        await until(lambda: discord.screen(message).labels)
+        while not (table := discord.screen(message)).over:
+            if table.on_turn == "The bot":  # It has moved once, which is enough of its pace.
+                await stage.changed(table)
+                sent = await discord.command(
+                    users["ana"], POSTED["messages"][name]["channel"], "stop"
+                )
+            else:
+                move = table.button("Resume", "Run", "Flip", "Left", "Red")
+                async with thumbs[table.on_turn]:  # No faster than the flood guard allows.
+                    await asyncio.sleep(0.101)
+                sent = await discord.press(users[table.on_turn], message, move)
+            await sent.answered.wait()
+            await until(lambda table=table: discord.screen(message).text != table.text)
+        log = await stage.answer(discord.press(users["ana"], message, table.button("Game log")))
+        assert "Fingerprint" in "".join(await until(log.whispers.copy))
+
+    await asyncio.gather(
+        *map(play_on, ("line", "call", "bot", "speed", "paused", "erased", "solo", "duel"))
+    )
+
+
+async def test_results_keep_the_wording_that_they_had(stage, config):
+    """Ben's limit of 4 ran out in his second game, and Cy was on points."""
+    await upgrade(stage, config.database_url)
+    users, channel = POSTED["users"], POSTED["messages"]["board"]["channel"]
+    await stage.answer(stage.discord.command(users["ben"], channel, "me", limit=0))
+    await stage.answer(stage.discord.command(users["ben"], channel, "settings", unit="shots"))
+    sent = await stage.answer(stage.discord.command(users["ben"], channel, "stats", board="sips"))
+    board = stage.discord.screen(sent.message_id)
+    assert "ben · **4 sips + 2 points**" in board and "dee · **46 sips**" in board
+
+
+async def test_buttons_that_the_release_posted_still_work(stage, config):
+    discord = stage.discord
+    await upgrade(stage, config.database_url)
 
     for name, who, label, pick, words in PRESSES:
         posted = POSTED["messages"][name]
@@ -75,7 +141,7 @@ async def test_buttons_that_the_release_posted_still_work(stage):  # noqa: F811
         assert not (await pressed(name, old, new)).whispers
     for new in ("take", "black"):
         assert "turn" in "".join(await until((await pressed("call", "Take 3", new)).whispers.copy))
-    assert {"red", "run", "join", "leave"} <= set(await moves(stage.folder))
+    assert {"red", "run", "join", "leave"} <= set(await moves(stage.folder, config.database_url))
 
 
 async def test_a_cog_written_for_the_release_loads_and_plays(party, install_cog):

@@ -1,0 +1,29 @@
+"""How people share a game. Seating and screens ask this, and never which game it is."""
+
+from functools import cache
+from typing import Literal, NamedTuple
+
+from bot.rules.variant import Variant
+
+
+class Company(NamedTuple):
+    league: Literal["group", "solo"] = "group"
+    # Others can join, so it begins with a lobby.
+    shared: bool = True
+    # Latecomers wait for the next game, instead of taking a seat in this one.
+    queues: bool = False
+    leaving_loses: bool = False
+    # One player's loss is another's win, so nobody may kick or skip their way to it.
+    rivals: bool = False
+    # Others may flip for someone who is idle.
+    stand_ins: bool = True
+
+
+GROUP = Company()
+DUEL = Company(queues=True, leaving_loses=True, rivals=True, stand_ins=False)
+SOLO = Company("solo", shared=False, leaving_loses=True, stand_ins=False)
+
+
+@cache
+def company_of(variant: Variant) -> Company:
+    return SOLO if variant.solo else DUEL if variant.duel else GROUP

@@ -1,0 +1,1 @@
+from tests.process.conftest import stage  # noqa: F401
