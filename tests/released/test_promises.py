@@ -80,10 +80,15 @@ async def copy_as_schema_1(path, url):
     await target.close()
 
 
-async def test_every_game_that_the_release_left_running_plays_to_its_end(stage, config):
+async def test_every_game_that_the_release_left_running_plays_to_its_end(config, stage):
     discord, users = stage.discord, POSTED["users"]
     await upgrade(stage, config.database_url)
     thumbs = {name: asyncio.Lock() for name in users}
+
+    async def press(name, message, custom_id):
+        async with thumbs[name]:  # No faster than the flood guard allows.
+            await asyncio.sleep(0.14)
+            return await discord.press(users[name], message, custom_id)
 
     async def play_on(name):
         message = POSTED["messages"][name]["message"]
@@ -96,12 +101,10 @@ async def test_every_game_that_the_release_left_running_plays_to_its_end(stage, 
                 )
             else:
                 move = table.button("Resume", "Run", "Flip", "Left", "Red")
-                async with thumbs[table.on_turn]:  # No faster than the flood guard allows.
-                    await asyncio.sleep(0.101)
-                sent = await discord.press(users[table.on_turn], message, move)
+                sent = await press(table.on_turn, message, move)
             await sent.answered.wait()
             await until(lambda table=table: discord.screen(message).text != table.text)
-        log = await stage.answer(discord.press(users["ana"], message, table.button("Game log")))
+        log = await stage.answer(press("dee", message, table.button("Game log")))
         assert "Fingerprint" in "".join(await until(log.whispers.copy))
 
     await asyncio.gather(
@@ -109,7 +112,7 @@ async def test_every_game_that_the_release_left_running_plays_to_its_end(stage, 
     )
 
 
-async def test_results_keep_the_wording_that_they_had(stage, config):
+async def test_results_keep_the_wording_that_they_had(config, stage):
     """Ben's limit of 4 ran out in his second game, and Cy was on points."""
     await upgrade(stage, config.database_url)
     users, channel = POSTED["users"], POSTED["messages"]["board"]["channel"]
@@ -120,7 +123,7 @@ async def test_results_keep_the_wording_that_they_had(stage, config):
     assert "ben · **4 sips + 2 points**" in board and "dee · **46 sips**" in board
 
 
-async def test_buttons_that_the_release_posted_still_work(stage, config):
+async def test_buttons_that_the_release_posted_still_work(config, stage):
     discord = stage.discord
     await upgrade(stage, config.database_url)
 
