@@ -38,13 +38,9 @@ class Screen:
 
     @property
     def rows(self):
-        """The labels of each row of buttons, lit or not, with any emoji."""
+        """The labels of each row of buttons, lit or not."""
         rows = (p["components"] for p in self.parts if p["type"] == ROW)
-        return [
-            [f"{b.get('emoji', {}).get('name', '')} {b['label']}".strip() for b in row]
-            for row in rows
-            if row[0]["type"] == BUTTON
-        ]
+        return [[button["label"] for button in row] for row in rows if row[0]["type"] == BUTTON]
 
     @property
     def menus(self):

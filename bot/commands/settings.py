@@ -8,6 +8,7 @@ from bot.commands.personal import AUTOMATIC
 from bot.rules.refusals import Refused
 from bot.storage import places, stats
 from bot.tables import waiting
+from bot.text.language import Language
 from bot.text.marks import Keyword
 from bot.text.units import UNIT_LENGTH, parse_unit
 from bot.ui import personal
@@ -37,7 +38,7 @@ async def settings(
             await places.update_settings(
                 app.db,
                 place,
-                unit=None if unit is None else _unit(unit),
+                unit=None if unit is None else _unit(unit, await ctx.language()),
                 pictures=pictures,
                 variant=variant and app.variant(variant).key,
                 idle=idle,
@@ -83,8 +84,8 @@ def _require_manager(ctx: Context) -> None:
         )
 
 
-def _unit(typed: str) -> str:
-    if unit := parse_unit(typed):
+def _unit(typed: str, say: Language) -> str:
+    if unit := parse_unit(typed, say):
         return unit
     raise Refused(
         "A unit is a word of up to {most} letters, such as {simple}. For an odd plural, give both "

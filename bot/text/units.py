@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from bot.text.language import Language
+from bot.text.language import ENGLISH, Language
 
 SIPS, POINTS = "sips", "points"
 UNIT_LENGTH = 16
@@ -13,8 +13,8 @@ Amount = dict[str, int]
 _KEEPS_ITS_E = re.compile(r"(cook|brown|self|smooth|mov|\bp|\bt)ies$")
 
 
-def parse_unit(typed: str) -> str | None:
-    """The unit to store, with a guess at the form that was left out; None if it is no word."""
+def parse_unit(typed: str, say: Language = ENGLISH) -> str | None:
+    """The unit to store, or None if it is no word. A word that is not known stays as typed."""
     forms = [" ".join(form.split()) for form in typed.split("/")]
     if (
         len(forms) > 2
@@ -22,19 +22,17 @@ def parse_unit(typed: str) -> str | None:
         or not all(unicodedata.category(c)[0] in "LMN" or c in " -'’" for c in "".join(forms))
     ):
         return None
-    for known in (SIPS, POINTS, "push-ups"):
-        if {form.lower() for form in forms} <= {known, known[:-1]}:
+    for known in (SIPS, POINTS, "push-ups", "shots", "squats", "gulps"):
+        spellings = {
+            counted(each, n, known).strip("125 ").lower()
+            for each in (ENGLISH, say)
+            for n in (1, 2, 5)
+        }
+        if {form.lower() for form in forms} <= spellings:
             return known
-    word = forms[0]
-    if len(forms) == 2 or not word.isascii():
-        return "/".join(forms)
-    if word.endswith("ies") and not _KEEPS_ITS_E.search(word):
-        return f"{word[:-3]}y/{word}"
-    if word.endswith(("ch", "sh", "ss", "x")):
-        return f"{word}/{word}es"
-    if re.search("[^aeiou]y$", word):
-        return f"{word}/{word[:-1]}ies"
-    return word if word.lower().endswith("s") else f"{word}/{word}s"
+    if len(forms) == 1 and forms[0].endswith("ies") and not _KEEPS_ITS_E.search(forms[0]):
+        return f"{forms[0][:-3]}y/{forms[0]}"
+    return "/".join(forms)
 
 
 def counted(say: Language, number: int, unit: str) -> str:

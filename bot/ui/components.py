@@ -90,11 +90,8 @@ def button(
     style: ButtonStyle = ButtonStyle.secondary,
     *,
     enabled: bool = True,
-    emoji: str | None = None,
 ) -> Part:
-    return ui.Button(
-        label=label, custom_id=str(target), style=style, disabled=not enabled, emoji=emoji
-    )
+    return ui.Button(label=label, custom_id=str(target), style=style, disabled=not enabled)
 
 
 def link_button(label: str, url: str) -> Part:

@@ -136,7 +136,6 @@ def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
                     ButtonId(table.id, move.action, view.step),
                     move.style if playable and move.applies else ButtonStyle.secondary,
                     enabled=playable and move.applies,
-                    emoji=move.emoji,
                 )
                 for move in moves
             )

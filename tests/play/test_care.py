@@ -142,7 +142,7 @@ async def test_someone_who_set_a_limit_is_offered_nothing(party):
 
 async def test_settings_show_both_forms_of_a_unit_and_when_an_idle_time_applies(party):
     page = await party.command(party.admin, "settings", unit="mouse")
-    assert "1 mouse, 2 mouses" in page and "unit:penny/pennies" in page
+    assert "1 mouse, 2 mouse**" in page and "unit:penny/pennies" in page
     assert "1 mouse, 2 mice" in await party.command(party.admin, "settings", unit="mouse/mice")
     await party.deal(party.ana, party.ben, party.cy)
     assert "from the next turn" in await party.command(party.admin, "settings", idle=20)

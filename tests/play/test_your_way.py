@@ -90,6 +90,7 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
         ("push-up", "1 push-up", "2 push-ups"),
         ("shot", "1 shot", "2 shots"),
         ("pennies", "1 penny", "2 pennies"),
+        ("Kniebeugen", "1 Kniebeugen", "2 Kniebeugen"),
         ("cookies", "1 cookie", "2 cookies"),
         ("crunches", "1 crunch", "2 crunches"),
         (" star  jumps", "1 star jump", "2 star jumps"),

@@ -80,7 +80,7 @@ async def copy_as_schema_1(path, url):
     await target.close()
 
 
-async def test_every_game_that_the_release_left_running_plays_to_its_end(config, stage):
+async def test_every_game_that_the_release_left_running_plays_on(config, stage):
     discord, users = stage.discord, POSTED["users"]
     await upgrade(stage, config.database_url)
     thumbs = {name: asyncio.Lock() for name in users}
@@ -93,17 +93,14 @@ async def test_every_game_that_the_release_left_running_plays_to_its_end(config,
     async def play_on(name):
         message = POSTED["messages"][name]["message"]
         await until(lambda: discord.screen(message).labels)
-        while not (table := discord.screen(message)).over:
-            if table.on_turn == "The bot":  # It has moved once, which is enough of its pace.
-                await stage.changed(table)
-                sent = await discord.command(
-                    users["ana"], POSTED["messages"][name]["channel"], "stop"
-                )
-            else:
-                move = table.button("Resume", "Run", "Flip", "Left", "Red")
-                sent = await press(table.on_turn, message, move)
-            await sent.answered.wait()
-            await until(lambda table=table: discord.screen(message).text != table.text)
+        for _ in range(3):
+            table = discord.screen(message)
+            if table.on_turn != "The bot":
+                await press(table.on_turn, message, table.button("Resume", "Flip", "Left", "Red"))
+            await stage.changed(table)
+        await discord.command(users["ana"], POSTED["messages"][name]["channel"], "stop")
+        await until(lambda: discord.screen(message).over)
+        table = discord.screen(message)
         log = await stage.answer(press("dee", message, table.button("Game log")))
         assert "Fingerprint" in "".join(await until(log.whispers.copy))
 

@@ -23,7 +23,6 @@ class MoveButton(NamedTuple):
     action: Press | Pick
     applies: bool = True
     style: ButtonStyle = ButtonStyle.primary
-    emoji: str | None = None
 
 
 class Board(NamedTuple):

@@ -100,8 +100,8 @@ class LineLayout(Layout[LineRules, LineView]):
             status = self._progress(view)
         calls = [
             MoveButton(take, "take", bool(hit), ButtonStyle.success),
-            MoveButton(say("Red"), "red", bool(hit), ButtonStyle.secondary, "🔴"),
-            MoveButton(say("Black"), "black", bool(hit), ButtonStyle.secondary, "⚫"),
+            MoveButton(say("Red"), "red", bool(hit), ButtonStyle.danger),
+            MoveButton(say("Black"), "black", bool(hit), ButtonStyle.secondary),
         ]
         return Board(
             sketch=_sketch(view),
