@@ -9,7 +9,6 @@ from typing import Any, ParamSpec
 import discord
 
 from bot.commands.app import App
-from bot.delivery.display import ShownPrivately
 from bot.delivery.reply import Reply
 from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
@@ -94,7 +93,8 @@ class Context:
             minor = version.table.state.guesses.keys() > before.state.guesses.keys()
             await self.app.display.show(before.id, self.reply, minor=minor)
         elif self._belongs_at_the_bottom(version.table):
-            await self.repost(before.id)
+            if not await self.repost(before.id):
+                await self.app.display.show(before.id)
         else:
             await asyncio.gather(self._give_receipt(version), self.app.display.show(before.id))
         if version.customs.should_offer_points(self.user.id, now := self.app.scheduler.now()):
@@ -105,12 +105,10 @@ class Context:
     async def repost(self, game_id: int) -> bool:
         """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
         self.has_drawn = True
-        try:
-            await self.app.display.repost(game_id, self.reply)
-        except ShownPrivately:
+        public = await self.app.display.repost(game_id, self.reply)
+        if not public:
             await self.reply.edit(notices.shown_privately(await self.language()))
-            return False
-        return True
+        return public
 
     async def catch_up(self, *, again: bool = False) -> None:
         """Let a press that changes nothing redraw a table that is behind, or renew its token."""
@@ -173,6 +171,8 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         pass
     except Exception as error:
         if not interaction.client.is_closed():
+            if ctx.on_table:  # Its token may be stored, and must lead to the table.
+                await ctx.reply.acknowledge()
             await apologise(ctx.reply, error)
     finally:
         ctx.app.busy.discard(task)

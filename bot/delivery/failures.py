@@ -3,7 +3,12 @@
 import aiohttp
 import discord
 
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+class ShownPrivately(Exception):
+    """Discord showed a new copy of a table to one person alone."""
+
+
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError, ShownPrivately)
 
 UNKNOWN_MESSAGE = 10008
 ALREADY_ACKNOWLEDGED = 40060
@@ -19,7 +24,9 @@ def code(error: BaseException) -> int | None:
 
 def is_refusal(error: BaseException) -> bool:
     """Discord answered, and said no. Anything else is an outage, which may be over in a moment."""
-    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+    if isinstance(error, discord.HTTPException):
+        return error.status < 500 and error.status != 429
+    return isinstance(error, ShownPrivately)
 
 
 def is_rejection(error: BaseException) -> bool:
@@ -29,6 +36,11 @@ def is_rejection(error: BaseException) -> bool:
         and error.status in (400, 403, 413)
         and error.code not in _NOT_ABOUT_THE_MESSAGE
     )
+
+
+def most_telling(errors: list[Exception]) -> Exception:
+    """A channel that is gone settles the matter, and an outage is soonest worth another try."""
+    return min(errors, key=lambda error: (code(error) not in GONE, is_refusal(error)))
 
 
 def reason(error: BaseException) -> str:

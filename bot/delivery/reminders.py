@@ -6,12 +6,10 @@ Nothing waits for a reminder, and nothing follows from one that fails.
 import logging
 from contextlib import suppress
 
-import discord
-
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.renderer import Renderer
-from bot.delivery.routes import BotRoute, Pace, Route, TokenRoute
+from bot.delivery.routes import Route, Routes
 from bot.delivery.shown import Shown
 from bot.storage.database import StorageError
 from bot.tables import posting
@@ -23,19 +21,18 @@ log = logging.getLogger(__name__)
 
 
 class Reminders:
-    def __init__(self, client: discord.Client, renderer: Renderer, pace: Pace) -> None:
-        self._client = client
+    def __init__(self, renderer: Renderer, routes: Routes) -> None:
         self._renderer = renderer
         self._tables = renderer.tables
         self._scheduler = renderer.scheduler
-        self._pace = pace
+        self._routes = routes
 
     async def update(self, table: Table, shown: Shown) -> None:
         """Post, replace or remove the table's reminder, in the background."""
         if not table.live:
             if table.reminder_id:
                 self._scheduler.start(self._delete(table, shown, table.reminder_id))
-        elif not shown.reminding and await self._is_outdated(table, shown):
+        elif await self._is_outdated(table, shown) and not shown.reminding:
             shown.reminding = True
             self._scheduler.start(self._catch_up(table, shown))
 
@@ -43,11 +40,8 @@ class Reminders:
         idle_since = table.state.clock.idle_since
         if idle_since is None or not table.live:
             return None
-        return (
-            idle_since
-            if (await self._tables.customs(table)).of(table.active.user_id).pings
-            else None
-        )
+        customs = await self._tables.customs(table)
+        return idle_since if customs.of(table.active.user_id).pings else None
 
     async def _is_outdated(self, table: Table, shown: Shown) -> bool:
         wanted = await self._wanted_for(table)
@@ -75,16 +69,11 @@ class Reminders:
             shown.reminding = False
 
     async def _ping(self, table: Table, shown: Shown, idle_since: int) -> int | None:
-        """By the bot, or by a follow-up where it cannot post. One that would be late is dropped."""
+        """One that would be late is dropped."""
         address = table.address._replace(message_id=shown.message_of(table))
         seat, nonce = table.active, f"{table.id:x}-{idle_since:x}"
         content = notices.reminder(address, seat, await self._renderer.language(table))
-        routes: list[Route] = [*self._token_routes(table, shown)[:1]]
-        if not table.state.token_only:
-            if self._pace.busy:
-                return None
-            routes.insert(0, BotRoute(self._client, address.channel_id, self._pace))
-        for route in routes:
+        for route in self._ways_to_ping(table, shown):
             try:
                 async with route.slot():
                     if await self._wanted_for(await self._tables.get(table.id)) != idle_since:
@@ -97,18 +86,22 @@ class Reminders:
                     await self._tables.apply(table.id, None, posting.bot_access, False)
         return None
 
+    def _ways_to_ping(self, table: Table, shown: Shown) -> list[Route]:
+        """By the bot, or by a follow-up where it cannot post. A crowded bot sends none."""
+        pace, tokens = self._routes.pace, self._routes.by_token(table, shown)
+        follow_up = [route for route in tokens if route.token not in shown.distrusted][:1]
+        if table.state.token_only or pace.stalled:
+            return follow_up
+        return [self._routes.own(table), *follow_up] if pace.has_room_to_spare else []
+
     async def _delete(self, table: Table, shown: Shown, reminder_id: int) -> None:
-        routes: list[Route] = [BotRoute(self._client, table.address.channel_id, self._pace)]
+        routes: list[Route] = [self._routes.own(table)]
         if shown.reminder_token:
-            routes.insert(0, TokenRoute(self._client, shown.reminder_token))
+            routes.insert(0, self._routes.through(shown.reminder_token))
         elif table.state.token_only:  # After a restart, the stored token may be the one.
-            routes[:0] = self._token_routes(table, shown)
+            routes[:0] = self._routes.by_token(table, shown)
         for route in routes:
             with suppress(*FAILURES):
                 async with route.slot():
                     await route.delete(reminder_id)
                 return
-
-    def _token_routes(self, table: Table, shown: Shown) -> list[TokenRoute]:
-        tokens = shown.tokens(table, self._scheduler.now())
-        return [TokenRoute(self._client, token) for token in tokens]

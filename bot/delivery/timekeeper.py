@@ -23,7 +23,7 @@ OUTAGE_RETRY_SECONDS, REFUSAL_RETRY_SECONDS = 8, 240
 STORAGE_RETRY_SECONDS = 5
 # Discord makes every bot reconnect now and then, and replays the presses of such a moment.
 BLIP_SECONDS = 3
-WAKES_PER_SECOND = 125
+WAKES_PER_SECOND, WAKES_AT_ONCE = 125, 5
 
 
 class _Trouble(NamedTuple):
@@ -125,10 +125,12 @@ class Timekeeper:
     async def _wake_in_turn(self) -> None:
         """Newest first, and no faster than they can be drawn."""
         while ready := [g for g, shard in self._asleep.items() if shard not in self._offline_since]:
-            for game_id in reversed(ready):
-                del self._asleep[game_id]
-                self._scheduler.start(self._ring(game_id))
-                await self._scheduler.sleep(1 / WAKES_PER_SECOND)
+            while ready:
+                for game_id in ready[-WAKES_AT_ONCE:]:
+                    if self._asleep.pop(game_id, None) is not None:
+                        self._scheduler.start(self._ring(game_id))
+                del ready[-WAKES_AT_ONCE:]
+                await self._scheduler.sleep(WAKES_AT_ONCE / WAKES_PER_SECOND)
                 while self._pace.busy:
                     await self._scheduler.sleep(0.05)
         self._waking = False
@@ -138,11 +140,16 @@ class Timekeeper:
 
     def _drawn(self, table: Table) -> None:
         self._trouble.pop(table.id, None)
+        if not table.live:
+            self._asleep.pop(table.id, None)
         self.watch(table)
 
     def _not_drawn(self, game_id: int, error: Exception) -> None:
         if isinstance(error, StorageError):
             self.interrupt(game_id)
+            return
+        if isinstance(error, NoSuchGame):
+            self._forget(game_id)
             return
         longest = REFUSAL_RETRY_SECONDS if failures.is_refusal(error) else OUTAGE_RETRY_SECONDS
         trouble = self._out_of_reach(game_id, longest, failures.code(error) in failures.GONE)
@@ -233,5 +240,6 @@ class Timekeeper:
 
     def _forget(self, game_id: int) -> None:
         self._trouble.pop(game_id, None)
+        self._asleep.pop(game_id, None)
         self._display.forget(game_id)
         self._scheduler.cancel(self._ring, game_id)

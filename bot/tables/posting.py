@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bot.tables import timing
 from bot.tables.table import Table, Token
 
 
@@ -23,4 +24,6 @@ def reminded(table: Table, now: float, idle_since: int | None, reminder_id: int 
 
 
 def bot_access(table: Table, now: float, allowed: bool) -> Table:
-    return table.with_state(token_only=not allowed) if table.state.token_only == allowed else table
+    """Losing access must not close a table by putting its last call in the past."""
+    new = table.with_state(token_only=not allowed)
+    return new if table.state.token_only == allowed and timing.last_call(new) > now else table

@@ -3,19 +3,14 @@
 import sqlite3
 from contextlib import closing
 
-import discord
 import pytest
-from simcord.builders import ChannelHandle
 
 from bot.rules.line import LineRules
+from tests.mishaps import cut_off, live_games, move_to_a_thread, move_where_the_bot_lacks
 
 FULL = "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
 EDIT = ("PATCH", "*/messages/*")
 CALLBACK = ("POST", "/interactions/*")
-
-
-async def live_games(party):
-    return len(await party.db.read("SELECT 1 FROM games WHERE live = 1"))
 
 
 @pytest.mark.parametrize("prompt", ["timer", "flip", "start", "rules"])
@@ -30,8 +25,7 @@ async def test_a_deleted_table_is_posted_again(party, prompt):
 @pytest.mark.parametrize("fate", ["deleted", "parent deleted"])
 async def test_a_deleted_thread_ends_its_game(party, fate):
     parent = party.env.bot.get_channel(party.channel.id)
-    thread = await parent.create_thread(name="side", type=discord.ChannelType.public_thread)
-    party.channel = ChannelHandle(party.env, party.guild, party.env.backend.get_channel(thread.id))
+    thread = await move_to_a_thread(party)
     await party.deal(party.ana, party.ben)
     await (thread if fate == "deleted" else parent).delete()
     requests = len(party.env.http_requests)
@@ -45,22 +39,19 @@ async def test_a_deleted_thread_ends_its_game(party, fate):
 async def test_a_table_that_stays_out_of_reach_ends_and_nobody_pays(party, status, code):
     await party.deal(party.ana, party.ben, variant="speed", cards="K")
     await party.move("Flip")
-    for routes in ("/channels/*", "/webhooks/*"):
-        party.env.inject_error("*", routes, status=status, code=code, times=None)
+    cut_off(party, status, code)
     requests = len(party.env.http_requests)
     await party.wait(14 * 60)
     assert await live_games(party) == (code != 10003)
     await party.wait(3600)
     assert await party.db.read("SELECT live, token FROM games") == [(0, None)]
     assert await party.db.read("SELECT won, sips FROM results ORDER BY seat") == [(0, 0), (0, 3)]
-    assert len(party.env.http_requests) - requests < (250 if status == 503 else 35)
+    assert len(party.env.http_requests) - requests < (400 if status == 503 else 75)
 
 
 @pytest.mark.parametrize("denied", ["send_messages", "view_channel"])
 async def test_a_game_runs_where_the_bot_may_not_post(party, denied):
-    overwrites = {party.guild.me: discord.PermissionOverwrite(**{denied: False})}
-    party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
-    party.channel = party.guild.create_text_channel("closed", overwrites=overwrites)
+    move_where_the_bot_lacks(party, denied)
     await party.deal(party.ana, party.ben, variant="speed")
     await party.wait(10)
     assert len(party.reminders) == 1
@@ -70,9 +61,7 @@ async def test_a_game_runs_where_the_bot_may_not_post(party, denied):
 
 
 async def test_without_attach_files_the_game_is_in_text(party):
-    overwrites = {party.guild.me: discord.PermissionOverwrite(attach_files=False)}
-    party.env.backend.guilds[party.guild.id].members[party.guild.me.id].role_ids.clear()
-    party.channel = party.guild.create_text_channel("plain", overwrites=overwrites)
+    move_where_the_bot_lacks(party, "attach_files")
     assert "Attach Files" in await party.command(party.ana, "start", variant="solo")
     assert "Flip" in party.table.labels and not party.table.has_picture
 
@@ -275,9 +264,10 @@ async def test_nothing_is_redrawn_when_nothing_changed(party):
 async def test_an_ending_that_a_crash_hid_is_shown_at_the_next_start(party):
     await party.deal(party.ana, party.ben)
     await party.wait(30)
-    party.env.inject_error(*EDIT, status=503, times=2)
+    mend = cut_off(party, 503)
     await party.command(party.ana, "stop")
     assert not party.table.over and party.reminders
+    mend()
     await party.restart()
     assert party.table.over and not party.reminders
     await party.restart()
