@@ -1,4 +1,5 @@
 import asyncio
+import re
 import signal
 
 import pytest
@@ -40,6 +41,28 @@ class Stage:
         await asyncio.sleep(0.1)  # For the bot to hear that its edit went through.
         return discord.screen(sent.message_id)
 
+    async def press(self, user, on, label):
+        """Returns the interaction, once it has shown something."""
+        sent = await self.discord.press(user, on.id, on.button(label))
+        await asyncio.wait_for(sent.shown.wait(), 20)
+        return sent
+
+    async def command(self, user, channel, name, **options):
+        """Returns its answer."""
+        sent = await self.discord.command(user, channel, name, **options)
+        await asyncio.wait_for(sent.shown.wait(), 20)
+        return self.discord.screen(sent.message_id)
+
+    async def turn_of(self, user, table):
+        await until(lambda: self.discord.screen(table.id).active == user)
+        return self.discord.screen(table.id)
+
+    async def finish(self, table):
+        """Play on to the end screen, without a bot's seat."""
+        while not (table := self.discord.screen(table.id)).over:
+            await self.press(table.active, table, "Run")
+        return table
+
     def flip(self, table, **options):
         return self.discord.press(table.active, table.id, table.next_move, **options)
 
@@ -60,4 +83,4 @@ async def stage(tmp_path):
         # The only tracebacks allowed are those logged with an apology, and no token ever is.
         assert process.log.count("ERROR") == getattr(process, "expected_errors", 0), process.log
         assert "ERROR" in process.log or "Traceback" not in process.log, process.log
-        assert "stand.in.token" not in process.log and "secret1" not in process.log
+        assert "stand.in.token" not in process.log and not re.search(r"secret\d", process.log)

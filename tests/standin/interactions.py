@@ -66,6 +66,10 @@ class Interactions:
         while self._oldest_first[0].sent_at < long_dead:
             del self._by_token[self._oldest_first.popleft().token]
 
+    def in_channel(self, channel_id):
+        """Oldest first."""
+        return [sent for sent in self._oldest_first if sent.channel_id == channel_id]
+
     def expire_all(self):
         self._expired_id = self._newest_id
 

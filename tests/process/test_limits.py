@@ -1,0 +1,142 @@
+"""Discord's limits, its outages and a wrong system clock, against the real process."""
+
+import asyncio
+import re
+import time
+
+from tests.process.stored import moves
+from tests.standin.process import until
+from tests.standin.server import Fault
+
+# Longer than any test waits, so that whatever it holds up never happens.
+DELAYED_SECONDS = 600
+
+
+def countdown(table):
+    return int(re.search(r"<t:(\d+):R>", table.text)[1])
+
+
+async def test_a_global_429_holds_up_no_table_and_the_bot_recovers_from_it(stage):
+    """It lasts longer than any time limit of ours on a request."""
+    discord = stage.discord
+    await stage.bot()
+    discord.faults.append(Fault("POST /channels/1/*", 429, retry_after=16, is_global=True))
+    struck = await stage.deal(1, timer=5, players=range(1, 6))
+    await until(lambda: discord.global_429s)
+    other = await stage.deal(2, timer=5, players=range(11, 16))
+    await stage.turn_of(3, struck)
+    await stage.turn_of(13, other)
+    assert discord.pinged(2)[:1] == [12] and not discord.pinged(1)
+    await until(lambda: discord.pinged(1), 30)
+    await until(lambda: any(r.startswith("DELETE /channels/1/") for _, r in discord.requests))
+    assert discord.pinged(2) == sorted(discord.pinged(2)) and discord.global_429s == 1
+
+
+async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
+    discord = stage.discord
+    await stage.bot()
+    discord.rate_limits = True
+
+    async def five_quick_flips_spend_none_of_the_channels_limit():
+        table = await stage.deal(1)
+        for _ in range(5):
+            await stage.command(table.active, 1, "flip")
+            table = await stage.changed(table)
+        assert (await stage.press(table.active, table, "Flip")).callback_type == 7
+        assert not [route for _, route in discord.requests if "/channels/1/" in route]
+
+    async def a_press_overtakes_an_edit_that_waits_out_a_limit():
+        table = await stage.deal(2, players=(3, 4))
+        limited = Fault("PATCH /channels/2/*", 429, retry_after=DELAYED_SECONDS)
+        discord.faults.append(limited)
+        for sent in discord.interactions.in_channel(2):
+            sent.lost = True
+        await stage.command(3, 2, "skip")
+        await until(lambda: not limited.times)
+        assert (await stage.press(5, table, "Join")).callback_type == 7
+        assert discord.screen(table.id).active == 3
+
+    async def a_follow_up_that_hangs_does_not_stop_the_clock():
+        discord.declare(3, "group_dm")
+        table = await stage.deal(3, players=(6, 7), timer=5)
+        [*_, deal] = discord.interactions.in_channel(3)
+        hanging = Fault(f"POST /webhooks/*/{deal.token}", 503, delay=DELAYED_SECONDS)
+        discord.faults.append(hanging)
+        await until(lambda: countdown(discord.screen(table.id)) != countdown(table))
+        assert discord.screen(table.id).active == 6 and not hanging.times
+
+    await asyncio.gather(
+        five_quick_flips_spend_none_of_the_channels_limit(),
+        a_press_overtakes_an_edit_that_waits_out_a_limit(),
+        a_follow_up_that_hangs_does_not_stop_the_clock(),
+    )
+
+
+async def test_trouble_in_a_place_costs_nobody_a_turn(stage):
+    discord = stage.discord
+    discord.gateway.guilds.append(shaky := 4 << 22)
+    await stage.bot()
+
+    async def assert_turn_given_back(table):
+        assert discord.screen(table.id).active == 2
+        await until(lambda: countdown(discord.screen(table.id)) > countdown(table))
+        assert "Time's up" not in discord.screen(table.id)
+        await stage.turn_of(1, table)
+
+    async def an_unavailable_server():
+        discord.declare(1, guild_id=shaky)
+        table = await stage.deal(1, timer=5)
+        await discord.begin_outage(shaky, requests_fail=False)
+        await asyncio.sleep(6)
+        await discord.end_outage(shaky)
+        await assert_turn_given_back(table)
+
+    async def a_locked_thread():
+        discord.declare(2, "thread")
+        table = await stage.deal(2, timer=5)
+        await discord.update_thread(2, locked=True)
+        await asyncio.sleep(6)
+        await discord.update_thread(2, locked=False)
+        await assert_turn_given_back(table)
+
+    async def the_cap_on_follow_ups():
+        discord.declare(3, "group_dm")
+        table = await stage.deal(3, timer=5)
+        [*_, deal] = discord.interactions.in_channel(3)
+        deal.follow_ups += range(4)
+        await stage.turn_of(1, table)
+        await stage.turn_of(2, table)
+        assert discord.pinged(3) == [2]
+
+    async def a_deleted_table_whose_replacement_would_be_private():
+        place = discord.declare(4, "server_without_app")
+        table = await stage.deal(4, timer=5)
+        place.private_replies = True
+        await discord.delete_message(table.id)
+        await asyncio.sleep(6)
+        place.private_replies = False
+        assert (await stage.command(1, 4, "table")).active == 2
+
+    await asyncio.gather(
+        an_unavailable_server(),
+        a_locked_thread(),
+        the_cap_on_follow_ups(),
+        a_deleted_table_whose_replacement_would_be_private(),
+    )
+
+
+async def test_when_the_system_clock_steps_back_timers_run_and_presses_count(stage):
+    discord = stage.discord
+    bot = await stage.bot()
+    timed, other = await stage.deal(1, timer=5), await stage.deal(2, players=(3, 4))
+
+    async def twenty_presses():
+        pressing = (stage.press(9, other, "More") for _ in range(20))
+        return [words for sent in await asyncio.gather(*pressing) for words in sent.whispers]
+
+    await twenty_presses()
+    bot.step_clock(-DELAYED_SECONDS)
+    after = await stage.turn_of(1, timed)
+    assert countdown(after) < time.time() - DELAYED_SECONDS + 60
+    assert "too many" not in "".join(await twenty_presses())
+    assert await moves(stage.folder) == ["timeout"]
