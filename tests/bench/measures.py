@@ -9,6 +9,7 @@ from typing import get_args
 
 from bot.storage.stats import Period, Ranking
 from tests.bench import seeding
+from tests.bench.clocks import SECONDS, Onlooker
 from tests.bench.players import contender, shown
 
 # A pause between single presses, so that each finds its bot at rest.
@@ -194,4 +195,28 @@ async def leaderboards():
         report(f"press {name}, median and slowest", f"{median(waits):.2f} ms, {max(waits):.0f} ms")
 
 
-ALL = (latency, throughput, crowd, many_games, endurance, leaderboards)
+async def clocks():
+    """2,000 tables on a 15 s clock, Discord's limits on, 100 ms added to every reply"""
+    onlooker = Onlooker()
+    async with contender("bridge", pictures=True, seed=onlooker.seed) as bot:
+        await onlooker.watch(20)
+        settled = time.time()
+        await onlooker.watch(35)
+        steady = onlooker.delays(since=settled - SECONDS)
+        await bot.kill_and_restart()
+        restarted = time.time()
+        await onlooker.watch(40)
+        after, redrawn = onlooker.delays(since=restarted), onlooker.redrawn_after(restarted)
+        unseen, refused = onlooker.charged_unseen(), bot.discord.global_429s
+        reminders = len(bot.discord.messages.pings)
+    for name, delays in (("time-outs", steady), ("time-outs after a restart", after)):
+        p99 = quantiles(delays, n=100)[-1]
+        report(f"{name}, number and median", f"{len(delays)}, {median(delays):.2f} s late")
+        report(f"{name}, 99th percentile", f"{p99:.2f} s late", "within 1 s", p99 <= 1)
+    report("tables redrawn after the restart", f"{len(redrawn)} in {max(redrawn):.0f} s")
+    report("charged for a turn not shown in full", str(unseen), "0", unseen == 0)
+    report("global 429s", str(refused), "0", refused == 0)
+    report("reminders sent", str(reminders))
+
+
+ALL = (latency, throughput, crowd, clocks, many_games, endurance, leaderboards)

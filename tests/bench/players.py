@@ -92,6 +92,11 @@ class Contender:
             opening = (self.table_class(self.discord).open() for _ in range(10))
             self.tables += await asyncio.gather(*opening)
 
+    async def kill_and_restart(self):
+        await self.process.stop(signal.SIGKILL)
+        self.process = await Process(self.discord.port, self.folder).start()
+        await self.process.ready()
+
     def megabytes(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
@@ -108,15 +113,15 @@ async def contender(kind, *, pictures=False, seed=None):
             module = ("bot",) if kind == "bridge" else ("tests.bench.yardsticks", kind)
             began = time.perf_counter()
             process = await Process(discord.port, folder, (sys.executable, "-m", *module)).start()
+            table_class = BridgeTable if kind == "bridge" else YardstickTable
+            bot = Contender(discord, process, folder, table_class)
             try:
                 await process.ready()
-                table_class = BridgeTable if kind == "bridge" else YardstickTable
-                bot = Contender(discord, process, folder, table_class)
                 bot.tables, bot.start_seconds = tables, time.perf_counter() - began
                 if kind == "bridge":
                     sent = await discord.command(1, 0, "settings", pictures=pictures, idle=600)
                     await sent.shown.wait()
                 yield bot
-                assert "Traceback" not in process.log, process.log
+                assert "Traceback" not in bot.process.log, bot.process.log
             finally:
-                await process.stop(signal.SIGKILL)
+                await bot.process.stop(signal.SIGKILL)

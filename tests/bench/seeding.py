@@ -10,14 +10,17 @@ from bot.storage import places, sqlite_file, stats
 from bot.storage.places import Place
 from bot.storage.sqlite import open_sqlite
 from bot.tables import lobby, posting, saving, seating, waiting
-from bot.tables.table import User
+from bot.tables.table import Token, User
 from tests.bench.players import PLAYERS, BridgeTable
 from tests.decks import VARIANTS
+from tests.standin.interactions import SILENT_DEFER
 from tests.standin.payloads import GUILD_ID
 from tests.tabletop import Tabletop
 
 
-def live_games(number, pictures):
+def live_games(number, pictures, timer=None):
+    """Those on a clock have the token of a recent press."""
+
     async def seed(discord, path):
         now, tables, statements = time.time(), [], []
         for channel in range(1, number + 1):
@@ -25,7 +28,12 @@ def live_games(number, pictures):
                 User(channel * 100 + n, f"user{channel * 100 + n}") for n in range(PLAYERS)
             )
             top = Tabletop(
-                VARIANTS["classic"], Options(), host, game_id=channel, place=GUILD_ID, now=now
+                VARIANTS["classic"],
+                Options(timer=timer),
+                host,
+                game_id=channel,
+                place=GUILD_ID,
+                now=now,
             )
             top.do(waiting.set_idle_seconds, 600)
             top.do(lobby.choose_guesses, host, False)
@@ -36,7 +44,8 @@ def live_games(number, pictures):
             message_id = int(
                 discord.post(channel, {"components": components, "flags": 1 << 15})["id"]
             )
-            statements += saving.creation(top.do(posting.shown_at, message_id, None), now)
+            token = timer and Token(await _answered_press(discord, host.id, message_id), now)
+            statements += saving.creation(top.do(posting.shown_at, message_id, token), now)
             tables.append(BridgeTable(discord, message_id))
         async with open_sqlite(path) as db:
             await db.write(statements)
@@ -44,6 +53,12 @@ def live_games(number, pictures):
         return tables
 
     return seed
+
+
+async def _answered_press(discord, user_id, message_id):
+    sent = await discord.press(user_id, message_id, "")
+    discord.interactions.callback(sent.token, {"type": SILENT_DEFER}, 0, sent.sent_at)
+    return sent.token
 
 
 async def many_results(discord, path):
