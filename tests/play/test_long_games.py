@@ -1,10 +1,5 @@
 """The limit on a game's moves, and the log and record of a game that is far too long."""
 
-import json
-import shutil
-import sqlite3
-from contextlib import closing
-
 from bot.cli import main
 from bot.config import Config
 from bot.rules.house_rules import Options
@@ -12,8 +7,8 @@ from bot.tables import lobby, seating, waiting
 from bot.tables.moves import MAX_MOVES, MOVES_UNTIL_NO_JOINING
 from bot.tables.table import User
 from tests.decks import VARIANTS, seed
+from tests.marathon import store_marathon
 from tests.party import open_party
-from tests.storage.make_fixture import FIXTURES
 from tests.tabletop import Tabletop
 
 
@@ -58,10 +53,7 @@ async def test_a_game_ends_at_the_limit_and_its_record_verifies(party, tmp_path,
 
 async def test_a_released_game_of_40000_moves_has_a_log_that_verifies(tmp_path, capsys):
     path = tmp_path / "bridge.db"
-    shutil.copy(FIXTURES / "schema-1.sqlite", path)
-    with closing(sqlite3.connect(path)) as db, db:
-        game_id, state = db.execute("SELECT id, state FROM games WHERE live = 0").fetchone()
-        _pad_with_comings_and_goings(db, game_id, json.loads(state), 40_000)
+    game_id = store_marathon(path, 40_000)
     async with open_party(Config(database_path=path)) as party:
         await party.db.write(
             [("UPDATE games SET channel_id = ? WHERE id = ?", (party.channel.id, game_id))]
@@ -70,23 +62,3 @@ async def test_a_released_game_of_40000_moves_has_a_log_that_verifies(tmp_path, 
         log = await party.send_id(party.ana, f"bridge:{game_id}:0:log", table)
         assert "Later" in log.labels
         assert "40,002 moves" in verified(party, log, tmp_path, capsys)
-
-
-def _pad_with_comings_and_goings(db, game_id, state, count):
-    """A third player, just after the deal."""
-    state["game"]["tallies"].append({})
-    db.execute("UPDATE games SET state = ? WHERE id = ?", (json.dumps(state), game_id))
-    db.execute("INSERT INTO players VALUES (?, 2, 7, 'cy', 2, 'left', 0)", (game_id,))
-    rows = [row for (row,) in db.execute("SELECT played FROM moves WHERE game_id = ?", (game_id,))]
-    pair = [
-        json.dumps([{"move": {"kind": kind, "seat": 2}, "events": [event | {"seat": 2}]}])
-        for kind, event in (
-            ("join", {"event": "joined"}),
-            ("leave", {"event": "left", "how": "leave"}),
-        )
-    ]
-    rows[4:4] = pair * (count // 2)
-    db.execute("DELETE FROM moves WHERE game_id = ?", (game_id,))
-    db.executemany(
-        "INSERT INTO moves VALUES (?, ?, NULL, ?)", [(game_id, *row) for row in enumerate(rows)]
-    )

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 
+from tests.marathon import store_marathon
 from tests.process.stored import moves
 from tests.standin.process import until
 from tests.standin.server import Fault
@@ -126,7 +127,6 @@ async def test_trouble_in_a_place_costs_nobody_a_turn(stage):
 
 
 async def test_when_the_system_clock_steps_back_timers_run_and_presses_count(stage):
-    discord = stage.discord
     bot = await stage.bot()
     timed, other = await stage.deal(1, timer=5), await stage.deal(2, players=(3, 4))
 
@@ -140,3 +140,15 @@ async def test_when_the_system_clock_steps_back_timers_run_and_presses_count(sta
     assert countdown(after) < time.time() - DELAYED_SECONDS + 60
     assert "too many" not in "".join(await twenty_presses())
     assert await moves(stage.folder) == ["timeout"]
+
+
+async def test_other_tables_play_on_while_a_log_of_40000_moves_is_written_up(stage):
+    discord, game_id = stage.discord, store_marathon(stage.folder / "bridge.db", 40_000)
+    await stage.bot()
+    table = await stage.deal(2)
+    ending = int(discord.post(1, {})["id"])
+    log = await discord.press(1, ending, f"bridge:{game_id}:0:log")
+    await asyncio.sleep(0.1)  # For the writing to begin.
+    flip = await stage.press(table.active, table, "Flip")
+    await until(lambda: log.whispers)
+    assert "Game log" in log.whispers[0] and flip.shown_at < log.shown_at

@@ -19,6 +19,8 @@ from tests.standin.rest import Rest
 
 __all__ = ["Discord", "Fault", "User"]
 
+UPLOAD_BYTES = 10 * 2**20
+
 
 def _forwarded(part, name):
     return property(
@@ -53,7 +55,7 @@ class Discord:
         self.locales, self.permissions = {}, {}
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(client_max_size=UPLOAD_BYTES)
         app.router.add_get("/gateway", self.gateway.handle)
         app.router.add_route("*", "/api/v10{path:/.*}", Rest(self).handle)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
