@@ -63,7 +63,7 @@ async def test_a_database_outage_costs_only_the_presses_made_during_it(stage, po
     await admin.execute(
         "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity WHERE datname = $1", name
     )
-    assert "Sorry" in (await stage.answer(stage.flip(table))).whispers[0]
+    assert "Sorry" in (await stage.press(table.active, table, "Flip")).whispers[0]
     bot.expected_errors = 1
     await admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     await admin.close()
