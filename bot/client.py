@@ -100,9 +100,10 @@ class BridgeBot(commands.Bot):
     async def on_ready(self) -> None:
         log.info("Ready as %r. Servers: %d", str(self.user), len(self.guilds))
         for guild in self.guilds:
-            closed = [thread.id for thread in guild.threads if thread.locked]
-            for server_or_thread_id in [guild.id] if guild.unavailable else closed:
-                self._timekeeper.hold(server_or_thread_id)
+            if guild.unavailable:
+                self._timekeeper.hold(guild.id)
+            else:
+                await self.on_guild_available(guild)
         await self._timekeeper.recover()  # In a deploy, the old process has been opening games.
         await self.on_resumed()
         await self._retention.reconcile({guild.id for guild in self.guilds})
@@ -117,6 +118,12 @@ class BridgeBot(commands.Bot):
         self._timekeeper.hold(guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        """Its threads may have been locked or opened while we could not hear of it."""
+        for thread in guild.threads:
+            if thread.locked:
+                self._timekeeper.hold(thread.id)
+            elif not thread.archived:
+                self._timekeeper.release(thread.id)
         self._timekeeper.release(guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -127,6 +134,7 @@ class BridgeBot(commands.Bot):
         await say_hello(self.app, guild, age_restricted=self.config.age_restricted)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._timekeeper.release(guild.id)
         await self._retention.removed(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

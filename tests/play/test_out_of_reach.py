@@ -114,6 +114,17 @@ async def test_a_thread_that_is_locked_during_a_restart_still_stops_the_clock(pa
     assert party.active is party.ben and "ben 0" in party.table
 
 
+async def test_a_thread_unlocked_during_an_outage_plays_on_after_it(party):
+    thread = await move_to_a_thread(party)
+    await party.deal(party.ana, party.ben, timer=20)
+    await thread.edit(locked=True)
+    await party.wait(60)
+    guild = party.env.bot.get_guild(party.guild.id)
+    guild.get_thread(thread.id).locked = False  # As the server's return would tell discord.py.
+    tell_the_bot(party, "guild_available", guild)
+    await assert_a_whole_turn_is_left(party, party.ben, 20)
+
+
 async def test_a_refusal_that_was_not_about_the_picture_costs_no_picture(party, caplog):
     await party.deal(party.ana, party.ben)
     mend = cut_off(party, 403, 50013)
