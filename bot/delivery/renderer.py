@@ -57,7 +57,9 @@ class Renderer:
             return closed_lobby(seen, layout.say)
         night, now = await self.night(table), self.scheduler.now()
         if seen.view:
-            tonight = night if night and night.includes(table.id) else None
+            tonight = (
+                night if night and (night.includes(table.id) or not night.is_over(now)) else None
+            )
             return end_screen(seen, seen.view, layout, tonight, pictures=pictures)
         defending = night.champions if night and night.is_over(now) else []
         expected = await asyncio.to_thread(forecast, table)

@@ -5,7 +5,7 @@ from gettext import NullTranslations
 
 from babel import Locale
 from babel.lists import format_list
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, format_percent
 
 
 class Language:
@@ -30,6 +30,9 @@ class Language:
         if pattern is None and isinstance(value, int) and 0 <= value < 1000:
             return str(value)
         return format_decimal(value, pattern, self._locale)
+
+    def percent(self, share: float) -> str:
+        return format_percent(share, locale=self._locale)
 
     def all_of(self, items: Sequence[str]) -> str:
         return format_list(items, "standard", self._locale)

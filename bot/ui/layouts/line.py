@@ -118,7 +118,7 @@ class LineLayout(Layout[LineRules, LineView]):
         to_go = say.plural("{count} card to go", "{count} cards to go", view.to_go)
         if view.ending:
             return to_go
-        return dotted(to_go, say("{chance} safe", chance=say.number(1 - view.risk, "0%")))
+        return dotted(to_go, say("{chance} safe", chance=say.percent(1 - view.risk)))
 
     def score(self, view: LineView, number: int) -> str:
         if not self.rules.restart or len(view.tallies) > 1:
