@@ -1,16 +1,14 @@
 import logging
 import os
-import secrets
 import sys
-from urllib.parse import urlsplit
 
-import asyncpg
 import pytest
 from hypothesis import HealthCheck, settings
 
 import cogs
 from bot.config import Config
 from tests.party import open_party
+from tests.postgres import scratch_database
 
 settings.register_profile(
     "seeded",
@@ -65,16 +63,10 @@ def install_cog(tmp_path, monkeypatch):
 @pytest.fixture
 async def postgres_url():
     """An empty database of this test's own."""
-    server = os.environ.get("TEST_DATABASE_URL")
-    if not server:
+    if not os.environ.get("TEST_DATABASE_URL"):
         pytest.skip("no PostgreSQL server: set TEST_DATABASE_URL to one on this machine")
-    assert urlsplit(server).hostname in ("127.0.0.1", "localhost", "::1")
-    name = f"bridge_test_{secrets.token_hex(6)}"
-    admin = await asyncpg.connect(server)
-    await admin.execute(f"CREATE DATABASE {name}")
-    yield urlsplit(server)._replace(path=f"/{name}").geturl()
-    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-    await admin.close()
+    async with scratch_database() as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

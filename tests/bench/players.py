@@ -103,7 +103,7 @@ class Contender:
 
 
 @asynccontextmanager
-async def contender(kind, *, pictures=False, seed=None):
+async def contender(kind, *, pictures=False, seed=None, url=""):
     """A bot on a stand-in of its own: `bridge`, or a yardstick. `seed` fills its database."""
     # In the working directory, since the system's temporary folder may be in memory.
     with TemporaryDirectory(prefix=".bench-", dir=".") as name:
@@ -112,14 +112,17 @@ async def contender(kind, *, pictures=False, seed=None):
             tables = await seed(discord, folder / "bridge.db") if seed else []
             module = ("bot",) if kind == "bridge" else ("tests.bench.yardsticks", kind)
             began = time.perf_counter()
-            process = await Process(discord.port, folder, (sys.executable, "-m", *module)).start()
+            command = sys.executable, "-m", *module
+            process = await Process(discord.port, folder, command, DATABASE_URL=url).start()
             table_class = BridgeTable if kind == "bridge" else YardstickTable
             bot = Contender(discord, process, folder, table_class)
             try:
                 await process.ready()
                 bot.tables, bot.start_seconds = tables, time.perf_counter() - began
                 if kind == "bridge":
-                    sent = await discord.command(1, 0, "settings", pictures=pictures, idle=600)
+                    # With sips, players would now and then be offered points.
+                    settings = {"pictures": pictures, "idle": 600, "unit": "push-ups"}
+                    sent = await discord.command(1, 0, "settings", **settings)
                     await sent.shown.wait()
                 yield bot
                 assert "Traceback" not in bot.process.log, bot.process.log

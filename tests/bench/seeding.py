@@ -17,6 +17,18 @@ from tests.standin.interactions import SILENT_DEFER
 from tests.standin.payloads import GUILD_ID
 from tests.tabletop import Tabletop
 
+BUSY_CHANNEL = 10**6
+# Each result's game, seat and penalty. A tenth of the server's games are in the busy channel.
+_AROUND_THE_RESULTS = f"""
+INSERT INTO games (id, place_id, channel_id, live, version, state, ended_at)
+SELECT game_id, place_id, {BUSY_CHANNEL} + game_id % 100, 0, 0, '', ended_at
+FROM results WHERE seat = 0;
+INSERT INTO players (game_id, ordinal, seat_id, user_id, name, seat, status, misses)
+SELECT game_id, seat, seat, user_id, name, seat, 'here', 0 FROM results;
+INSERT INTO penalties (game_id, seat, unit, amount, place_id, user_id, dealt_at)
+SELECT game_id, seat, 'sips', sips, place_id, user_id, ended_at FROM results WHERE sips > 0;
+"""
+
 
 def live_games(number, pictures, timer=None):
     """Those on a clock have the token of a recent press."""
@@ -90,4 +102,5 @@ async def many_results(discord, path):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("PRAGMA cache_size = -500000")
         connection.executemany(stats.record(result(0))[0], map(result, range(1_000_000)))
+        connection.executescript(_AROUND_THE_RESULTS)
     return []
