@@ -1,0 +1,153 @@
+"""Who is spoken to in which language."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po, write_po
+from simcord import interactions
+
+from bot.text import catalogues
+from bot.tools import catalogue as tool
+from tests.tour import Guide, actions, tour
+
+LATIN = "abcdefghijklmnopqrstuvwxyz"
+TO_GREEK = str.maketrans(LATIN + LATIN.upper(), "αβψδεφγηιξκλμνοπϙρστυωϝχθζ" * 2)
+# Names, what is typed or linked, and a server's own unit.
+STAYS_AS_IT_IS = r"`[^`]*`|\(https[^)]*\)|<[^>]*>|\b[0-9a-f]{64}\b|\b(ana|ben|cy|dee|Sam|shots?)\b"
+
+
+def refresh():
+    for cached in (catalogues.codes, catalogues.language, catalogues._read):
+        cached.cache_clear()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A copy of the catalogues, to add to."""
+    copy = shutil.copytree(Path(str(catalogues.FOLDER)), tmp_path / "catalogues")
+    monkeypatch.setattr(catalogues, "FOLDER", copy)
+    yield copy
+    monkeypatch.undo()
+    refresh()
+
+
+def add_greek(folder, translate):
+    tool.main(["el"])
+    with (folder / "el.po").open("rb") as file:
+        catalogue = read_po(file)
+    for message in filter(lambda message: message.id, catalogue):
+        english = message.id
+        message.string = (
+            tuple(map(translate, english)) if message.pluralizable else translate(english)
+        )
+    with (folder / "el.po").open("wb") as file:
+        write_po(file, catalogue)
+    refresh()
+
+
+@pytest.fixture
+def locales(monkeypatch):
+    """Each user's Discord language, which SimCord has no setting for."""
+    chosen, payload_of = {}, interactions.base_payload
+
+    def with_locale(*args, **kwargs):
+        record, payload = payload_of(*args, **kwargs)
+        return record, payload | {"locale": chosen.get(kwargs["user_id"], "en-US")}
+
+    monkeypatch.setattr(interactions, "base_payload", with_locale)
+    return chosen
+
+
+async def test_no_text_bypasses_the_catalogue(folder, party):
+    def pseudo(english):
+        pieces = re.split(r"(\{\w+\}|/bridge [a-z]+)", english)
+        return "".join(p if n % 2 else p.translate(TO_GREEK) for n, p in enumerate(pieces))
+
+    add_greek(folder, pseudo)
+    seen = [screen async for _, _, screen in tour(party, "el")]
+    await party.command(party.ana, "start", variant="diamond")
+    for name, options in {
+        "start": {"variant": "diamond", "timer": 9},
+        "settings": {},
+        "skip": {},
+        "flip": {},
+        "join": {},
+        "table": {},
+        "leave": {},
+        "double": {"call": "red"},
+    }.items():
+        seen += [await party.command(who, name, **options) for who in (party.ben, party.ana)]
+    seen += party.messages
+    assert len(seen) > 60
+    for screen in seen:
+        words = [screen.text]
+        for part in screen.parts:
+            for each in (part, *part.get("options", ()), *part.get("items", ())):
+                words += [each.get(key) or "" for key in ("label", "placeholder", "description")]
+        assert not re.findall("[A-Za-z]+", re.sub(STAYS_AS_IT_IS, "", "\n".join(words))), screen
+
+
+async def test_what_is_missing_falls_back_to_english(folder, party, install_cog):
+    add_greek(folder, lambda english: "Γύρνα" if english == "Flip" else "")
+    install_cog(
+        "frozen", (Path(__file__).parents[1] / "released" / "frozen_cog.py").read_text("utf-8")
+    )
+    await party.restart()
+    await party.command(party.admin, "settings", language="el")
+    assert (await party.deal(party.ana, party.ben)).labels[:2] == ["Γύρνα", "Run"]
+    await party.command(party.cy, "me", language="de")
+    page = await party.command(party.cy, "rules", variant="stubborn")
+    assert "Every hit costs **7**" in page and "face-down" not in page
+
+
+async def test_private_replies_follow_the_reader_and_the_table_its_opener(party, locales):
+    guide, say = Guide(party), catalogues.language
+    locales |= {party.ana.id: "de", party.ben.id: "es-419", party.cy.id: "ko"}
+    table = await guide.deal(party.ana, party.ben, cards="Jnnnn", length=3)
+    assert table.labels[0] == say("de")("Flip") != "Flip"
+    refusal = "You're already in."
+    for who, code in ((party.ana, "de"), (party.ben, "es")):
+        assert (await guide.press(who, "join")).text == say(code)(refusal) != refusal
+    assert "not in this game" in await guide.press(party.cy, "flip")
+    await party.command(party.ben, "me", language="ja")
+    assert (await guide.press(party.ben, "join")).text == say("ja")(refusal)
+    await party.command(party.ben, "me", language="auto")
+    assert (await guide.press(party.ben, "join")).text == say("es")(refusal)
+
+    await party.restart()
+    await party.wait(30)
+    assert say("de")("Go to the table") in party.reminders[0]
+    await guide.moves(party.ben, "flip")
+    end = await guide.moves(party.ana, "run")
+    assert say("de")("Next game") in end.labels
+    assert (await guide.press(party.ben, "rematch")).labels[0] == say("de")("Deal")
+
+
+async def test_a_servers_language_wins_and_its_own_unit_stays_as_typed(party, locales):
+    guide, polish = Guide(party), catalogues.language("pl")
+    locales[party.ana.id] = "fr"
+    await party.command(party.admin, "settings", language="pl")
+    await party.command(party.ben, "me", dry=True)
+    await guide.deal(party.ana, party.ben, cards="QQQ")
+    await guide.moves(party.ben, "flip")
+    table = await guide.moves(party.ana, "flip")
+    assert table.labels[0] == polish("Flip") and "2 łyki" in table and "2 punkty" in table
+    await party.command(party.admin, "settings", unit="push-ups", language="auto")
+    await guide.moves(party.ben, "flip")
+    table = await guide.moves(party.ana, "run")
+    assert "push-up" in table and "join" in actions(table)
+    assert catalogues.language("fr")("Join") in table.labels
+
+
+def test_numbers_lists_and_plurals_are_each_languages_own():
+    german, russian = catalogues.language("de"), catalogues.language("ru")
+    assert (german.number(1234), german.all_of(["a", "b", "c"])) == ("1.234", "a, b und c")
+    sips = [russian.plural("{count} sip", "{count} sips", n) for n in (1, 2, 5, 21)]
+    assert sips == ["1 глоток", "2 глотка", "5 глотков", "21 глоток"]
+
+
+def test_a_bad_language_code_is_named():
+    with pytest.raises(SystemExit, match="klingon is not a language code"):
+        tool.main(["klingon"])
