@@ -8,7 +8,7 @@ from bot.text.escaping import visible
 from bot.text.marks import N_, Name
 
 GUEST_NAME_LENGTH = 20
-BOT_NAMES = (N_("The bot"), N_("Bot 2"), N_("Bot 3"))
+BOT_NAMES = (N_("The bot"), N_("Bot B"), N_("Bot C"))
 
 
 def add_guest(table: Table, now: float, user: User, typed: str, dry: bool | None = None) -> Table:

@@ -97,7 +97,7 @@ async def test_someone_alone_plays_any_game_against_bots(party, key):
     await party.lobby(party.ana, variant=key)
     for _ in range(3):
         await party.press(party.ana, "Add a bot")
-    assert "Add a bot" not in party.table.labels and "Bot 3" in party.table
+    assert "Add a bot" not in party.table.labels and "Bot C" in party.table
     await party.press(party.ana, "Deal")
     await party.restart()
     end = await party.finish()

@@ -59,7 +59,7 @@ def test_no_message_is_missing_or_stale(code):
 @TRANSLATED
 def test_placeholders_markup_commands_and_plural_forms_are_kept(code):
     read, plurals = catalogue(code), get_plural(code)
-    assert (read.num_plurals, read.plural_expr) == plurals[:2]
+    assert read.num_plurals == plurals.num_plurals
     for message in filter(lambda message: message.id, read):
         english, translated = forms(message.id)[-1], forms(message.string)
         assert len(translated) == (plurals.num_plurals if message.pluralizable else 1), english

@@ -9,6 +9,7 @@ from babel.messages.pofile import read_po, write_po
 from simcord import interactions
 
 from bot.text import catalogues
+from bot.text.units import POINTS, parse_unit
 from bot.tools import catalogue as tool
 from tests.tour import Guide, actions, tour
 
@@ -146,6 +147,13 @@ def test_numbers_lists_and_plurals_are_each_languages_own():
     assert (german.number(1234), german.all_of(["a", "b", "c"])) == ("1.234", "a, b und c")
     sips = [russian.plural("{count} sip", "{count} sips", n) for n in (1, 2, 5, 21)]
     assert sips == ["1 глоток", "2 глотка", "5 глотков", "21 глоток"]
+    assert catalogues.language("pt-BR").plural("{count} sip", "{count} sips", 0) == "0 goles"
+    assert catalogues.language("tr").percent(0.69) == "%69"
+
+
+@pytest.mark.parametrize(("code", "typed"), [("de", "Punkte"), ("pl", "punkty"), ("ja", "点")])
+def test_points_can_be_asked_for_in_ones_own_language(code, typed):
+    assert parse_unit(typed, catalogues.language(code)) == POINTS
 
 
 def test_a_bad_language_code_is_named():
