@@ -1,1 +1,3 @@
 """Across the Bridge, a Discord bot."""
+
+__version__ = "0.2.0"

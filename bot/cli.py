@@ -2,14 +2,17 @@
 
 import argparse
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from bot import __version__
 from bot.errors import SetupError
 from bot.rules.house_rules import HOUSE_RULES
+from bot.textfile import decode_text
 
 
 def parser() -> argparse.ArgumentParser:
@@ -17,28 +20,47 @@ def parser() -> argparse.ArgumentParser:
         prog="bridge-bot",
         description="Across the Bridge for Discord. With no command, run the bot.",
     )
+    top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     add = top.add_subparsers(dest="command", metavar="COMMAND").add_parser
 
     demo = add("demo", help="play in your browser, with no token and no network")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    demo.add_argument("--language", metavar="CODE", help="the players' language (default: en)")
 
     simulate = add("simulate", help="play many games and summarise them")
     simulate.add_argument("--variant", help="which game (default: the first)")
     _add_house_rules(simulate)
     simulate.add_argument("--players", type=int, help="default: the variant's fewest")
     simulate.add_argument("--games", type=int, default=10_000, help="default: 10000")
-    simulate.add_argument("--seed", default="1", help="the same seed gives the same games")
+    simulate.add_argument(
+        "--seed", type=_text, default="1", help="the same seed gives the same games"
+    )
     simulate.add_argument("--json", action="store_true", help="print the figures as JSON")
 
     verify = add("verify", help="replay a game record and print its fingerprint")
     verify.add_argument("file", type=Path, metavar="FILE")
 
     backup = add("backup", help="copy the SQLite database, even while the bot runs")
-    backup.add_argument("file", type=Path, metavar="FILE")
+    backup.add_argument(
+        "file", nargs="?", metavar="FILE", help="a new file, or a folder (default: BACKUP_DIR)"
+    )
 
+    restore = add("restore", help="replace the SQLite database with a backup, and keep the old one")
+    restore.add_argument("file", type=Path, metavar="FILE")
+
+    add("status", help="say whether the bot is up and connected")
     add("move-to-postgres", help="copy DATABASE_PATH into the empty database at DATABASE_URL")
     add("doctor", help="check the settings, the database, the token and the commands")
     return top
+
+
+def _text(argument: str) -> str:
+    """A terminal that is not set to UTF-8 passes bytes that Python could not decode."""
+    try:
+        argument.encode()
+    except UnicodeEncodeError:
+        return decode_text(os.fsencode(argument))
+    return argument
 
 
 def _add_house_rules(command: argparse.ArgumentParser) -> None:
@@ -57,9 +79,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has suits and bars.
         sys.stdout.reconfigure(errors="replace")
     try:
-        if args.command is None:
+        if args.command in (None, "demo"):
             # Until the bot takes the signal over, stop as Ctrl+C does.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if args.command is None:
             from bot.run import run
 
             run()

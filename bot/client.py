@@ -77,6 +77,19 @@ class BridgeBot(commands.Bot):
         self.app: App = App(db, scheduler, tables, renderer, display, variants, new_seed)
         self._timekeeper = Timekeeper(config, db, tables, display, scheduler, pace)
         self._retention = Retention(config, db, scheduler)
+        self._offline_shards = set(config.shard_ids or range(config.shard_count or 1))
+        self.connection_changed = asyncio.Event()
+        self._closing = False
+        self._catching_up: asyncio.Task[Any] | None = None
+
+    @property
+    def connected(self) -> bool:
+        return not self._offline_shards
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """discord.py leaves its `ready` pending when it closes, and would then fail to send it."""
+        if not self._closing:
+            super().dispatch(event, *args, **kwargs)
 
     async def setup_hook(self) -> None:
         for cog in self._variant_cogs:
@@ -90,6 +103,9 @@ class BridgeBot(commands.Bot):
     async def close(self) -> None:
         if self.app.busy:
             await asyncio.wait(self.app.busy, timeout=FINISHING_SECONDS)
+        self._closing = True
+        if self._catching_up:
+            self._catching_up.cancel()
         await self.app.scheduler.close()
         await super().close()
 
@@ -98,6 +114,9 @@ class BridgeBot(commands.Bot):
             await on_press(interaction)
 
     async def on_ready(self) -> None:
+        if self._closing:
+            return
+        self._catching_up = asyncio.current_task()
         log.info("Ready as %r. Servers: %d", str(self.user), len(self.guilds))
         for guild in self.guilds:
             if guild.unavailable:
@@ -109,10 +128,10 @@ class BridgeBot(commands.Bot):
         await self._retention.reconcile({guild.id for guild in self.guilds})
 
     async def on_resumed(self) -> None:
-        self._timekeeper.came_online(0)
+        self._came_online(0)
 
     async def on_disconnect(self) -> None:
-        self._timekeeper.went_offline(0)
+        self._went_offline(0)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         self._timekeeper.hold(guild.id)
@@ -127,6 +146,7 @@ class BridgeBot(commands.Bot):
         self._timekeeper.release(guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        log.info("Joined server %d. Servers: %d", guild.id, len(self.guilds))
         self._timekeeper.release(guild.id)
         await self._retention.returned(guild.id)
         if guild.id == self.config.dev_guild_id:
@@ -135,6 +155,7 @@ class BridgeBot(commands.Bot):
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._timekeeper.release(guild.id)
+        log.info("Left server %d. Servers: %d", guild.id, len(self.guilds))
         await self._retention.removed(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -153,6 +174,16 @@ class BridgeBot(commands.Bot):
             table = await tables.in_channel(event.thread_id, or_latest=True)
             if table and not table.live:
                 await self.app.display.show(table.id)
+
+    def _came_online(self, shard: int) -> None:
+        self._timekeeper.came_online(shard)
+        self._offline_shards.discard(shard)
+        self.connection_changed.set()
+
+    def _went_offline(self, shard: int) -> None:
+        self._timekeeper.went_offline(shard)
+        self._offline_shards.add(shard)
+        self.connection_changed.set()
 
     async def _end_game_in(self, channel_id: int) -> None:
         if table := await self.app.tables.in_channel(channel_id):
@@ -174,16 +205,18 @@ class ShardedBridgeBot(BridgeBot, discord.AutoShardedClient):
         pass
 
     async def on_shard_ready(self, shard: int) -> None:
-        self._timekeeper.came_online(shard)
+        self._came_online(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
-        self._timekeeper.came_online(shard)
+        self._came_online(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self._timekeeper.went_offline(shard)
+        self._went_offline(shard)
 
 
-def create_bot(config: Config, db: Database) -> BridgeBot:
+def create_bot(config: Config, db: Database, **options: Any) -> BridgeBot:
     if config.shard_count is None:
-        return BridgeBot(config, db)
-    return ShardedBridgeBot(config, db, shard_count=config.shard_count, shard_ids=config.shard_ids)
+        return BridgeBot(config, db, **options)
+    return ShardedBridgeBot(
+        config, db, shard_count=config.shard_count, shard_ids=config.shard_ids, **options
+    )

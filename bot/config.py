@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bot import envfile
+from bot import envfile, paths
 from bot.envfile import ENV_FILE, WRAPPING
 from bot.errors import SetupError
 
@@ -19,9 +19,21 @@ NAMES = (
     "SHARD_COUNT",
     "SHARD_IDS",
     "LOG_LEVEL",
+    "BACKUP_DIR",
+    "BACKUP_KEEP",
+    "HEARTBEAT_URL",
 )
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+# Docker and systemd pass on what follows a value. In "Bot #2/bridge.db" it is no comment.
+_COMMENT = re.compile(r"(?:^|\s)#(?:\s|[^/\\.@#]*$)")
+
+
+@dataclass(frozen=True)
+class Proxy:
+    url: str = field(repr=False)
+    # The hosts to reach without it, as NO_PROXY lists them.
+    exempt: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,16 @@ class Config:
     shard_ids: tuple[int, ...] | None = None
     log_level: str = "INFO"
     on_heroku: bool = False
+    backup_dir: Path | None = None
+    backup_keep: int = 7
+    heartbeat_url: str | None = field(default=None, repr=False)
+    proxy: Proxy | None = None
+    # The database's name holds a comment or a variable, because it was made with that name.
+    path_taken_literally: bool = False
+
+    @property
+    def backup_folder(self) -> Path:
+        return self.backup_dir or self.database_path.parent / "backups"
 
     def shard_of(self, guild_id: int | None) -> int:
         """Whatever belongs to no server goes to shard 0."""
@@ -47,11 +69,15 @@ class Config:
 
 def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Config:
     """A real environment variable wins over the file, and an empty value counts as unset."""
-    values = {}
-    for source in (envfile.read(env_file), environ):
+    in_file = envfile.read(env_file)
+    values, written = {}, {}
+    for source in (in_file, environ):
         for name in NAMES:
             if value := source.get(name, "").strip(WRAPPING):
+                written[name] = value
+            if value := value if source is in_file else _without_comment(name, value):
                 values[name] = value
+    variables = {**in_file, **environ}
 
     url = values.get("DATABASE_URL")
     if url and not url.startswith(("postgres://", "postgresql://")):
@@ -65,9 +91,17 @@ def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FI
     if age_restricted not in _YES + _NO:
         raise _bad(values, "AGE_RESTRICTED", "true or false")
     shard_count = _number(values, "SHARD_COUNT", "a whole number, 1 or more")
+    keep = values.get("BACKUP_KEEP", str(Config.backup_keep))
+    if not re.fullmatch(r"[0-9]{1,9}", keep):
+        raise _bad(values, "BACKUP_KEEP", "a whole number, or 0 for no automatic backups")
+    heartbeat_url = values.get("HEARTBEAT_URL")
+    if heartbeat_url and not re.fullmatch(r"(?i)https?://[^\s/?#]\S*", heartbeat_url):
+        raise SetupError("HEARTBEAT_URL must begin with https:// or http://, and have no spaces.")
+    database_path, literally = _database_path(values, written, variables)
+    backup_dir = values.get("BACKUP_DIR")
     return Config(
         token=clean_token(values["DISCORD_TOKEN"]) if "DISCORD_TOKEN" in values else None,
-        database_path=Path(values.get("DATABASE_PATH", Config.database_path)).expanduser(),
+        database_path=database_path,
         database_url=url,
         dev_guild_id=_number(values, "DEV_GUILD_ID", "a server's id, digits only"),
         age_restricted=age_restricted in _YES,
@@ -75,6 +109,11 @@ def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FI
         shard_ids=_shard_ids(values, shard_count),
         log_level=level,
         on_heroku="DYNO" in environ,
+        backup_dir=paths.expand("BACKUP_DIR", backup_dir, variables) if backup_dir else None,
+        backup_keep=int(keep),
+        heartbeat_url=heartbeat_url,
+        proxy=_proxy(environ, in_file),
+        path_taken_literally=literally,
     )
 
 
@@ -86,6 +125,37 @@ def clean_token(pasted: str) -> str:
             "Copy it again from the Bot page of Discord's Developer Portal."
         )
     return token
+
+
+def _without_comment(name: str, value: str) -> str:
+    # A database password may hold anything.
+    comment = _COMMENT.search(value, value.rfind("@") + 1 if name == "DATABASE_URL" else 0)
+    return value[: comment.start()].strip(WRAPPING) if comment else value
+
+
+def _database_path(
+    values: Mapping[str, str], written: Mapping[str, str], variables: Mapping[str, str]
+) -> tuple[Path, bool]:
+    """A database that already has the literal name holds the data, so it stays in use."""
+    literal = paths.existing_file(written.get("DATABASE_PATH", ""))
+    try:
+        meant = paths.expand(
+            "DATABASE_PATH", values.get("DATABASE_PATH", str(Config.database_path)), variables
+        )
+    except SetupError:
+        if literal is None and "DATABASE_URL" not in values:
+            raise
+        meant = Config.database_path
+    return literal or meant, literal not in (None, meant)
+
+
+def _proxy(environ: Mapping[str, str], in_file: Mapping[str, str]) -> Proxy | None:
+    def setting(name: str) -> str:
+        value = environ.get(name.lower()) or environ.get(name) or in_file.get(name, "")
+        return value.strip(WRAPPING)
+
+    url = setting("HTTPS_PROXY")
+    return Proxy(url, setting("NO_PROXY")) if url else None
 
 
 def _bad(values: Mapping[str, str], name: str, expected: str) -> SetupError:

@@ -16,6 +16,8 @@ WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'“”‘’"
 
 def save_token(token: str, env_file: Path = ENV_FILE) -> None:
     """Put the token in the file, keeping its other lines, readable by its owner alone."""
+    if env_file.is_dir():
+        raise SetupError(f"Cannot save {env_file}: it is a folder. Move that away.")
     kept = "".join(
         line.original.string
         for line in parse_stream(io.StringIO(_read_text(env_file)))
@@ -32,12 +34,15 @@ def save_token(token: str, env_file: Path = ENV_FILE) -> None:
 
 def _read_text(env_file: Path) -> str:
     try:
+        if env_file.is_dir():  # A virtual environment, or what Docker mounts for a missing file.
+            return ""
         text = decode_text(env_file.read_bytes())
     except FileNotFoundError:
         return ""
     except OSError as error:
         raise SetupError(f"Cannot read {env_file}: {error.strerror}.") from None
-    return re.sub(r"\r\n?", "\n", text)
+    # The parser's time grows with the square of a run of spaces. No value holds so long a one.
+    return re.sub(r"[^\S\n]{256,}", " ", re.sub(r"\r\n?", "\n", text))
 
 
 def read(env_file: Path) -> dict[str, str]:

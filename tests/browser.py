@@ -1,10 +1,13 @@
 """The demo, open in Chromium."""
 
+import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -15,29 +18,62 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 PATIENCE_MS = 30_000
 
 
+def _ignore_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 @contextmanager
-def open_demo(folder, width=900, height=2400, scale=1):
-    command = [sys.executable, "-m", "bot", "demo", "--no-browser"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, cwd=folder, text=True, **pipes) as process:
+def running_demo(folder, *options, command=(sys.executable, "-m", "bot")):
+    """The addresses of its two channels. It is started as a shell starts a background job."""
+    with subprocess.Popen(
+        [*command, "demo", "--no-browser", *options],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        preexec_fn=_ignore_ctrl_c if os.name == "posix" else None,
+    ) as process:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\S+", process.stdout.readline())[0]
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-                size = {"width": width, "height": height}
-                page = browser.new_page(viewport=size, device_scale_factor=scale)
-                page.goto(address)
-                yield Demo(page)
+            lines = [process.stdout.readline() for _ in range(2)]
+            addresses = re.findall(r"http://127\.0\.0\.1:\S+", "".join(lines))
+            assert len(addresses) == 2, "".join(lines) + process.stdout.read()
+            yield addresses
         finally:
             process.terminate()
-        output = process.stdout.read()
+            try:
+                output, _ = process.communicate(timeout=PATIENCE_MS / 1000)
+            finally:
+                process.kill()
     assert process.returncode == 0 and "Traceback" not in output, output
 
 
+@contextmanager
+def open_demo(folder, *options, width=900, height=2400, scale=1, **launch):
+    with running_demo(folder, *options, **launch) as (address, _), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        size = {"width": width, "height": height}
+        page = browser.new_context(viewport=size, device_scale_factor=scale).new_page()
+        page.goto(address)
+        yield Demo(page, address)
+
+
 class Demo:
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, address):
+        self.page, self.address = page, address
         self.table = page.locator("article:has(.component-container)").last
+
+    def tab(self, address):
+        page = self.page.context.new_page()
+        page.goto(address)
+        return Demo(page, address)
+
+    def type(self, command):
+        self.settle()
+        self.page.locator("#channel-composer-input").press_sequentially(command)
+        self.page.get_by_role("option").first.wait_for()
+        self.page.keyboard.press("Enter")
+        self.act(lambda: self.page.locator("#send-message").click())
 
     def act(self, action):
         self.settle()

@@ -1,9 +1,10 @@
 """The PostgreSQL driver."""
 
 import asyncio
-import math
+import errno
+import logging
 import re
-import time
+import ssl
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from functools import cache
@@ -14,18 +15,13 @@ from uuid import uuid4
 import asyncpg
 
 from bot.errors import SetupError
+from bot.storage import postgres_pool, postgres_url
 from bot.storage.database import Conflict, Row, Statement, StorageError, pending_migrations
+from bot.storage.postgres_pool import FAILURES, Pool
 
-# The limit on the wait for a connection, and again on its use, the rollback included.
-PATIENCE_SECONDS = 5
-_ROLLBACK_SECONDS = 0.5
-# Few, because the cheapest hosted databases allow 20 and a deploy doubles them.
-_MOST_CONNECTIONS = 5
-_AFTER_REFUSAL_SECONDS = 3
-_IDLE_SECONDS = 300
+log = logging.getLogger(__name__)
+
 _MIGRATION_LOCK = int.from_bytes(b"bridge")
-_NOT_OURS = ("channel_binding", "connect_timeout", "pgbouncer")
-FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 
 # Settings end with the transaction, since behind PgBouncer the next may be another client's.
 _BEGIN = (
@@ -43,108 +39,8 @@ def _numbered(sql: str) -> str:
     return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
 
 
-class _Pool:
-    """Lends connections first come, first served, and opens no more than the server allows.
-
-    asyncpg's pool hands a refused connection to its caller as an error, even when another is
-    about to come free.
-    """
-
-    def __init__(self, url: str) -> None:
-        self._url = url
-        self._lent: set[asyncpg.Connection] = set()
-        # Each with the timer that closes it, the most recently used last.
-        self._idle: dict[asyncpg.Connection, asyncio.TimerHandle] = {}
-        self._queue = asyncio.Lock()
-        self._returned = asyncio.Event()
-        self._refused_at = -math.inf
-        self._closed = False
-
-    @asynccontextmanager
-    async def acquire(self) -> AsyncIterator[asyncpg.Connection]:
-        """The wait for a connection is limited. How long it is kept is up to the borrower."""
-        connection = await self._borrow()
-        try:
-            yield connection
-        except BaseException:
-            await self._roll_back_or_discard(connection)
-            raise
-        finally:
-            self._take_back(connection)
-
-    def close(self) -> None:
-        self._closed = True
-        self._close_idle()
-        for connection in self._lent:
-            connection.terminate()
-
-    async def _borrow(self) -> asyncpg.Connection:
-        refusal = None
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS), self._queue:
-                while True:
-                    try:
-                        if connection := self._take_idle() or await self._open_if_room():
-                            self._lent.add(connection)
-                            return connection
-                    except asyncpg.TooManyConnectionsError as error:
-                        refusal, self._refused_at = error, time.monotonic()
-                    await self._wait_for_return()
-        except TimeoutError as error:
-            raise refusal or error from None
-
-    def _take_idle(self) -> asyncpg.Connection | None:
-        while self._idle:
-            connection, timer = self._idle.popitem()
-            timer.cancel()
-            if not connection.is_closed():
-                return connection
-        return None
-
-    async def _open_if_room(self) -> asyncpg.Connection | None:
-        if self._closed:
-            raise asyncpg.InterfaceError("the database is closed")
-        lately_refused = time.monotonic() - self._refused_at < _AFTER_REFUSAL_SECONDS
-        if len(self._lent) >= _MOST_CONNECTIONS or (self._lent and lately_refused):
-            return None
-        return await asyncpg.connect(self._url)
-
-    async def _wait_for_return(self) -> None:
-        """Not for long: the server may find room first, and it does not say when."""
-        if not self._idle:
-            self._returned.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(0.2):
-                    await self._returned.wait()
-
-    async def _roll_back_or_discard(self, connection: asyncpg.Connection) -> None:
-        answered = False
-        try:
-            with suppress(*FAILURES):
-                async with asyncio.timeout(_ROLLBACK_SECONDS):
-                    await connection.execute("ROLLBACK")
-                answered = True
-        finally:
-            if not answered:
-                connection.terminate()
-                self._close_idle()  # Whatever cut off this one has probably cut them off too.
-
-    def _take_back(self, connection: asyncpg.Connection) -> None:
-        self._lent.remove(connection)
-        if self._closed:
-            connection.terminate()
-        elif not connection.is_closed():
-            loop = asyncio.get_running_loop()
-            self._idle[connection] = loop.call_later(_IDLE_SECONDS, connection.terminate)
-        self._returned.set()
-
-    def _close_idle(self) -> None:
-        while connection := self._take_idle():
-            connection.terminate()
-
-
 class Postgres:
-    def __init__(self, pool: _Pool) -> None:
+    def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self._scanning = asyncio.Lock()
         # The names of transactions that lost their connection, and may live on in the server.
@@ -183,7 +79,7 @@ class Postgres:
         try:
             async with (
                 self.pool.acquire() as connection,
-                asyncio.timeout(PATIENCE_SECONDS - _ROLLBACK_SECONDS),
+                asyncio.timeout(postgres_pool.PATIENCE_SECONDS - postgres_pool.ROLLBACK_SECONDS),
             ):
                 yield connection
         except asyncpg.UniqueViolationError as error:
@@ -194,19 +90,12 @@ class Postgres:
 
 @asynccontextmanager
 async def open_postgres(url: str, *, migrate: bool = True) -> AsyncIterator[Postgres]:
-    with closing(_Pool(_for_asyncpg(url))) as pool:
+    with closing(Pool(postgres_url.parse(url))) as pool:
         await _migrate(pool, apply=migrate)
         yield Postgres(pool)
 
 
-def _for_asyncpg(url: str) -> str:
-    """Drop options that hosts add for other clients. asyncpg would send them to the server."""
-    address, _, query = url.partition("?")
-    kept = [option for option in query.split("&") if option.partition("=")[0] not in _NOT_OURS]
-    return f"{address}?{'&'.join(kept)}"
-
-
-async def _migrate(pool: _Pool, *, apply: bool) -> None:
+async def _migrate(pool: Pool, *, apply: bool) -> None:
     try:
         async with pool.acquire() as connection, connection.transaction():
             # A script may take minutes, whatever limit the host sets on ordinary statements.
@@ -216,11 +105,15 @@ async def _migrate(pool: _Pool, *, apply: bool) -> None:
             known = await connection.fetchval("SELECT to_regclass('migrations') IS NOT NULL")
             version = await connection.fetchval("SELECT COUNT(*) FROM migrations") if known else 0
             scripts = pending_migrations(version)
+            if apply and version and scripts:
+                log.info("Upgrading the database. A large one takes a while.")
             for number, script in enumerate(scripts if apply else (), version + 1):
                 await connection.execute(
                     f"CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY); {script} "
                     f"INSERT INTO migrations VALUES ({number});"
                 )
+    except ssl.SSLError as error:  # A failed verification is a ValueError too.
+        raise _unusable(error) from None
     except ValueError:  # Its message may quote part of the password.
         raise SetupError("DATABASE_URL is malformed. Copy it again from your host.") from None
     except FAILURES as error:
@@ -229,6 +122,14 @@ async def _migrate(pool: _Pool, *, apply: bool) -> None:
 
 def _unusable(error: Exception) -> SetupError:
     reason = str(error).partition("\n")[0] or "no answer"
-    return SetupError(
-        f"Cannot use PostgreSQL: {reason}. Check DATABASE_URL and that it is running."
-    )
+    remedy = "Check DATABASE_URL and that it is running."
+    if isinstance(error, ssl.SSLCertVerificationError):
+        reason = f"its certificate cannot be verified ({error.verify_message})"
+        remedy = "Download your host's CA certificate, and add sslrootcert=FILE to DATABASE_URL."
+    elif isinstance(error, FileNotFoundError):
+        remedy = "Check the certificate files or the socket that DATABASE_URL names."
+    elif reason.startswith(("unrecognized configuration parameter", "unsupported startup")):
+        remedy = "Take that option out of DATABASE_URL."
+    elif isinstance(error, OSError) and error.errno == errno.ENETUNREACH:
+        remedy = "If the address is IPv6 only, as Supabase's direct one is, use the pooler's."
+    return SetupError(f"Cannot use PostgreSQL: {reason}. {remedy}")

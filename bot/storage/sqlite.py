@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from itertools import groupby
@@ -152,10 +152,12 @@ async def _fetch(connection: aiosqlite.Connection, sql: str, args: Sequence[Any]
 
 
 @asynccontextmanager
-async def open_sqlite(path: Path) -> AsyncIterator[SQLite]:
+async def open_sqlite(
+    path: Path, before_upgrade: Callable[[int], None] | None = None
+) -> AsyncIterator[SQLite]:
     async with AsyncExitStack() as stack:
         stack.enter_context(held(path))
-        prepare(path)
+        prepare(path, before_upgrade)
         writing, reading, scanning = [
             await stack.enter_async_context(
                 aiosqlite.Connection(lambda: connect(path), iter_chunk_size=64)

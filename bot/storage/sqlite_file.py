@@ -1,16 +1,19 @@
-"""The SQLite file itself: locking, checking, migrating and copying it."""
+"""The SQLite file itself: locking, checking and migrating it."""
 
+import logging
 import os
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
 from bot.errors import SetupError
 from bot.storage.database import pending_migrations
+
+log = logging.getLogger(__name__)
 
 # Short enough to apologise within Discord's three seconds.
 BUSY_SECONDS = 1.0
@@ -45,31 +48,38 @@ def held(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def prepare(path: Path) -> None:
+def prepare(path: Path, before_upgrade: Callable[[int], None] | None = None) -> None:
     """Bring the file to this release's schema, wholly or not at all."""
     with _explained(path), closing(connect(path)) as connection:
         if path.stat().st_size <= CHECKED_AT_START_BYTES:
-            _check_pages(connection)
-        version = _version(connection)
-        scripts = pending_migrations(version)
-        connection.execute("PRAGMA journal_mode = WAL").fetchall()
+            check_pages(connection)
+        found = version(connection)
+        scripts = pending_migrations(found)
+        if found and scripts:
+            if before_upgrade:
+                before_upgrade(found)
+            log.info("Upgrading the database. A large one takes a while.")
+        # A write-ahead log holds committed moves, so it must not be where it will be lost.
+        journal = "DELETE" if is_mounted_alone(path) else "WAL"
+        connection.execute(f"PRAGMA journal_mode = {journal}").fetchall()
         # Writing the version even when it is current proves that the file can be written.
         connection.executescript(
             f"BEGIN IMMEDIATE; {' '.join(scripts)} "
-            f"PRAGMA user_version = {version + len(scripts)}; COMMIT;"
+            f"PRAGMA user_version = {found + len(scripts)}; COMMIT;"
         )
 
 
 def check(path: Path) -> None:
     """Raise what `prepare` would, without changing the file or minding a running bot."""
     with _explained(path):
-        nearest = next(place for place in (path, *path.resolve().parents) if place.exists())
-        if not os.access(nearest, os.W_OK) or nearest.is_dir() == (nearest == path):
+        if not can_write(path):
             raise PermissionError(0, "it cannot be written")
+        if not all(can_write(Path(f"{path.resolve()}{end}")) for end in (".lock", "-wal", "-shm")):
+            raise PermissionError(0, "the files that go beside it cannot be written")
         if path.exists():
             with closing(connect(path)) as connection:
-                _check_pages(connection)
-                pending_migrations(_version(connection))
+                check_pages(connection)
+                pending_migrations(version(connection))
 
 
 def require_existing(path: Path) -> None:
@@ -77,35 +87,36 @@ def require_existing(path: Path) -> None:
         raise SetupError(f"There is no database at {path}. Check DATABASE_PATH.")
 
 
-def backup(path: Path, target: Path) -> None:
-    """Copy one consistent moment of the database, while a bot may be writing to it."""
-    require_existing(path)
-    if target.exists():
-        raise SetupError(f"{target} already exists. Choose a new name.")
-    check(path)
+def can_write(path: Path) -> bool:
+    """Whether this file could be written, or made along with its folders."""
     try:
-        with TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, "backup")
-            with closing(connect(path)) as connection:
-                connection.execute("VACUUM INTO ?", (str(draft),))
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
-            draft.rename(target)
-    except (OSError, sqlite3.Error) as error:
-        raise SetupError(f"Cannot write {target}: {_reason(error)}.") from None
+        nearest = next(place for place in (path, *path.resolve().parents) if place.exists())
+    except OSError:
+        return False
+    return os.access(nearest, os.W_OK) and nearest.is_dir() != (nearest == path)
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchall()[0][0]
-    return version
+def is_mounted_alone(path: Path) -> bool:
+    """Whether a container was given this file without its folder."""
+    try:
+        mounts = Path("/proc/self/mountinfo").read_bytes().splitlines()
+    except OSError:
+        return False
+    listed = re.sub(rb"[ \t\n\\]", lambda c: b"\\%03o" % c[0][0], bytes(path.resolve()))
+    return any(mount.split(b" ")[4] == listed for mount in mounts) and path.is_file()
 
 
-def _check_pages(connection: sqlite3.Connection) -> None:
+def version(connection: sqlite3.Connection) -> int:
+    number: int = connection.execute("PRAGMA user_version").fetchall()[0][0]
+    return number
+
+
+def check_pages(connection: sqlite3.Connection) -> None:
     if connection.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
         raise sqlite3.DatabaseError("some pages are corrupt")
 
 
-def _reason(error: Exception) -> str:
+def reason(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
@@ -115,11 +126,15 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except (OSError, sqlite3.OperationalError) as error:
         raise SetupError(
-            f"Cannot use the database {path}: {_reason(error)}. "
+            f"Cannot use the database {path}: {reason(error)}. "
             "Set DATABASE_PATH to a file that only the bot uses, in a folder it can write to."
         ) from None
     except sqlite3.DatabaseError as error:
-        raise SetupError(
-            f"The database {path} is damaged ({error}) and was left as it is. "
-            "Restore a backup, or move it away to start afresh."
-        ) from None
+        raise damaged(path, error) from None
+
+
+def damaged(path: Path, error: Exception) -> SetupError:
+    return SetupError(
+        f"The database {path} is damaged ({error}) and was left as it is. "
+        "Restore a backup with `bridge-bot restore FILE`, or move it away to start afresh."
+    )

@@ -1,10 +1,12 @@
 """Copying a whole SQLite database into an empty PostgreSQL one."""
 
 from contextlib import closing
-from pathlib import Path
 
+from bot.config import Config
 from bot.errors import SetupError
-from bot.storage.postgres import FAILURES, open_postgres
+from bot.storage.backups import Backups
+from bot.storage.postgres import open_postgres
+from bot.storage.postgres_pool import FAILURES
 from bot.storage.sqlite_file import connect, held, prepare, require_existing
 
 # In the order of creation, so that a row comes after those it refers to.
@@ -12,11 +14,12 @@ _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE
 _COLUMNS = "SELECT name FROM pragma_table_info(?)"
 
 
-async def copy_to_postgres(path: Path, url: str) -> dict[str, int]:
+async def copy_to_postgres(config: Config, url: str) -> dict[str, int]:
     """Copy every row in one transaction, and return how many each table received."""
+    path = config.database_path
     require_existing(path)
     with held(path):
-        prepare(path)
+        prepare(path, Backups.of(config).add_before_upgrade)
         async with open_postgres(url) as target:
             try:
                 async with target.pool.acquire() as connection, connection.transaction():

@@ -211,6 +211,9 @@ class Tables:
             await self._db.write(saving.update(old, version, interaction_id, self._now()))
         if limited:
             self.forget_customs(lambda other: any(map(other.find, limited)))
+        if old.live and not new.live:
+            outcome = new.game.ending.outcome if new.game and new.game.ending else new.state.closed
+            log.info("Game %d in place %d ended: %s", new.id, new.address.place.id, outcome)
         self._keep(version.table, version.customs)
         return version
 

@@ -3,8 +3,9 @@
 import asyncio
 import time
 import webbrowser
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,64 +16,98 @@ from simcord.preview import Preview
 
 from bot.client import BridgeBot
 from bot.config import Config
-from bot.storage import open_database
+from bot.run import cancel_when_told_to_stop
+from bot.storage import games, open_database, people
+from bot.storage.database import Database
+from bot.tables.guessing import USUAL_FROM_PLAYERS
+from bot.ui.components import ButtonId
 
-PLAYERS = ("ana", "ben", "cy", "dee")
-SEATED = 3
+PLAYERS = ("ana", "ben", "cy", "dee", "eli", "flo")
 TICK_SECONDS = 0.25
 
 
-async def serve_demo(*, open_browser: bool) -> None:
+async def serve_demo(language: str | None, *, open_browser: bool) -> None:
     async def sleep(seconds: float) -> None:
         await env.external_wait(asyncio.sleep(seconds), reason="a table's deadline")
 
-    with TemporaryDirectory(prefix="bridge-demo-") as folder:
+    cancel_when_told_to_stop()
+    with suppress(asyncio.CancelledError), TemporaryDirectory(prefix="bridge-demo-") as folder:
         config = Config(database_path=Path(folder, "demo.db"))
-        async with open_database(config) as db:
+        async with open_database(config) as db, AsyncExitStack() as stack:
             env = simcord.Env(BridgeBot(config, db, sleep=sleep), settle_timeout=30)
             env.backend.bot_user.name = "Bridge"
             await env.start()
-            try:
-                async with await _party(env) as preview, _ticking(env, preview):
-                    print(f"The demo is at {preview.url}", flush=True)
-                    print('Switch players under "Viewing as". Ctrl+C stops it.', flush=True)
-                    if open_browser:
-                        await asyncio.to_thread(webbrowser.open, preview.url)
-                    await preview.wait_closed()
-            finally:
-                await env.shutdown()
+            stack.push_async_callback(env.shutdown)
+            previews = lobby, free = await _party(env, db, language, stack)
+            await stack.enter_async_context(_ticking(env, previews))
+            print(f"The demo is at {lobby.url}")
+            print(f"A free channel, for /bridge start, is at {free.url}")
+            print('Switch players under "Viewing as". Ctrl+C stops it.', flush=True)
+            if open_browser:
+                await asyncio.to_thread(webbrowser.open, lobby.url)
+            closings = [asyncio.create_task(preview.wait_closed()) for preview in previews]
+            await asyncio.wait(closings, return_when=asyncio.FIRST_COMPLETED)
 
 
-async def _party(env: simcord.Env) -> Preview:
-    """A channel with a lobby waiting. The first player may also use the moderators' commands."""
+async def _party(
+    env: simcord.Env, db: Database, language: str | None, stack: AsyncExitStack
+) -> list[Preview]:
+    """A channel with a lobby, and a free one. The first player may use the moderators' commands."""
     guild = env.create_guild("Game night")
-    channel = guild.create_text_channel("bridge")
+    channels = bridge, free = [guild.create_text_channel(name) for name in ("bridge", "free")]
     powers = discord.Permissions(manage_guild=True, manage_messages=True)
     moderators = guild.create_role("Moderators", permissions=powers)
     players = [
         guild.add_member(env.create_user(name), roles=[moderators] if name == PLAYERS[0] else [])
         for name in PLAYERS
     ]
+    host, *others = players
+    for player in players:
+        await people.update_preferences(db, player.id, language=language)
     await env.settle()
-    lobby = (await players[0].slash(channel, "bridge start")).response
-    assert lobby
-    for player in players[1:SEATED]:
-        await player.click(lobby, label="Join")
-    return env.preview(channel, viewers=players, layout="channel")
+
+    previews = []
+    for channel in channels:
+        env._preview = None  # A preview shows one channel, and SimCord expects only one preview.
+        preview = env.preview(channel, viewers=players, layout="channel")
+        previews.append(await stack.enter_async_context(preview))
+    await host.send(bridge, f"To try commands, go to [#free]({previews[1].url}).")
+    await host.send(free, f"Type `/bridge start` here, or go back to [#bridge]({previews[0].url}).")
+
+    lobby = (await host.slash(bridge, "bridge start")).response
+    game_id = await games.live_in_channel(db, bridge.id)
+    assert lobby and game_id
+    for player in others[: USUAL_FROM_PLAYERS - 1]:
+        await player.click(lobby, custom_id=str(ButtonId(game_id, "join")))
+    return previews
 
 
 @asynccontextmanager
-async def _ticking(env: simcord.Env, preview: Preview) -> AsyncIterator[None]:
+async def _ticking(env: simcord.Env, previews: Sequence[Preview]) -> AsyncIterator[None]:
     """Move the simulated clock with the real one. SimCord does one thing at a time."""
     turn = asyncio.Lock()
-    act = preview._action
 
-    async def act_in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+    async def act_in_turn(
+        preview: Preview, context_id: str | None, body: Mapping[str, Any]
+    ) -> dict[str, Any]:
         async with turn:
+            env._preview, requests = preview, len(env.http_requests)
             # A tick may have republished the page since the browser last looked.
             revision = preview._get_page(context_id).revision
             preview._advance_presentation_time()  # Or countdowns would be read off an old clock.
-            return await act(context_id, {**body, "published_revision": revision})
+            body = {**body, "published_revision": revision}
+            result = await Preview._action(preview, context_id, body)
+            if len(env.http_requests) > requests:
+                publish(but=context_id)
+            return result
+
+    def publish(but: str | None = None) -> None:
+        """SimCord itself renews only the tab that acted."""
+        for preview in previews:
+            preview._advance_presentation_time()
+            for page in tuple(preview._pages.values()):
+                if page.id != but and page.id in preview._pages and page is not preview._python:
+                    preview._publish(page, reason="refresh")
 
     async def tick() -> None:
         last = time.perf_counter()
@@ -83,9 +118,10 @@ async def _ticking(env: simcord.Env, preview: Preview) -> AsyncIterator[None]:
                 last += elapsed
                 await env.advance_time(elapsed)
                 if len(env.http_requests) > requests:
-                    await preview.refresh()
+                    publish()
 
-    preview._action = act_in_turn  # type: ignore[method-assign]
+    for preview in previews:
+        preview._action = partial(act_in_turn, preview)  # type: ignore[method-assign]
     ticker = asyncio.create_task(tick())
     try:
         yield

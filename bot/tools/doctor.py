@@ -3,16 +3,21 @@
 import asyncio
 from argparse import Namespace
 from collections.abc import Awaitable
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 import discord
+from discord.app_commands import CommandTree
 
+from bot import network, registration, reports
 from bot.cog import bridge_command, discover
 from bot.commands.installing import install_links
 from bot.config import Config, load_config
 from bot.errors import SetupError
-from bot.run import HEROKU_WARNING, TOKEN_HELP, explaining_discord_errors, set_up_logging
-from bot.storage import check_database
+from bot.run import set_up_logging
+from bot.storage import HEROKU_WARNING, check_database, storage_warnings
+from bot.storage.backups import Backups
+from bot.token_prompt import TOKEN_HELP
 
 
 def main(args: Namespace) -> None:
@@ -29,17 +34,54 @@ async def _examine() -> bool:
         return False
     print("ok    Settings")
     stored = await _report("Database", _database(config))
-    async with discord.Client(intents=discord.Intents.none()) as client:
-        if not await _report("Token", _token(config, client)):
+    _note(*(warning for warning in storage_warnings(config) if warning != HEROKU_WARNING))
+    backed_up = _backups_work(config)
+    reached = await _examine_discord(config)
+    with suppress(SetupError):
+        if not reports.of_running_bots(config):
+            _note("The bot is not running here. Once it is, `bridge-bot status` says how it is.")
+    return stored and backed_up and reached
+
+
+async def _examine_discord(config: Config) -> bool:
+    async with AsyncExitStack() as stack:
+        try:
+            if config.token is None:
+                raise SetupError(TOKEN_HELP)
+            proxy = await network.working_proxy(config.proxy)
+            if proxy != config.proxy:
+                _note("The proxy in HTTPS_PROXY does not work, so Discord is reached directly.")
+            client = await stack.enter_async_context(network.logged_in(config.token, proxy))
+        except SetupError as error:
+            print(f"FAIL  Token: {error}")
+            return False
+        if not await _report("Token", _token(client)):
             return False
         synced = await _report("Commands", _commands(config, client))
+        if _lacks_user_install(client):
+            _note(registration.SERVERS_ONLY)
         print(*install_links(client.application_id or 0), sep="\n")
-    return stored and synced
+        return synced
+
+
+def _note(*notes: str) -> None:
+    for note in notes:
+        print(f"note  {note}")
+
+
+def _backups_work(config: Config) -> bool:
+    try:
+        if config.backup_keep and not config.database_url:
+            Backups.of(config).check()
+    except SetupError as error:
+        print(f"FAIL  Backups: {error}")
+        return False
+    return True
 
 
 async def _report(name: str, check: Awaitable[str]) -> bool:
     try:
-        with explaining_discord_errors():
+        with network.explaining_discord_errors():
             print(f"ok    {name}: {await check}")
     except SetupError as error:
         print(f"FAIL  {name}: {error}")
@@ -56,10 +98,7 @@ async def _database(config: Config) -> str:
     return f"{config.database_path}" + ("" if config.database_path.exists() else " (not made yet)")
 
 
-async def _token(config: Config, client: discord.Client) -> str:
-    if config.token is None:
-        raise SetupError(TOKEN_HELP)
-    await client.login(config.token)
+async def _token(client: discord.Client) -> str:
     if client.application and client.application.interactions_endpoint_url:
         raise SetupError(
             "The app has an Interactions Endpoint URL, so no press would reach the bot. "
@@ -69,7 +108,7 @@ async def _token(config: Config, client: discord.Client) -> str:
 
 
 async def _commands(config: Config, client: discord.Client) -> str:
-    tree = discord.app_commands.CommandTree(client)
+    tree = CommandTree(client)
     guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
     try:
         synced = {command.name: command for command in await tree.fetch_commands(guild=guild)}
@@ -81,7 +120,36 @@ async def _commands(config: Config, client: discord.Client) -> str:
         raise SetupError("/bridge is not registered yet. Start the bot, which registers it.")
     if _outline(found.to_dict()) != _outline(wanted.to_dict(tree)) or found.nsfw != wanted.nsfw:
         raise SetupError("Discord has an older /bridge. Restart the bot, which updates it.")
+    servers_only = found.allowed_installs and not found.allowed_installs.user
+    if servers_only and guild is None and not _lacks_user_install(client):
+        raise SetupError("User Install is on, but /bridge is for servers only. Restart the bot.")
+    await _look_for_duplicates(config, client, tree)
     return "/bridge is up to date"
+
+
+def _lacks_user_install(client: discord.Client) -> bool:
+    app = client.application
+    return bool(app and app.guild_integration_config and not app.user_integration_config)
+
+
+async def _look_for_duplicates(
+    config: Config, client: discord.Client, tree: CommandTree[discord.Client]
+) -> None:
+    most = registration.MOST_SERVERS_SEARCHED
+    try:
+        guild_ids = [guild.id async for guild in client.fetch_guilds(limit=most + 1)]
+    except discord.NotFound:
+        return
+    if not config.dev_guild_id:
+        for guild_id in guild_ids if len(guild_ids) <= most else ():
+            if await registration.registered_copy(tree, guild_id):
+                raise SetupError(f"/bridge is listed twice in server {guild_id}. Restart the bot.")
+    elif await registration.registered_copy(tree, None):
+        if not registration.is_used_elsewhere(client, guild_ids, config):
+            raise SetupError(
+                "/bridge is listed twice. Restart the bot, which clears the global one."
+            )
+        _note(registration.LISTED_TWICE)
 
 
 def _outline(command: Any) -> object:

@@ -15,6 +15,6 @@ def main(args: Namespace) -> None:
     require_asyncpg()
     from bot.storage.transfer import copy_to_postgres
 
-    copied = asyncio.run(copy_to_postgres(config.database_path, config.database_url))
+    copied = asyncio.run(copy_to_postgres(config, config.database_url))
     print("Rows copied:", ", ".join(f"{table} {rows:,}" for table, rows in copied.items()))
     print(f"{config.database_path} is kept. With DATABASE_URL set, the bot no longer uses it.")

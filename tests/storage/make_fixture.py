@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.config import Config
-from bot.storage import sqlite_file
+from bot.storage import backups
 from bot.storage.database import migrations
 from tests.decks import VARIANTS
 from tests.party import open_party
@@ -31,7 +31,7 @@ async def main():
                 await party.deal(*players, variant=key, cards="nQQ")
                 for _ in range(2):
                     await party.send_id(party.active, party.table.next_move, party.table)
-        sqlite_file.backup(config.database_path, FIXTURES / f"schema-{len(migrations())}.sqlite")
+        backups.copy(config.database_path, FIXTURES / f"schema-{len(migrations())}.sqlite")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import asyncpg
 import pytest
 
 from bot.errors import SetupError
-from bot.storage import database, postgres
+from bot.storage import database, postgres_pool
 from bot.storage.database import Conflict, StorageError
 from bot.storage.postgres import open_postgres
 from tests.storage.proxy import Proxy
@@ -24,7 +24,7 @@ COUNT = "SELECT n FROM counter"
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(postgres, "PATIENCE_SECONDS", 1.5)
+    monkeypatch.setattr(postgres_pool, "PATIENCE_SECONDS", 1.5)
 
 
 @pytest.fixture

@@ -1,0 +1,45 @@
+"""`bridge-bot status`: whether the bot is up and connected. It asks nothing of Discord."""
+
+import time
+from argparse import Namespace
+from datetime import timedelta
+
+from babel.dates import format_timedelta
+
+from bot import reports
+from bot.config import Config, load_config
+from bot.errors import SetupError
+from bot.storage.backups import Backups
+
+
+def main(args: Namespace) -> None:
+    config = load_config()
+    running = reports.of_running_bots(config)
+    for report in running:
+        print(report.trouble() or "The bot is up and connected.")
+        print(f"Version: {report.version}, started {_ago(report.started_at)}")
+        if report.shards:
+            print(f"Shards: {', '.join(map(str, report.shards))}")
+        print(f"Servers: {report.servers}")
+        print(f"Live games: {report.live_games}")
+        latest = report.errors and f", the latest {_ago(report.last_error_at)}. See the log."
+        print(f"Errors in the last hour: {report.errors}{latest or ''}")
+    if not running:
+        print("The bot is not running.")
+    print(f"Last backup: {_last_backup(config)}", flush=True)
+    if not running:
+        raise SetupError("Start it, or run this in the folder and with the settings that it has.")
+    if any(report.trouble() for report in running):
+        raise SetupError("If this lasts, read the log and restart the bot.")
+
+
+def _last_backup(config: Config) -> str:
+    if config.database_url:
+        return "up to your PostgreSQL host"
+    if listed := Backups.of(config).listed():
+        return f"{_ago(listed[-1].made_at)}, {listed[-1].path}"
+    return "none yet" if config.backup_keep else "none, as BACKUP_KEEP is 0"
+
+
+def _ago(moment: float) -> str:
+    return f"{format_timedelta(timedelta(seconds=time.time() - moment), locale='en')} ago"

@@ -1,0 +1,40 @@
+"""Telling a monitor that the bot is well, so that silence raises its alarm."""
+
+import asyncio
+import logging
+import time
+
+import aiohttp
+
+from bot import network
+from bot.config import Proxy
+from bot.upkeep.health import LOOK_SECONDS, Health
+
+log = logging.getLogger(__name__)
+
+EVERY_SECONDS = 60
+_PATIENCE = aiohttp.ClientTimeout(total=10)
+
+
+async def beat(url: str, health: Health, proxy: Proxy | None) -> None:
+    connector = network.connector(proxy if url.lower().startswith("https:") else None)
+    async with aiohttp.ClientSession(connector=connector, timeout=_PATIENCE) as session:
+        sent_at, failure = 0.0, None
+        while True:
+            if abs(time.time() - sent_at) >= EVERY_SECONDS and not health.report.trouble():
+                sent_at, earlier = time.time(), failure
+                failure = await _ping(session, url)
+                if failure and not earlier:
+                    log.warning("The heartbeat failed (%s). Check HEARTBEAT_URL.", failure)
+                elif earlier and not failure:
+                    log.info("The heartbeat works again")
+            await asyncio.sleep(LOOK_SECONDS)
+
+
+async def _ping(session: aiohttp.ClientSession, url: str) -> str | None:
+    """Why it failed, without the address: whoever has that can silence the alarm."""
+    try:
+        async with session.get(url) as response:
+            return None if response.ok else f"HTTP {response.status}"
+    except (aiohttp.ClientError, OSError, ValueError) as error:
+        return type(error).__name__
