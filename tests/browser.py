@@ -71,7 +71,7 @@ class Demo:
     def type(self, command):
         self.settle()
         self.page.locator("#channel-composer-input").press_sequentially(command)
-        self.page.get_by_role("option").first.wait_for()
+        self.page.locator("[role=option]:visible").first.wait_for()
         self.page.keyboard.press("Enter")
         self.act(lambda: self.page.locator("#send-message").click())
 

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import Config, load_config
+from bot.cli import main
+from bot.config import Config, Proxy, load_config
 from bot.envfile import save_token
 from bot.errors import SetupError
 
@@ -72,6 +73,10 @@ def test_the_example_file_gives_the_defaults():
         ),
         ("AGE_RESTRICTED=maybe", "AGE_RESTRICTED"),
         ("LOG_LEVEL=loud", "LOG_LEVEL"),
+        ("DATABASE_PATH=~nosuchuser/b.db", "~nosuchuser, but there is no such home folder"),
+        ("BACKUP_DIR=${NOWHERE}/backups", "BACKUP_DIR uses .{NOWHERE}, which is not set"),
+        ("BACKUP_KEEP=-1", "BACKUP_KEEP must be a whole number"),
+        ("HEARTBEAT_URL=monitor.invalid/secret", "HEARTBEAT_URL must begin"),
         ("SHARD_COUNT=0", "SHARD_COUNT"),
         ("SHARD_IDS=0", "needs SHARD_COUNT"),
         ("SHARD_COUNT=2\nSHARD_IDS=0,2", "from 0 to 1"),
@@ -96,3 +101,64 @@ def test_saving_a_token_keeps_the_rest(tmp_path):
         load_config({}, tmp_path / ".env") == EXPECTED
         and "# Mine" in (tmp_path / ".env").read_text()
     )
+
+
+@pytest.mark.parametrize(
+    ("raw", "meant"),
+    [
+        ("data/bridge.db # saved games, e.g. mine", "data/bridge.db"),
+        ('"data/my bridge.db"\t#saved games', "data/my bridge.db"),
+        (" # the default", "bridge.db"),
+        ("Bot #2/bridge#1.db", "Bot #2/bridge#1.db"),
+        ("$HOME/bridge.db", "/home/ana/bridge.db"),
+        ("${STATE:-data}/$1.db", "data/$1.db"),
+    ],
+)
+def test_a_path_passed_raw_as_docker_and_systemd_do(read, raw, meant):
+    assert read("", DATABASE_PATH=raw, HOME="/home/ana") == Config(database_path=Path(meant))
+
+
+def test_other_values_passed_raw(read):
+    url = "postgres://me:a # b@host/db"
+    config = read("", BACKUP_KEEP="0 # none", DATABASE_URL=f"{url} # mine")
+    assert config == Config(backup_keep=0, database_url=url)
+
+
+def test_variables_in_a_path(read):
+    config = read("KEPT=/mnt\nDATABASE_PATH=${HOME}/b.db\nBACKUP_DIR=${KEPT}/b", HOME="/home/ana")
+    assert (config.database_path, config.backup_folder) == (Path("/home/ana/b.db"), Path("/mnt/b"))
+
+
+@pytest.mark.parametrize("name", ["${HOME}", "${NOWHERE}"])
+def test_a_database_with_a_variable_in_its_name_stays_in_use(read, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path(name).mkdir()
+    Path(name, "b.db").touch()
+    config = read(f"DATABASE_PATH={name}/b.db", HOME="/home/ana")
+    assert config == Config(database_path=Path(name, "b.db"), path_taken_literally=True)
+
+
+def test_a_folder_named_env_is_passed_over(tmp_path):
+    assert load_config({"DISCORD_TOKEN": "abc"}, tmp_path) == Config("abc")
+    with pytest.raises(SetupError, match="it is a folder"):
+        save_token("abc", tmp_path)
+
+
+def test_a_million_spaces_do_not_hang(read):
+    spaces = " " * 1_000_000
+    config = read(f"{SAMPLE}NOTE=a{spaces}b\nLOG_LEVEL=INFO{spaces}", BACKUP_KEEP=f"7{spaces}# a")
+    assert config == EXPECTED
+
+
+def test_a_proxy_in_the_file_and_no_secret_in_the_settings_repr(read):
+    config = read(
+        "HTTPS_PROXY=http://me:secret@proxy\nHEARTBEAT_URL=https://a/secret", no_proxy="a"
+    )
+    assert config.proxy == Proxy("http://me:secret@proxy", "a") and "secret" not in repr(config)
+
+
+def test_a_seed_typed_in_another_encoding(capsys):
+    for seed in ("caf\udce9", "café"):
+        assert main(["simulate", "--games", "3", "--json", "--seed", seed]) == 0
+    output = capsys.readouterr().out
+    assert output[: len(output) // 2] == output[len(output) // 2 :]

@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 import asyncpg
 
 from tests.process.stored import moves, query
+from tests.process.terminal import typed
 from tests.standin.process import until
+from tests.storage.pgbouncer import pgbouncer
 
 SHARD_0, SHARD_1 = 2 << 22, 3 << 22
 
@@ -87,12 +89,28 @@ async def test_a_backup_taken_during_play_restores(stage):
     backup = await stage.launch((sys.executable, "-m", "bot", "backup", "copy.db"))
     assert await backup.exit_status() == 0
     assert writing.cancel()
+    code, output = await typed(stage, "restore", "copy.db")
+    assert code == 1 and "Stop it first" in output
+    await stage.answer(stage.flip(kept))
     await bot.stop(signal.SIGKILL)
-    for file in stage.folder.glob("bridge.db*"):
-        file.unlink()
 
-    (stage.folder / "copy.db").rename(stage.folder / "bridge.db")
+    assert (await typed(stage, "restore", "copy.db"))[0] == 0
+    assert await moves(stage.folder) == ["flip"]
     await stage.bot()
     assert not (await stage.answer(stage.flip(kept))).whispers
     await stage.changed(kept)
     assert (await moves(stage.folder))[:2] == ["flip", "flip"]
+
+
+async def test_games_play_through_pgbouncer(stage, postgres_url):
+    async def play(channel):
+        table = await stage.deal(channel)
+        for _ in range(4):
+            assert not (await stage.answer(stage.flip(table))).whispers
+            table = await stage.changed(table)
+
+    async with pgbouncer(postgres_url) as url:
+        await stage.bot(DATABASE_URL=url)
+        await asyncio.gather(*map(play, range(1, 7)))
+        assert (await typed(stage, "doctor", DATABASE_URL=url))[0] == 0
+    assert len(await moves(stage.folder, postgres_url)) == 24

@@ -46,6 +46,33 @@ async def test_it_connects_syncs_invites_and_stops_cleanly(stage, stop):
     assert await bot.stop(stop) == 0
 
 
+# The signal comes just before discord.py's `ready` is due, and closing the database outlasts that.
+STOPPED_BEFORE_READY = """
+import asyncio, signal, sys
+from bot.cli import main
+from bot.client import BridgeBot
+from bot.storage.sqlite import _Writer
+
+async def on_connect(self):
+    signal.raise_signal(signal.SIGTERM)
+
+BridgeBot.on_connect, _Writer.finish = on_connect, lambda self: asyncio.sleep(0.8)
+sys.exit(main())
+"""
+
+
+async def test_a_stop_between_connecting_and_ready_is_clean(stage):
+    process = await stage.launch((sys.executable, "-c", STOPPED_BEFORE_READY))
+    assert await process.exit_status() == 0 and "Traceback" not in process.log
+
+
+async def test_a_database_made_with_a_comment_in_its_name_stays_in_use(stage):
+    written = "bridge.db # saved games"
+    (stage.folder / written).touch()
+    assert "comment or variable included" in (await stage.bot(DATABASE_PATH=written)).log
+    assert (stage.folder / written).stat().st_size and not (stage.folder / "bridge.db").exists()
+
+
 async def test_a_dev_server_and_an_age_restriction_reach_the_sync(stage):
     await stage.bot(DEV_GUILD_ID="42", AGE_RESTRICTED="true")
     assert "PUT /applications/900/guilds/42/commands" in [r for _, r in stage.discord.requests]
@@ -57,7 +84,7 @@ async def test_without_a_token_it_says_where_to_get_one(stage):
     assert await process.exit_status() == 1 and "developers/applications" in process.log
 
 
-async def test_in_a_terminal_it_asks_for_the_token_and_saves_it(stage):
+async def test_in_a_terminal_it_asks_until_a_token_works_and_saves_that_one(stage):
     (stage.folder / ".env").write_text("DISCORD_TOKEN=\nLOG_LEVEL=INFO\n")
     keyboard, terminal = pty.openpty()
     process = await asyncio.create_subprocess_exec(
@@ -70,6 +97,10 @@ async def test_in_a_terminal_it_asks_for_the_token_and_saves_it(stage):
     )
     try:
         await asyncio.wait_for(process.stderr.readuntil(b"I will save it: "), 30)
+        for wrong in (b"not.the.one\n", b"two words\n"):
+            os.write(keyboard, wrong)
+            await asyncio.wait_for(process.stderr.readuntil(b"give up: "), 30)
+            assert (stage.folder / ".env").read_text().startswith("DISCORD_TOKEN=\n")
         os.write(keyboard, f" Bot {TOKEN}\n".encode())
         await until(lambda: stage.discord.gateway.identified)
     finally:
@@ -116,10 +147,12 @@ async def test_the_doctor_checks_everything_and_gives_remedies(stage):
 
     status, report = await doctor()
     assert status == 1 and "FAIL  Commands: /bridge is not registered yet. Start" in report
-    assert not (stage.folder / "bridge.db").exists()
+    assert "note  The bot is not running" in report and not list(stage.folder.iterdir())
     await stage.bot()
     status, report = await doctor()
-    assert status == 0 and report.count("ok  ") == 4 and "oauth2/authorize" in report
+    assert status == 0 and report.count("ok  ") == 4 and "oauth2/authorize" in report, report
+    assert "note" not in report
+    assert "FAIL  Backups" in (await doctor(BACKUP_DIR="bridge.db"))[1]
     stage.discord.commands[0]["options"].pop()
     assert "older /bridge" in (await doctor())[1]
     (stage.folder / "junk.db").write_text("not a database, by a long way")

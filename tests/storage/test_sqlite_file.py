@@ -27,17 +27,6 @@ async def test_a_corrupt_file_is_reported_and_left_as_it_is(tmp_path, damage):
     assert path.read_bytes() == data
 
 
-def test_a_backup_overwrites_nothing_and_names_what_is_wrong(tmp_path):
-    path = tmp_path / "bridge.db"
-    with pytest.raises(SetupError, match="no database"):
-        sqlite_file.backup(path, tmp_path / "copy.db")
-    sqlite_file.prepare(path)
-    with pytest.raises(SetupError, match="already exists"):
-        sqlite_file.backup(path, path)
-    with pytest.raises(SetupError, match="Cannot write"):
-        sqlite_file.backup(path, tmp_path / "missing" / "copy.db")
-
-
 async def test_a_cancelled_write_is_whole_or_absent(tmp_path):
     async with open_sqlite(tmp_path / "bridge.db") as db:
         for game_id in range(1, 20):

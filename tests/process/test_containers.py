@@ -1,0 +1,72 @@
+"""What containers do to the database's file and folder."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from tests.process.stored import moves
+from tests.process.terminal import BOT, typed
+
+
+def require(*command):
+    if not shutil.which(command[0]) or subprocess.run([*command, "true"]).returncode:
+        pytest.skip(f"this machine does not allow `{' '.join(command)}`")
+    return command
+
+
+async def test_a_killed_container_with_only_the_file_mounted_loses_nothing(stage):
+    mount = 'mount --bind bridge.db "a box/bridge.db" && cd "a box" && exec "$@"'
+    container = *require("unshare", "--map-root-user", "--mount"), "sh", "-c", mount, "sh"
+    box = stage.folder / "a box"
+
+    def renew_container():
+        shutil.rmtree(box, ignore_errors=True)
+        box.mkdir()
+        (box / "bridge.db").touch()
+
+    await (await stage.bot()).stop(signal.SIGTERM)
+    await typed(stage, "backup", "e.db")
+    renew_container()
+    bot = await (await stage.launch((*container, *BOT))).ready()
+    assert "Mount its folder instead" in bot.log
+    await stage.answer(stage.flip(await stage.deal()))
+    await bot.stop(signal.SIGKILL)
+    renew_container()
+    assert await moves(stage.folder) == ["flip"]
+
+    assert "note  Only the file" in (await typed(stage, "doctor", before=container))[1]
+    assert (await typed(stage, "restore", "../e.db", before=container))[0] == 0
+    assert await moves(stage.folder) == []
+
+
+async def test_the_doctor_and_the_bot_both_refuse_a_folder_that_cannot_be_written(stage):
+    like_any_user = require("setpriv", "--bounding-set=-dac_override") if os.getuid() == 0 else ()
+    (stage.folder / "data").mkdir()
+    (stage.folder / "data/bridge.db").touch()
+    (stage.folder / "data").chmod(0o555)
+    for words in ((), ("doctor",)):
+        code, output = await typed(
+            stage, *words, before=like_any_user, DATABASE_PATH="data/bridge.db"
+        )
+        assert code == 1 and "in a folder it can write to" in output
+
+
+@pytest.mark.parametrize(("owner", "user"), [(0, 10001), (1234, 1234)])
+async def test_the_entry_point_hands_over_the_volume_and_gives_up_root(stage, owner, user):
+    if os.getuid():
+        pytest.skip("only root can start as the image does")
+    with TemporaryDirectory() as volume:
+        Path(volume, "bridge.db").touch()
+        Path(volume, "unrelated").touch()
+        os.chown(volume, owner, owner)
+        script = f"cd {volume} && echo >> bridge.db && touch new backups/new && id -u && id -G"
+        command = sys.executable, "-m", "bot.container", "/bin/sh", "-c", script
+        process = await stage.launch(command, DATABASE_PATH=f"{volume}/bridge.db")
+        assert await process.exit_status() == 0 and process.log == f"{user}\n{user}\n"
+        assert Path(volume, "unrelated").stat().st_uid == 0

@@ -1,0 +1,87 @@
+"""`/bridge` is listed once, whichever way DEV_GUILD_ID has been set before."""
+
+import signal
+from collections import defaultdict
+
+import pytest
+
+from tests.process.terminal import typed
+from tests.standin import payloads, server
+from tests.standin.payloads import GUILD_ID
+from tests.standin.process import until
+from tests.standin.rest import Rest
+
+DEV = {"DEV_GUILD_ID": str(GUILD_ID)}
+
+
+@pytest.fixture(autouse=True)
+def lists(monkeypatch):
+    """As on Discord, a list of commands for each server, and under None the global one."""
+    lists = defaultdict(list)
+
+    class ScopedRest(Rest):
+        async def _serve(self, route, body, *more):
+            if route == ["GET", "users", "@me", "guilds"]:
+                return list(map(payloads.guild, self._discord.gateway.guilds))
+            if route[1] != "applications" or "commands" not in route:
+                return await super()._serve(route, body, *more)
+            scope = int(route[4]) if route[3] == "guilds" else None
+            if route[0] == "PUT":
+                where = {"guild_id": str(scope)} if scope else {}
+                lists[scope] = [c | where for c in await super()._serve(route, body, *more)]
+            elif route[0] == "DELETE":
+                return lists[scope].clear()
+            return lists[scope]
+
+    monkeypatch.setattr(server, "Rest", ScopedRest)
+    return lists
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "kept", "said"),
+    [
+        (DEV, {}, None, "Removed the /bridge that DEV_GUILD_ID left"),
+        ({}, DEV, GUILD_ID, "WARNING bot.registration: Removed the global /bridge"),
+    ],
+)
+async def test_the_stale_copy_is_cleared(stage, lists, first, then, kept, said):
+    await (await stage.bot(**first)).stop(signal.SIGTERM)
+    [(scope, stale)] = [(scope, commands[:]) for scope, commands in lists.items() if commands]
+    bot = await stage.bot(**then)
+    await until(lambda: said in bot.log)
+    assert [scope for scope, commands in lists.items() if commands] == [kept]
+    assert (await typed(stage, "doctor", **then))[0] == 0
+    lists[scope] = stale
+    code, report = await typed(stage, "doctor", **then)
+    assert code == 1 and "listed twice" in report
+
+
+async def test_a_bot_in_other_servers_keeps_its_global_command_and_says_so(stage, lists):
+    stage.discord.gateway.guilds.append(77)
+    await (await stage.bot()).stop(signal.SIGTERM)
+    bot = await stage.bot(**DEV)
+    await until(lambda: "The global one stays" in bot.log)
+    code, report = await typed(stage, "doctor", **DEV)
+    assert code == 0 and "The global one stays" in report and lists[None]
+
+
+async def test_a_large_bot_clears_a_copy_when_it_is_used(stage, lists, monkeypatch):
+    stage.discord.gateway.guilds += range(1, 101)
+    await stage.bot()
+    lists[GUILD_ID] = [lists[None][0] | {"guild_id": str(GUILD_ID)}]
+    command = server.inputs.command
+    scope = {"guild_id": str(GUILD_ID)}
+    monkeypatch.setattr(server.inputs, "command", lambda *a, **k: command(*a, **k) | scope)
+    await stage.answer(stage.discord.command(1, 1, "rules"))
+    await until(lambda: not lists[GUILD_ID])
+    assert sum("/guilds/" in route for _, route in stage.discord.requests) == 2
+
+
+async def test_the_doctor_agrees_about_user_install(stage):
+    stage.discord.user_installs = False
+    assert "works in servers only" in (await stage.bot()).log
+    code, report = await typed(stage, "doctor")
+    assert code == 0 and "note  /bridge works in servers only" in report
+    stage.discord.user_installs = True
+    code, report = await typed(stage, "doctor")
+    assert code == 1 and "User Install is on" in report
