@@ -3,10 +3,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run demo test lint bench
+.PHONY: run install demo test lint bench
 
 run: $(VENV)/.run
 	$(BIN)/python -m bot
+
+install: $(VENV)/.run
 
 demo: $(VENV)/.demo
 	$(BIN)/bridge-bot demo $(ARGS)

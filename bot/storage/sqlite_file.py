@@ -41,7 +41,7 @@ def held(path: Path) -> Iterator[None]:
         try:
             lock.acquire()
         except Timeout:
-            raise SetupError(f"Another bot is already running on {path}. Stop it first.") from None
+            raise SetupError(f"A bot is already running on {path}. Stop it first.") from None
     try:
         yield
     finally:

@@ -120,11 +120,16 @@ async def _commands(config: Config, client: discord.Client) -> str:
         raise SetupError("/bridge is not registered yet. Start the bot, which registers it.")
     if _outline(found.to_dict()) != _outline(wanted.to_dict(tree)) or found.nsfw != wanted.nsfw:
         raise SetupError("Discord has an older /bridge. Restart the bot, which updates it.")
-    servers_only = found.allowed_installs and not found.allowed_installs.user
-    if servers_only and guild is None and not _lacks_user_install(client):
+    if guild is None and not _lacks_user_install(client) and await _is_for_servers_only(client):
         raise SetupError("User Install is on, but /bridge is for servers only. Restart the bot.")
     await _look_for_duplicates(config, client, tree)
     return "/bridge is up to date"
+
+
+async def _is_for_servers_only(client: discord.Client) -> bool:
+    """From Discord's own answer: discord.py 2.7 misreads it into `AppCommand.allowed_installs`."""
+    commands = await client.http.get_global_commands(client.application_id or 0)
+    return any(c["name"] == "bridge" and c.get("integration_types") == [0] for c in commands)
 
 
 def _lacks_user_install(client: discord.Client) -> bool:

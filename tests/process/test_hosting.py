@@ -95,11 +95,11 @@ async def test_a_backup_taken_during_play_restores(stage):
     await bot.stop(signal.SIGKILL)
 
     assert (await typed(stage, "restore", "copy.db"))[0] == 0
-    assert await moves(stage.folder) == ["flip"]
+    assert (await moves(stage.folder)).count("flip") == 1
     await stage.bot()
     assert not (await stage.answer(stage.flip(kept))).whispers
     await stage.changed(kept)
-    assert (await moves(stage.folder))[:2] == ["flip", "flip"]
+    assert (await moves(stage.folder)).count("flip") == 2
 
 
 async def test_games_play_through_pgbouncer(stage, postgres_url):

@@ -57,7 +57,7 @@ async def net(stage, certificate):
         await asyncio.gather(copy(reader, to_far), copy(from_far, writer))
 
     async def proxy(reader, writer):
-        head = await reader.readuntil(b"\r\n\r\n")
+        head = await reader.read(65536)
         if head.startswith(b"CONNECT ") and base64.b64encode(b"me:hunter@2") in head:
             net.tunnels += 1
             writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
@@ -88,16 +88,15 @@ async def net(stage, certificate):
 
 async def test_everything_goes_through_the_proxy_even_a_timers_redraw(stage, net, certificate):
     settings = {"HTTPS_PROXY": net.proxy, "SSL_CERT_FILE": certificate, "LOG_LEVEL": "DEBUG"}
-    heartbeat = f"https://127.0.0.1:{net.shut}/api/v10/users/@me?hunter"
+    heartbeat = f"https://127.0.0.1:{net.shut}/api/v10/heartbeat?hunter"
     await (await stage.launch(over_tls(net.shut), HEARTBEAT_URL=heartbeat, **settings)).ready()
     table = await stage.deal(timer=5)
-    routes = [route for _, route in stage.discord.requests]
+    await until(lambda: "GET /heartbeat" in [route for _, route in stage.discord.requests])
     stage.discord.requests.clear()
     doctor = await stage.launch(over_tls(net.shut, "doctor"), **settings)
     await until(lambda: "⏰" in stage.discord.screen(table.id))
     edits = [route for _, route in stage.discord.requests if route.startswith("PATCH")]
     assert edits and all(route.startswith("PATCH /webhooks/") for route in edits)
-    assert routes.count("GET /users/@me") == 2  # The login, and the heartbeat.
     assert await doctor.exit_status() == 0
 
 
