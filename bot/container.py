@@ -25,6 +25,7 @@ def main(command: list[str]) -> None:
         else:
             user, group = _owner(config.database_path)
             _hand_over(config, user, group)
+            _warn_without_volume(config)
         os.setgroups([])
         os.setgid(group)
         os.setuid(user)
@@ -51,6 +52,16 @@ def _hand_over(config: Config, user: int, group: int) -> None:
             folder.mkdir(parents=True, exist_ok=True)
             for path in (folder.resolve(), *folder.glob(f"{glob.escape(database.stem)}*")):
                 os.chown(path, user, group, follow_symlinks=False)
+
+
+def _warn_without_volume(config: Config) -> None:
+    database = config.database_path.absolute()
+    if not (config.database_url or any(map(os.path.ismount, (database, *database.parents[:-1])))):
+        print(
+            f"No volume is mounted at {database.parent}, so all games and stats will go with this "
+            "container. Mount one there.",
+            file=sys.stderr,
+        )
 
 
 if __name__ == "__main__":

@@ -68,5 +68,7 @@ async def test_the_entry_point_hands_over_the_volume_and_gives_up_root(stage, ow
         script = f"cd {volume} && echo >> bridge.db && touch new backups/new && id -u && id -G"
         command = sys.executable, "-m", "bot.container", "/bin/sh", "-c", script
         process = await stage.launch(command, DATABASE_PATH=f"{volume}/bridge.db")
-        assert await process.exit_status() == 0 and process.log == f"{user}\n{user}\n"
+        assert await process.exit_status() == 0 and process.log.endswith(f"{user}\n{user}\n")
+        mounted = any(map(os.path.ismount, Path(volume).parents[:-1]))
+        assert ("No volume is mounted" in process.log) != mounted
         assert Path(volume, "unrelated").stat().st_uid == 0
