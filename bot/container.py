@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bot.config import Config, load_config
 from bot.errors import SetupError
+from bot.paths import is_mount_point
 
 # The Dockerfile's user.
 USER_ID = 10001
@@ -56,7 +57,7 @@ def _hand_over(config: Config, user: int, group: int) -> None:
 
 def _warn_without_volume(config: Config) -> None:
     database = config.database_path.absolute()
-    if not (config.database_url or any(map(os.path.ismount, (database, *database.parents[:-1])))):
+    if not (config.database_url or any(map(is_mount_point, (database, *database.parents[:-1])))):
         print(
             f"No volume is mounted at {database.parent}, so all games and stats will go with this "
             "container. Mount one there.",

@@ -1,4 +1,4 @@
-"""Paths in settings, as people write them."""
+"""Paths in settings, as people write them and as containers mount them."""
 
 import re
 from collections.abc import Mapping
@@ -36,3 +36,13 @@ def existing_file(written: str) -> Path | None:
         if (path := Path(written).expanduser()).is_file():
             return path
     return None
+
+
+def is_mount_point(path: Path) -> bool:
+    """On Linux. `Path.is_mount` misses a file, and a folder mounted from the same disk."""
+    try:
+        mounts = Path("/proc/self/mountinfo").read_bytes().splitlines()
+    except OSError:
+        return False
+    listed = re.sub(rb"[ \t\n\\]", lambda c: b"\\%03o" % c[0][0], bytes(path.resolve()))
+    return any(mount.split(b" ")[4] == listed for mount in mounts)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -11,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bot.errors import SetupError
+from bot.paths import is_mount_point
 from bot.storage.database import pending_migrations
 
 log = logging.getLogger(__name__)
@@ -98,12 +98,7 @@ def can_write(path: Path) -> bool:
 
 def is_mounted_alone(path: Path) -> bool:
     """Whether a container was given this file without its folder."""
-    try:
-        mounts = Path("/proc/self/mountinfo").read_bytes().splitlines()
-    except OSError:
-        return False
-    listed = re.sub(rb"[ \t\n\\]", lambda c: b"\\%03o" % c[0][0], bytes(path.resolve()))
-    return any(mount.split(b" ")[4] == listed for mount in mounts) and path.is_file()
+    return is_mount_point(path) and path.is_file()
 
 
 def version(connection: sqlite3.Connection) -> int:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+from bot.paths import is_mount_point
 from tests.process.stored import moves
 from tests.process.terminal import BOT, typed
 
@@ -69,6 +70,17 @@ async def test_the_entry_point_hands_over_the_volume_and_gives_up_root(stage, ow
         command = sys.executable, "-m", "bot.container", "/bin/sh", "-c", script
         process = await stage.launch(command, DATABASE_PATH=f"{volume}/bridge.db")
         assert await process.exit_status() == 0 and process.log.endswith(f"{user}\n{user}\n")
-        mounted = any(map(os.path.ismount, Path(volume).parents[:-1]))
-        assert ("No volume is mounted" in process.log) != mounted
         assert Path(volume, "unrelated").stat().st_uid == 0
+
+
+@pytest.mark.parametrize(
+    ("mounting", "warned"), [("true", True), ("mount --bind data data", False)]
+)
+async def test_the_entry_point_warns_if_there_is_no_volume(stage, mounting, warned):
+    if os.getuid() or any(map(is_mount_point, stage.folder.parents[:-1])):
+        pytest.skip("needs root, and a temporary folder that is not on a mount of its own")
+    (stage.folder / "data").mkdir()
+    container = *require("unshare", "--mount"), "sh", "-c", f'{mounting} && exec "$@"', "sh"
+    command = *container, sys.executable, "-m", "bot.container", "/bin/true"
+    process = await stage.launch(command, DATABASE_PATH="data/bridge.db")
+    assert await process.exit_status() == 0 and ("No volume is mounted" in process.log) == warned
