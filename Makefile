@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run install demo test lint bench
+.PHONY: run install demo test lint bench language
 
 run: $(VENV)/.run
 	$(BIN)/python -m bot
@@ -24,6 +24,9 @@ lint: $(VENV)/.test $(VENV)/.lint
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m tests.bench $(ARGS)
+
+language: $(VENV)/.run
+	$(BIN)/python -m bot.tools.catalogue $(CODE)
 
 $(VENV)/.run: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'

@@ -77,14 +77,13 @@ class BridgeBot(commands.Bot):
         self.app: App = App(db, scheduler, tables, renderer, display, variants, new_seed)
         self._timekeeper = Timekeeper(config, db, tables, display, scheduler, pace)
         self._retention = Retention(config, db, scheduler)
-        self._offline_shards = set(config.shard_ids or range(config.shard_count or 1))
         self.connection_changed = asyncio.Event()
         self._closing = False
         self._catching_up: asyncio.Task[Any] | None = None
 
     @property
     def connected(self) -> bool:
-        return not self._offline_shards
+        return self._timekeeper.all_online
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """discord.py leaves its `ready` pending when it closes, and would then fail to send it."""
@@ -177,12 +176,10 @@ class BridgeBot(commands.Bot):
 
     def _came_online(self, shard: int) -> None:
         self._timekeeper.came_online(shard)
-        self._offline_shards.discard(shard)
         self.connection_changed.set()
 
     def _went_offline(self, shard: int) -> None:
         self._timekeeper.went_offline(shard)
-        self._offline_shards.add(shard)
         self.connection_changed.set()
 
     async def _end_game_in(self, channel_id: int) -> None:

@@ -79,6 +79,10 @@ class Timekeeper:
                 self._asleep[game_id] = self._config.shard_of(place.guild_id)
         self._wake()
 
+    @property
+    def all_online(self) -> bool:
+        return not self._offline_since
+
     def went_offline(self, shard: int) -> None:
         self._offline_since.setdefault(shard, self._scheduler.now())
 

@@ -107,7 +107,9 @@ def deal(table: Table, now: float, user: User, seed: str) -> Table:
         table = table.with_seat(seat._replace(number=number))
     game = table.rules.start(seed, len(playing))
     news = (*table.state.news, Entry(None, game.events))
-    table = table.with_state(game=game, news=news, turn_at=now, guessing=guessing.wanted(table))
+    table = table.with_state(
+        game=game, dealt=len(playing), news=news, turn_at=now, guessing=guessing.wanted(table)
+    )
     return timing.new_wait(table, now)
 
 

@@ -19,7 +19,11 @@ def results(table: Table, now: float) -> list[Result]:
     if not (game and game.ending and any(tally.flips or tally.sips for tally in game.tallies)):
         return []
     seats = [table.at(number) for number in range(len(game.tallies))]
-    users = sum(seat.controller in ("person", "erased") for seat in seats)
+    # A latecomer is dealt in once they turn a card.
+    dealt_in = (
+        s for n, s in enumerate(seats) if n < (table.state.dealt or n + 1) or game.tallies[n].flips
+    )
+    users = sum(seat.controller in ("person", "erased") for seat in dealt_in)
     decided = is_decided(game)
     return [
         Result(

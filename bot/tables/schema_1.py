@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bot.rules.events import Flipped
 from bot.rules.house_rules import Options
 from bot.storage import penalties
 from bot.storage.database import Database
@@ -24,6 +25,8 @@ async def upgrade(db: Database, old: Table, customs: Customs, now: float) -> Tab
     in_view = wording.owed_by_seat([event for entry in state.news for event in entry.events])
     before = {number: total - in_view.get(number, 0) for number, total in sips.items()}
     news = [replace(e, owed=wording.share_out(taken, e.events, before)) for e in state.news]
+    if old.game and old.game.events and isinstance(flip := old.game.events[-1], Flipped):
+        news.append(Entry(None, (flip,)))  # A flip that cost nothing was not news then.
     new = old.with_state(
         format=FORMAT,
         chosen=Options(**chosen),

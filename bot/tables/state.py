@@ -63,6 +63,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Which game of its night this is.
     game_number: int = 1
     game: Game | None = None
+    # How many seats there were at the deal, where that is known.
+    dealt: int | None = None
     # Why a lobby ended without a deal.
     closed: Closure | None = None
     # The latest entries, and the latest with a penalty. The whole log is in `moves`.

@@ -39,7 +39,7 @@ def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     parts = [
         text(
             f"## {title}",
-            small(dotted(say("Across the Bridge"), games, f"<t:{night.ended_at:.0f}:d>")),
+            small(dotted(games, f"<t:{night.ended_at:.0f}:d>")),
         )
     ]
     if pictures and wins:
@@ -48,6 +48,7 @@ def recap(night: Night, say: Language, *, pictures: bool) -> Message:
         parts.append(text(within(2800, standings, "\n")))
     if night.awards:
         parts += [divider(), text(*(_award(say, award) for award in night.awards))]
+    parts.append(text(small("🌉 " + say("Across the Bridge"))))
     parts.append(row(button(say("Leaderboard"), ButtonId(NO_GAME, "stats"))))
     return Message(parts, GOLD, (PICTURE_NAME, podium.draw(wins)) if pictures and wins else None)
 

@@ -113,7 +113,9 @@ async def contender(kind, *, pictures=False, seed=None, url=""):
             module = ("bot",) if kind == "bridge" else ("tests.bench.yardsticks", kind)
             began = time.perf_counter()
             command = sys.executable, "-m", *module
-            process = await Process(discord.port, folder, command, DATABASE_URL=url).start()
+            process = await Process(
+                discord.port, folder, command, DATABASE_URL=url, BACKUP_KEEP="0"
+            ).start()
             table_class = BridgeTable if kind == "bridge" else YardstickTable
             bot = Contender(discord, process, folder, table_class)
             try:

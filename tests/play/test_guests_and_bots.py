@@ -136,3 +136,12 @@ async def test_a_game_with_two_users_counts_whoever_else_plays(party):
     assert "ben · **1**" in await party.command(party.ana, "stats")
     board = await party.command(party.ana, "stats", board="sips")
     assert "ana · **1 sip**" in board and "Sam" not in board and "number 1 of 1" in board
+
+
+async def test_a_friend_who_only_sits_down_does_not_make_a_bot_game_count(party):
+    await party.lobby(party.ana, length=3)
+    await party.press(party.ana, "Add a bot")
+    await deal(party, "nnn")
+    await party.press(party.ben, "Join")
+    await party.finish()
+    assert "Nobody" in await party.command(party.ana, "stats", board="sips")

@@ -29,7 +29,7 @@ async def test_each_end_screen_has_the_nights_standings_and_the_recap_its_champi
 
     recap = await party.press(party.dee, "Recap")
     assert not recap.private and recap.has_picture and not recap.stored.ping_user_ids
-    title, games, *rest = recap.text.splitlines()
+    title, games, *rest, _ = recap.text.splitlines()
     assert title == "## 🏆 cy wins the night!" and "3 games" in games
     assert rest == [
         "🥇 **cy** · 2 wins · 2 games",

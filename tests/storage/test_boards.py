@@ -87,7 +87,8 @@ async def recount(db):
             [(ended_at,)] = await db.read(
                 "SELECT MAX(ended_at) FROM results WHERE game_id = ?", game_id
             )
-            bot = None in seats.values()
+            flipped = {seats[e["seat"]] for e in events if e["event"] == "flipped"}
+            bot = None in seats.values() and len(flipped - {None, seats[0]}) == 0
             games.append(
                 (guild_id, json.loads(state)["variant_key"], bot, ended_at, outcome, figures)
             )
