@@ -9,6 +9,7 @@ from typing import Any, ParamSpec
 import discord
 
 from bot.commands.app import App
+from bot.commands.offering import claim_offer
 from bot.delivery.reply import Reply
 from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
@@ -97,9 +98,7 @@ class Context:
                 await self.app.display.show(before.id)
         else:
             await asyncio.gather(self._give_receipt(version), self.app.display.show(before.id))
-        if version.customs.should_offer_points(self.user.id, now := self.app.scheduler.now()):
-            await people.update_preferences(self.app.db, self.user.id, offered_at=now)
-            self.app.tables.forget_customs(lambda table: table.find(self.user.id))
+        if await claim_offer(self.app, version, self.user.id):
             await self.reply.whisper(personal.offer_points(await self.language()))
 
     async def repost(self, game_id: int) -> bool:

@@ -199,7 +199,9 @@ class Tables:
             new = seating.close(new, self._now(), "abandoned", "too_long")
         events = [e for entry in new.state.news[len(old.state.news) :] for e in entry.events]
         charged = [new.at(number).person_id for number in wording.owed_by_seat(events)]
-        renew = charged or len(new.seats) != len(old.seats)
+        # Another process would not tell this one of a changed preference.
+        renew = (charged and self._config.shard_ids) or len(new.seats) != len(old.seats)
+        loaded = self._live.get(old.id)
         customs = await (self._look_up(new) if renew else self.customs(old))
         limited = [user_id for user_id in charged if customs.of(user_id).limit]
 
@@ -209,12 +211,13 @@ class Tables:
                 customs = await self._look_up(new)
             version = saving.next_version(old, new, customs)
             await self._db.write(saving.update(old, version, interaction_id, self._now()))
+        outdated = loaded and loaded.customs is None  # Perhaps during the commit.
         if limited:
             self.forget_customs(lambda other: any(map(other.find, limited)))
         if old.live and not new.live:
             outcome = new.game.ending.outcome if new.game and new.game.ending else new.state.closed
             log.info("Game %d in place %d ended: %s", new.id, new.address.place.id, outcome)
-        self._keep(version.table, version.customs)
+        self._keep(version.table, None if outdated else version.customs)
         return version
 
     def _keep(self, table: Table, customs: Customs | None) -> Table:

@@ -52,13 +52,11 @@ class Customs:
         total = self.tonight.get(seat.person_id, 0) + counted
         return Customs(self.settings, self.preferences, self.tonight | {seat.person_id: total})
 
-    def should_offer_points(self, user_id: int, now: float) -> bool:
+    def may_offer_points(self, user_id: int, now: float) -> bool:
+        """Once a night, to someone who takes sips and has set no limit."""
         wishes = self.of(user_id)
-        return (
-            self.tonight.get(user_id, 0) > OFFER_POINTS_AFTER
-            and self.settings.unit == SIPS
-            and not (wishes.dry or wishes.limit or now - wishes.offered_at < NIGHT_SECONDS)
-        )
+        settled = wishes.dry or wishes.limit or now - wishes.offered_at < NIGHT_SECONDS
+        return self.settings.unit == SIPS and not settled
 
 
 async def look_up(db: Database, address: Address, user_ids: Sequence[int], now: float) -> Customs:

@@ -1,6 +1,7 @@
 """Sentences, plurals, lists and numbers in one language."""
 
 from collections.abc import Sequence
+from functools import cache
 from gettext import NullTranslations
 
 from babel import Locale
@@ -32,13 +33,18 @@ class Language:
         return format_decimal(value, pattern, self._locale)
 
     def percent(self, share: float) -> str:
-        return format_percent(share, locale=self._locale)
+        return _percent(round(share, 2), self._locale)
 
     def all_of(self, items: Sequence[str]) -> str:
         return format_list(items, "standard", self._locale)
 
     def one_of(self, items: Sequence[str]) -> str:
         return format_list(items, "or", self._locale)
+
+
+@cache
+def _percent(share: float, locale: Locale) -> str:
+    return format_percent(share, locale=locale)
 
 
 ENGLISH = Language("en", Locale("en", "GB"), NullTranslations())

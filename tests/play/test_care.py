@@ -133,6 +133,15 @@ async def test_points_are_offered_once_a_night_past_twenty_sips(party):
     assert "ben takes 3 points" in await party.move("Flip")
 
 
+async def test_the_offer_counts_games_that_run_side_by_side(party):
+    channels = []
+    for _ in range(7):
+        await king(party, party.ana, party.ben)
+        channels.append(party.channel)
+    answers = [(await party.press(party.ben, "Flip")).private for party.channel in channels]
+    assert answers == [False] * 6 + [True]
+
+
 async def test_someone_who_set_a_limit_is_offered_nothing(party):
     await party.command(party.ben, "me", limit=50)
     for _ in range(8):

@@ -5,7 +5,7 @@ from io import BytesIO
 from PIL.Image import Image
 
 MAX_BYTES = 60_000
-QUALITY, QUALITY_STEP, LOWEST_QUALITY = 62, 10, 5
+QUALITY, QUALITY_STEP, LOWEST_QUALITY = 75, 10, 5
 
 
 def encode(picture: Image) -> bytes:
@@ -13,8 +13,7 @@ def encode(picture: Image) -> bytes:
     quality = QUALITY
     while True:
         file = BytesIO()
-        # Colour is kept at full resolution, or red on white would bleed.
-        picture.save(file, "JPEG", quality=quality, subsampling="4:4:4")
+        picture.save(file, "JPEG", quality=quality)
         if file.tell() < MAX_BYTES or quality <= LOWEST_QUALITY:
             return file.getvalue()
         quality = max(LOWEST_QUALITY, quality - QUALITY_STEP)
