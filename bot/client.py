@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 import discord
-from discord import InteractionType, app_commands
+from discord import app_commands
 from discord.ext import commands
 
 from bot.cog import bridge_command, discover, layouts_of, variants_of
 from bot.commands.app import App
-from bot.commands.buttons import on_press
+from bot.commands.buttons import on_interaction
 from bot.commands.context import apologise
 from bot.commands.group import Descriptions
 from bot.commands.installing import install_links, say_hello
@@ -66,6 +66,7 @@ class BridgeBot(commands.Bot):
             **options,
         )
         self.config = config
+        self.add_listener(on_interaction)
         self._variant_cogs = discover()
         variants, layouts = variants_of(self._variant_cogs), layouts_of(self._variant_cogs)
         scheduler = Scheduler(sleep)
@@ -107,10 +108,6 @@ class BridgeBot(commands.Bot):
             self._catching_up.cancel()
         await self.app.scheduler.close()
         await super().close()
-
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type in (InteractionType.component, InteractionType.modal_submit):
-            await on_press(interaction)
 
     async def on_ready(self) -> None:
         if self._closing:

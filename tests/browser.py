@@ -68,6 +68,11 @@ class Demo:
         page.goto(address)
         return Demo(page, address)
 
+    def send(self, words):
+        self.settle()
+        self.page.locator("#channel-composer-input").fill(words)
+        self.act(lambda: self.page.locator("#send-message").click())
+
     def type(self, command):
         self.settle()
         self.page.locator("#channel-composer-input").press_sequentially(command)

@@ -19,7 +19,7 @@ class Screen:
         lines = [content] if content else []
         self.text = "\n".join(lines + [p["content"] for p in self.parts if p["type"] == TEXT])
         self._length = len(self.text.encode("utf-16-le")) // 2
-        self.text = self.text.replace("\N{VARIATION SELECTOR-15}", "")
+        self.text = self.text.replace("\N{VARIATION SELECTOR-15}", "").replace("\xa0", " ")
 
     def __contains__(self, words):
         return words in self.text

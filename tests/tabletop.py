@@ -25,7 +25,7 @@ class Tabletop:
         self.table = lobby.new_table(
             now, game_id=game_id, address=address, host=host, variant=variant, options=options
         )
-        self.statements = list(saving.creation(self.table, now))
+        self.statements = list(saving.creation(self.table, now, joined=True))
 
     def do(self, action, *args):
         old = self.table

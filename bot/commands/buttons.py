@@ -3,6 +3,7 @@
 from typing import Any
 
 import discord
+from discord import InteractionType
 
 from bot.commands import opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, answering
@@ -15,7 +16,9 @@ from bot.ui.components import NO_GAME, ButtonId
 UNKNOWN = N_("That button no longer works. /bridge table shows the game, if there is one.")
 
 
-async def on_press(interaction: discord.Interaction) -> None:
+async def on_interaction(interaction: discord.Interaction) -> None:
+    if interaction.type not in (InteractionType.component, InteractionType.modal_submit):
+        return
     data: Any = interaction.data
     async with answering(interaction) as ctx:
         if not ctx.app.flood.admits(ctx.user.id, ctx.app.scheduler.now()):

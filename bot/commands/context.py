@@ -35,7 +35,7 @@ class Context:
         self.reply = Reply(interaction, self.app.scheduler.now())
         self.guild_id = interaction.guild_id
         self.channel_id: int = interaction.channel_id or 0
-        self.place = Place(self.guild_id or self.channel_id, private=self.guild_id is None)
+        self.place = Place(interaction.guild_id or self.channel_id, interaction.guild_id is None)
         self.address = Address(self.place, self.channel_id)
         moderator = interaction.permissions.manage_messages
         self.user = User(interaction.user.id, interaction.user.display_name, moderator)
@@ -55,7 +55,7 @@ class Context:
     @property
     def bot_is_member(self) -> bool:
         """False in a private chat, and in a server that has only the app's commands."""
-        return self.interaction.client.get_guild(self.guild_id or 0) is not None
+        return self.interaction.client.get_guild(self.place.id) is not None
 
     async def language(self) -> Language:
         """The user's own, for what only they see."""
@@ -172,15 +172,18 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         if not interaction.client.is_closed():
             if ctx.on_table:  # Its token may be stored, and must lead to the table.
                 await ctx.reply.acknowledge()
-            await apologise(ctx.reply, error)
+            say = None
+            with suppress(StorageError):
+                say = None if isinstance(error, StorageError) else await ctx.language()
+            await apologise(ctx.reply, error, say)
     finally:
         ctx.app.busy.discard(task)
         ctx.reply.stop_watching()
 
 
-async def apologise(reply: Reply, error: Exception) -> None:
-    """In the user's Discord language, since the database may be what failed."""
+async def apologise(reply: Reply, error: Exception, say: Language | None = None) -> None:
+    """In the user's Discord language, where the database cannot say which they chose."""
     log.error("Interaction %d failed", reply.interaction.id, exc_info=error)
-    say = language(reply.interaction.locale.value)
+    say = say or language(reply.interaction.locale.value)
     with suppress(discord.HTTPException):
         await reply.whisper(notices.apology(say, storage=isinstance(error, StorageError)))

@@ -1,5 +1,6 @@
 """Putting `/bridge` together."""
 
+import logging
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from typing import Any
 
@@ -10,6 +11,8 @@ from discord.app_commands import TranslationContextLocation as Location
 from bot.commands import opening, pages, personal, play, settings, stats
 from bot.rules.variant import Variant
 from bot.text.catalogues import codes, language, own_name
+
+log = logging.getLogger(__name__)
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
@@ -57,7 +60,9 @@ def bridge_group(
             ):
                 offered = [app_commands.Choice(name=name, value=v) for v, name in names.items()]
                 app_commands.choices(**{found.name: offered})(command)
-        group.add_command(command)
+        if group.get_command(command.name):
+            log.warning("%s replaces the built-in /bridge %s", handler.__module__, command.name)
+        group.add_command(command, override=True)
     return group
 
 

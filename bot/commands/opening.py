@@ -11,10 +11,11 @@ from bot.commands.context import Context, answering
 from bot.rules.house_rules import HOUSE_RULES, Options
 from bot.rules.refusals import Refused
 from bot.storage import places
-from bot.tables import lobby, standing
+from bot.tables import access, lobby
+from bot.tables.access import Redirect
 from bot.tables.night import read_night
-from bot.tables.standing import Redirect
 from bot.tables.table import Table
+from bot.ui import notices
 
 
 @app_commands.describe(**{name: rule.summary for name, rule in HOUSE_RULES.items()})
@@ -73,7 +74,7 @@ async def next_game(ctx: Context) -> None:
 
 def _already_open(ctx: Context, table: Table) -> Refused:
     try:
-        standing.require_present(table, ctx.user)
+        access.require_present(table, ctx.user)
     except Refused as way_in:
         return way_in
     return Redirect("The next game is open, and you are seated.", table, "visit")
@@ -108,8 +109,7 @@ async def _open(ctx: Context, table: Table) -> None:
     if not await ctx.repost(table.id):
         await app.tables.discard(table.id)
     elif table.state.text_only and settings.pictures:
-        say = await ctx.language()
-        await ctx.reply.whisper(say("I lack **Attach Files** here, so this game has no pictures."))
+        await ctx.reply.whisper(notices.no_pictures(await ctx.language()))
 
 
 def _bot_can_post(ctx: Context) -> bool:

@@ -7,7 +7,7 @@ import discord
 from bot.commands.context import Context, answering
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
-from bot.tables import extra_seats, seating, standing, turns, waiting
+from bot.tables import access, extra_seats, seating, turns, waiting
 from bot.tables.table import User
 from bot.ui.lobby import guest_form
 from bot.ui.more import confirm_leaving
@@ -28,7 +28,7 @@ async def join(interaction: discord.Interaction, guest: str | None = None) -> No
 
 async def ask_for_guest(ctx: Context) -> None:
     table = await ctx.table()
-    standing.require_present(table, ctx.user)
+    access.require_present(table, ctx.user)
     if not await ctx.reply.ask(guest_form(table.id, await ctx.language())):
         raise Refused("That took me too long. Please press it again.")
 

@@ -11,7 +11,7 @@ from bot.tables import waiting
 from bot.text.language import Language
 from bot.text.marks import Keyword
 from bot.text.units import UNIT_LENGTH, parse_unit
-from bot.ui import personal
+from bot.ui import settings as pages
 
 
 async def settings(
@@ -48,7 +48,7 @@ async def settings(
         tables = app.tables.forget_customs(lambda table: table.address.place == place)
         current = await places.settings(app.db, place)
         usual, say = app.default_variant(current.variant), await ctx.language()
-        await ctx.whisper(personal.settings(say, current, usual, private=place.private))
+        await ctx.whisper(pages.settings(say, current, usual, private=place.private))
         for table in tables if idle else ():
             await app.tables.apply(table.id, None, waiting.set_idle_seconds, current.idle)
 
@@ -62,7 +62,7 @@ async def reset(interaction: discord.Interaction, player: discord.User | None = 
     async with answering(interaction) as ctx:
         _require_manager(ctx)
         who = (player.id, player.display_name) if player else None
-        await ctx.whisper(personal.confirm_reset(await ctx.language(), who))
+        await ctx.whisper(pages.confirm_reset(await ctx.language(), who))
 
 
 async def confirmed_reset(ctx: Context, whom: str) -> None:

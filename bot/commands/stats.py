@@ -105,7 +105,7 @@ async def _page(ctx: Context, query: Query, name: str | None = None) -> Message:
     return pages.leaderboard(say, query, standings, names, taken, caller, ctx.app.variants)
 
 
-async def _card(ctx: Context, scope: Scope, user_id: int, name: str | None) -> pages.Card:
+async def _card(ctx: Context, scope: Scope, user_id: int, name: str | None) -> pages.PlayerCard:
     db, practice = ctx.app.db, scope._replace(practice=True)
     practice_games = await results.games_played(db, practice, user_id)
     if practice_games and not await results.games_played(db, scope, user_id):
@@ -113,7 +113,7 @@ async def _card(ctx: Context, scope: Scope, user_id: int, name: str | None) -> p
     won = lost = 0
     if user_id != ctx.user.id:
         won, lost = await results.duels(db, scope, user_id, ctx.user.id)
-    return pages.Card(
+    return pages.PlayerCard(
         name=name or (await results.names(db, ctx.place.id, [user_id])).get(user_id, ""),
         career=await results.career(db, scope, user_id),
         taken=(await results.amounts(db, scope, [user_id])).get(user_id, {}),

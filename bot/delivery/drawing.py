@@ -17,6 +17,7 @@ from bot.delivery.routes import Route, Routes
 from bot.delivery.shown import Content, Shown
 from bot.tables import posting, timing
 from bot.tables.table import Table, Token
+from bot.text.catalogues import language
 from bot.ui import notices
 from bot.ui.components import Message
 
@@ -158,7 +159,9 @@ class Drawing:
         token: Token | None = reply.token if reply else None
         if posted is None:
             if reply:
-                await reply.whisper_if_thinking(notices.done(await self._renderer.language(table)))
+                await reply.whisper_if_thinking(
+                    notices.done(language(reply.interaction.locale.value))
+                )
                 routes = [self._routes.through(reply.token), *routes]
             posted, token = await _post_by_any(routes, message)
         if posted.private:

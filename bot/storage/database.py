@@ -44,10 +44,10 @@ def upsert(table: str, key: str, key_value: int, given: Mapping[str, object]) ->
     return f"{sql} ON CONFLICT ({key}) DO UPDATE SET {kept}", values
 
 
-async def in_batches(db: Database, deletion: str, some: str, *args: Any) -> None:
-    """Delete what `some` selects until it finds no more, so that moves get in between."""
+async def in_batches(db: Database, change: str, some: str, *args: Any) -> None:
+    """Change what `some` selects until it finds no more, so that moves get in between."""
     while await db.read(some, *args):
-        await db.write([(f"{deletion} IN ({some})", args)])
+        await db.write([(f"{change} IN ({some})", args)])
 
 
 def migrations() -> list[str]:

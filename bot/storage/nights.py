@@ -17,7 +17,6 @@ class Appearance(NamedTuple):
     user_id: int | None
     guess_points: int
     seat: int | None
-    league: str | None
     won: bool
     sips: int
     luck: float
@@ -25,14 +24,14 @@ class Appearance(NamedTuple):
     gambles: int
 
 
-_FIGURES = ", ".join(f"COALESCE(results.{name}, 0)" for name in Appearance._fields[8:])
+_FIGURES = ", ".join(f"COALESCE(results.{name}, 0)" for name in Appearance._fields[7:])
 
 
 async def appearances(db: Database, channel_id: int, until: float) -> list[Appearance]:
     """Oldest first, for the night whose latest game is the last to have ended by `until`."""
     rows = await db.read(
         "SELECT games.id, games.ended_at, players.name, controller, players.user_id, guess_points, "
-        f"results.seat, league, {_FIGURES} FROM games "
+        f"results.seat, {_FIGURES} FROM games "
         "JOIN players ON players.game_id = games.id "
         "LEFT JOIN results ON results.game_id = games.id AND results.seat = players.seat "
         "WHERE channel_id = ? AND games.ended_at <= ? AND games.ended_at >= "

@@ -110,7 +110,7 @@ async def _migrate(pool: Pool, *, apply: bool) -> None:
             for number, script in enumerate(scripts if apply else (), version + 1):
                 await connection.execute(
                     f"CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY); {script} "
-                    f"INSERT INTO migrations VALUES ({number});"
+                    f"INSERT INTO migrations (number) VALUES ({number});"
                 )
     except ssl.SSLError as error:  # A failed verification is a ValueError too.
         raise _unusable(error) from None

@@ -190,7 +190,8 @@ async def amounts(db: Database, scope: Scope, user_ids: Sequence[int]) -> dict[i
 
 
 async def reset(db: Database, place_id: int, user_id: int | None) -> None:
-    """Take one player off a place's boards, or everyone. Limits and game logs are untouched."""
-    whose, args = ("", ()) if user_id is None else ("AND user_id = ?", (user_id,))
-    some = f"SELECT game_id, seat FROM results WHERE place_id = ? {whose} LIMIT 500"
-    await in_batches(db, "DELETE FROM results WHERE (game_id, seat)", some, place_id, *args)
+    """Take one player off a place's boards, or everyone. Nights, limits and logs are untouched."""
+    whose, args = ("IS NOT NULL", ()) if user_id is None else ("= ?", (user_id,))
+    some = f"SELECT game_id, seat FROM results WHERE place_id = ? AND user_id {whose} LIMIT 500"
+    change = "UPDATE results SET user_id = NULL, name = '' WHERE (game_id, seat)"
+    await in_batches(db, change, some, place_id, *args)

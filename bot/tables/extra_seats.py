@@ -2,7 +2,7 @@
 
 from bot.rules.refusals import Refused
 from bot.storage.games import Seat
-from bot.tables import seating, standing
+from bot.tables import access, seating
 from bot.tables.table import Table, User
 from bot.text.escaping import visible
 from bot.text.marks import N_, Name
@@ -12,31 +12,32 @@ BOT_NAMES = (N_("The bot"), N_("Bot B"), N_("Bot C"))
 
 
 def add_guest(table: Table, now: float, user: User, typed: str, dry: bool | None = None) -> Table:
-    """A guest who has been here before gets their seat and their total back."""
-    standing.require_present(table, user)
+    """One who has left gets their seat and total back. One who is here can switch to points."""
+    access.require_present(table, user)
     name = visible(" ".join(typed.split()))
     if not name.strip("\u200d ") or len(name) > GUEST_NAME_LENGTH:
         raise Refused("A guest's name has 1 to {most} characters.", most=GUEST_NAME_LENGTH)
     namesakes = [seat for seat in table.seats if seat.name.casefold() == name.casefold()]
-    if any(seat.present for seat in namesakes):
-        raise Refused("There is already a {name} here. Pick another name.", name=Name(name))
     seat = next((s for s in namesakes if s.controller == "guest" and s.user_id == user.id), None)
+    if seat and seat.present and dry not in (None, seat.dry):
+        return table.with_seat(seat._replace(dry=bool(dry)))
+    if any(namesake.present for namesake in namesakes):
+        raise Refused("There is already a {name} here. Pick another name.", name=Name(name))
     if seat is None:
-        table, seat = standing.add_seat(table, name, "guest", user.id, "left")
+        table, seat = access.add_seat(table, name, "guest", user.id, "left")
     elif seat.status == "kicked":
         raise Refused("{name} was removed from this game.", name=Name(name))
     return seating.sit_down(table, now, seat if dry is None else seat._replace(dry=dry))
 
 
 def add_bot(table: Table, now: float, user: User) -> Table:
-    standing.require_present(table, user)
-    if table.game:
-        raise Refused("The cards are already dealt.")
+    access.require_present(table, user)
+    table.require_lobby()
     seated = {seat.name for seat in table.present if seat.controller == "bot"}
     name = next((name for name in BOT_NAMES if name not in seated), None)
     if name is None:
         raise Refused("That's all the bots I have.")
-    table, seat = standing.add_seat(table, name, "bot", None, "left")
+    table, seat = access.add_seat(table, name, "bot", None, "left")
     return seating.sit_down(table, now, seat)
 
 
@@ -49,7 +50,7 @@ def removable(table: Table, user: User) -> list[Seat]:
         for seat in table.present
         if seat is not own
         and (
-            standing.in_charge(table, user)
+            access.in_charge(table, user)
             or seat.user_id == user.id
             or (in_lobby and seat.controller == "bot")
         )
@@ -63,8 +64,8 @@ def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
     if seat is None:
         raise Refused("They have already gone.")
     if seat not in removable(table, user):
-        standing.require_charge(table, user)
+        access.require_charge(table, user)
         raise Refused("To go yourself, press Leave.")
-    table, by = standing.named(table, user)
+    table, by = access.with_seat_for(table, user)
     friendly = seat.user_id in (None, user.id) and not (table.game and table.company.rivals)
     return seating.remove(table, now, seat, "leave" if friendly else "kick", by)

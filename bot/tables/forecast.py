@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from bot.rules.autoplay import autoplay
 from bot.rules.base import Rules
-from bot.rules.line import CLOSING_SIPS
 from bot.tables.table import Table
 
 SAMPLE_GAMES = 40
@@ -24,9 +23,9 @@ def forecast(table: Table) -> Forecast:
     fewest = table.variant.min_players
     players = min(max(fewest, len(table.present)), table.variant.max_players)
     seconds, sips = _sample(table.rules, fewest)
-    # More players share the same hits, and each adds a closing drink.
-    each = (sips + (players - fewest) * CLOSING_SIPS) / players
-    return Forecast(max(1, round(seconds / 60)), max(1, round(each)))
+    if players > fewest:  # Each further player adds what the first one more does.
+        sips += (players - fewest) * (_sample(table.rules, fewest + 1)[1] - sips)
+    return Forecast(max(1, round(seconds / 60)), max(1, round(sips / players)))
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.rules.cards import weight
 from bot.rules.events import Event, Flipped
 from bot.rules.refusals import Refused
-from bot.tables import standing
+from bot.tables import access
 from bot.tables.table import Table, User
 
 USUAL_FROM_PLAYERS = 5
@@ -27,8 +27,8 @@ def guess(table: Table, now: float, user: User, hit: bool) -> Table:
         raise Refused("This game has no guesses.")
     if table.active.person_id == user.id:
         raise Refused("It's your turn! Guesses are for the others. Your move is in the top row.")
-    standing.require_welcome(table, user)
-    table, seat = standing.named(table, user)
+    access.require_welcome(table, user)
+    table, seat = access.with_seat_for(table, user)
     if seat.id in table.state.guesses:
         raise Refused("You have guessed this card already. Wait for it to be turned.")
     return table.with_state(guesses=table.state.guesses | {seat.id: hit})

@@ -9,9 +9,9 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage.games import Seat
 from bot.storage.places import Address
-from bot.tables import extra_seats, guessing, standing, timing
+from bot.tables import access, extra_seats, guessing, timing
 from bot.tables.state import FORMAT, Clock, Entry, State
-from bot.tables.table import Table, User
+from bot.tables.table import Table, User, lineup
 
 
 def new_table(
@@ -44,25 +44,27 @@ def next_table(old: Table, now: float, user: User, game_id: int) -> Table:
         guesses_wanted=old.state.guesses_wanted,
         language=old.state.language,
     )
-    if old.game is None or old.game.ending is None or not old.company.shared:
+    if not old.company.shared:
         return table
-
-    asker = old.find(user.id) or table.seats[0]
-    staying = [seat for seat in old.seats if seat.present or seat is asker]
-    staying += [] if asker in staying else [asker]
-    if len(staying) > old.variant.room:
+    order = next_order(old, old.find(user.id) or table.seats[0]._replace(id=-1))
+    if len(order) > old.variant.room:
         raise Refused("Those who stayed fill the table. Let one of them open the next game.")
-    order = sorted((s for s in staying if s.number is not None), key=lambda s: s.number or 0)
-    queue = [seat for seat in staying if seat.number is None]
-    winner = next((n for n, s in enumerate(order) if s.number == old.game.ending.winner), None)
-    if winner is None:
-        order += queue
-    else:  # The winner deals, or stays on while the loser goes to the back of the queue.
-        order = order[winner:] + order[:winner]
-        order = order[:1] + queue + order[1:]
     seats = (Seat(n, s.name, s.controller, s.user_id, dry=s.dry) for n, s in enumerate(order))
     table = replace(table, seats=tuple(seats))
     return replace(table, host_id=old.host_id) if table.find(old.host_id) else table
+
+
+def next_order(old: Table, asker: Seat | None = None) -> list[Seat]:
+    """The winner deals, or stays on while the loser goes to the back of the queue."""
+    staying = [s for s in old.seats if s == asker or (s.present and s.controller != "erased")]
+    staying += [asker] if asker and asker not in staying else []
+    played = sorted((s for s in staying if s.number is not None), key=lambda s: s.number or 0)
+    queue = [seat for seat in staying if seat.number is None]
+    winner = old.game.ending.winner if old.game and old.game.ending else None
+    first = next((n for n, seat in enumerate(played) if seat.number == winner), None)
+    if first is None:
+        return played + queue
+    return [played[first], *queue, *played[first + 1 :], *played[:first]]
 
 
 def choose_variant(table: Table, now: float, user: User, variant: Variant) -> Table:
@@ -87,16 +89,19 @@ def choose_guesses(table: Table, now: float, user: User, wanted: bool) -> Table:
 
 def quick_duels(table: Table, now: float, user: User) -> Table:
     """Anyone who is waiting may ask for these, not only the host."""
-    _require_lobby(table)
-    standing.require_present(table, user)
+    table.require_lobby()
+    access.require_present(table, user)
     table.variant.settle(Options(crossings=1))
     return _settled(table, now, replace(table.state.chosen, crossings=1))
 
 
 def deal(table: Table, now: float, user: User, seed: str) -> Table:
-    _require_lobby(table)
-    standing.require_present(table, user)
-    variant, playing = table.variant, table.lineup[: table.variant.max_players]
+    table.require_lobby()
+    access.require_present(table, user)
+    variant, playing = (
+        table.variant,
+        lineup(table.present, table.variant)[: table.variant.max_players],
+    )
     if len(playing) < variant.min_players:
         raise Refused(
             "{game} needs {least} players. Ask a friend to press Join, or add a guest or a bot.",
@@ -129,14 +134,8 @@ def _settled(table: Table, now: float, chosen: Options) -> Table:
     return timing.new_wait(table, now)
 
 
-def _require_lobby(table: Table) -> None:
-    table.require_live()
-    if table.game:
-        raise Refused("The cards are already dealt.")
-
-
 def _require_choice(table: Table, user: User) -> None:
-    _require_lobby(table)
+    table.require_lobby()
     if user.id != table.host_id:
-        host = standing.host_name(table)
+        host = access.host_name(table)
         raise Refused("Only the host, {host}, can change the game. Ask them!", host=host)

@@ -76,8 +76,7 @@ def count_up(appearances: Sequence[Appearance]) -> Night:
         each = everyone.setdefault(identity(seen), Competitor("", seen.controller, seen.user_id))
         each.name = seen.name
         each.games += seen.seat is not None
-        if seen.league != "solo":  # A game that one cannot lose makes no champion.
-            each.wins += seen.won
+        each.wins += seen.won
         each.sips += seen.sips
         each.luck += seen.luck
         each.best_run = max(each.best_run, seen.best_run)

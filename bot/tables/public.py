@@ -1,5 +1,6 @@
 """What anyone at a table may see. Screens get this, and never the table itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +10,10 @@ from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
 from bot.storage.games import Seat
 from bot.storage.places import Address
-from bot.tables import guessing, results, timing, turns
+from bot.tables import guessing, lobby, results, timing, turns
 from bot.tables.company import Company
 from bot.tables.state import Closure, Entry
-from bot.tables.table import Table
+from bot.tables.table import Table, lineup
 from bot.tables.wording import Customs
 from bot.text.units import Amount
 
@@ -46,6 +47,8 @@ class PublicTable:
     guessed: tuple[int, ...]
 
     next_up: Seat | None = None
+    # After a duel with a queue, who play the next.
+    next_pair: Sequence[Seat] = ()
     turn: int = 0
     # Whether the game's winner, if it has one, counts in the stats.
     ranked: bool = True
@@ -76,12 +79,14 @@ def public(table: Table, customs: Customs, skew: float = 0.0) -> PublicTable:
     state, game = table.state, table.game
     progress: dict[str, Any] = {}
     if game and game.ending:
-        progress = {"ranked": results.is_decided(game)}
+        following = lineup(lobby.next_order(table), table.variant)
+        queued = table.company.queues and any(seat.number is None for seat in following)
+        progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
     elif game:
-        paused, following = state.clock.paused, game.pass_turn().active
+        paused, after = state.clock.paused, game.pass_turn().active
         ticking = timing.on_the_clock(table) and not paused
         progress = {
-            "next_up": None if following == game.active else table.at(following),
+            "next_up": None if after == game.active else table.at(after),
             "turn": game.turn,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
             "paused_until": timing.due(table) - skew if paused else None,
@@ -97,7 +102,9 @@ def public(table: Table, customs: Customs, skew: float = 0.0) -> PublicTable:
         game_number=state.game_number,
         customs=customs,
         seats=table.seats,
-        waiting=[s for s in table.present if s.number is None] if game else table.lineup,
+        waiting=[s for s in table.present if s.number is None]
+        if game
+        else lineup(table.present, table.variant),
         host=table.find(table.host_id),
         live=table.live,
         closed=state.closed,

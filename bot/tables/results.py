@@ -1,14 +1,15 @@
 """What a finished game adds to the stats."""
 
-from bot.rules.game import Game
 from bot.storage.stats import Result
 from bot.tables.table import Table
 
 
-def is_decided(game: Game) -> bool:
+def is_decided(table: Table) -> bool:
     """Whether it was played out. A forfeit counts only once each side has finished a turn."""
-    assert game.ending
-    if game.ending.outcome == "forfeit":
+    game = table.game
+    assert game and game.ending
+    # A game with no moves counted ended under 0.1.0, where every forfeit was a win.
+    if game.ending.outcome == "forfeit" and table.state.moves:
         return all(tally.hits or tally.crossings for tally in game.tallies)
     return game.ending.outcome not in ("stopped", "abandoned")
 
@@ -24,7 +25,7 @@ def results(table: Table, now: float) -> list[Result]:
         s for n, s in enumerate(seats) if n < (table.state.dealt or n + 1) or game.tallies[n].flips
     )
     users = sum(seat.controller in ("person", "erased") for seat in dealt_in)
-    decided = is_decided(game)
+    decided = is_decided(table)
     return [
         Result(
             game_id=table.id,

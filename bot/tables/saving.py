@@ -32,10 +32,10 @@ class Version(NamedTuple):
 
 def next_version(old: Table, new: Table, customs: Customs) -> Version:
     """Number what an action returned, word its penalties, and trim its news."""
-    entries = []
+    entries: list[Entry] = []
     for entry in new.state.news[len(old.state.news) :]:
         new, entry, customs = wording.word(new, entry, customs)
-        entries.append(entry)
+        entries.append(replace(entry, joint=True) if entries else entry)
     if entries:
         *earlier, before, latest = (None, *old.state.news, *entries)
         owing = [entry for entry in earlier if entry and entry.owed][-PENALTIES_IN_VIEW:]
@@ -43,7 +43,7 @@ def next_version(old: Table, new: Table, customs: Customs) -> Version:
     return Version(replace(new, version=old.version + 1), entries, customs)
 
 
-def creation(table: Table, now: float, *, joined: bool = True) -> Iterator[Statement]:
+def creation(table: Table, now: float, *, joined: bool) -> Iterator[Statement]:
     row = _row(table)
     yield places.used(table.address.place, now, joined=joined)
     yield games.create(row)

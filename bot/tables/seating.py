@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
 from bot.storage.games import Seat, Status
-from bot.tables import guessing, standing, timing
+from bot.tables import access, guessing, timing
+from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
-from bot.tables.standing import Redirect
 from bot.tables.state import Closure, Note
 from bot.tables.table import Table, User
 
@@ -19,8 +19,8 @@ _STATUS: dict[Exit, Status] = {"leave": "left", "kick": "kicked", "unseat": "uns
 
 def join(table: Table, now: float, user: User) -> Table:
     table.require_live()
-    standing.require_welcome(table, user)
-    table, seat = standing.named(table, user)
+    access.require_welcome(table, user)
+    table, seat = access.with_seat_for(table, user)
     if seat.present:
         raise Refused("You're already in.")
     return sit_down(table, now, seat._replace(name=user.name))
@@ -49,7 +49,7 @@ def sit_down(table: Table, now: float, seat: Seat) -> Table:
 
 
 def leave(table: Table, now: float, user: User) -> Table:
-    return remove(table, now, standing.require_present(table, user), "leave")
+    return remove(table, now, access.require_present(table, user), "leave")
 
 
 def leaving_forfeits(table: Table, user: User) -> bool:
@@ -60,11 +60,11 @@ def leaving_forfeits(table: Table, user: User) -> bool:
 
 def kick(table: Table, now: float, user: User, target: User) -> Table:
     """Someone who is not at the table, or has just left it, is barred all the same."""
-    standing.require_charge(table, user)
+    access.require_charge(table, user)
     if target.id == user.id:
         raise Refused("To go yourself, press Leave.")
-    table, seat = standing.named(table, target)
-    table, by = standing.named(table, user)
+    table, seat = access.with_seat_for(table, target)
+    table, by = access.with_seat_for(table, user)
     if seat.present:
         return remove(table, now, seat, "kick", by)
     return table.with_seat(seat._replace(status="kicked")).with_note("kicked", by, seat)
@@ -72,10 +72,15 @@ def kick(table: Table, now: float, user: User, target: User) -> Table:
 
 def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
     """Their guests go with them. With only bots left, the table closes."""
+    guests = [s for s in table.present if s.controller == "guest" and s.user_id == seat.person_id]
+    playing = [going for going in (seat, *guests) if going.number is not None]
+    if table.company.rivals and playing and (how == "kick" or len(playing) > 1):
+        # Nobody wins a duel by a kick, or by walking out with their opponent.
+        table = advance(table, now, Move("stop", table.running().active))
+        table = table.explained("kicked" if how == "kick" else None, by, seat)
+    for guest in guests:
+        table = _vacate(table, now, guest, "leave", None)
     table = _vacate(table, now, seat, how, by)
-    for guest in table.present:
-        if guest.controller == "guest" and guest.user_id == seat.person_id:
-            table = _vacate(table, now, guest, "leave", None)
     if not any(s.user_id and (s.number is not None or not table.game) for s in table.present):
         table = close(table, now, "abandoned")
     if seat.person_id is None or seat.person_id != table.host_id:
@@ -92,8 +97,6 @@ def _vacate(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None) ->
     if seat.number is None:
         table = table.with_note("kicked" if how == "kick" else "left", by, seat)
         return table if table.game else timing.new_wait(table, now)
-    if how == "kick" and table.company.rivals:
-        return advance(table, now, Move("stop", seat.number)).explained("kicked", by, seat)
     return advance(table, now, Move(how, seat.number)).explained(by=by)
 
 
@@ -113,8 +116,8 @@ def unseat_if_away(table: Table, now: float, number: int) -> Table:
 
 
 def stop(table: Table, now: float, user: User) -> Table:
-    standing.require_charge(table, user)
-    table, by = standing.named(table, user)
+    access.require_charge(table, user)
+    table, by = access.with_seat_for(table, user)
     return close(table, now, "stopped").explained("closed", by)
 
 
@@ -138,7 +141,7 @@ def anonymise(table: Table, now: float, user_id: int) -> Table:
     require_gone(table, user_id)
     own = table.find(user_id)
     if own and own.status == "kicked" and table.live:
-        table = table.with_state(barred=(*table.state.barred, standing.bar_mark(table, user_id)))
+        table = table.with_state(barred=(*table.state.barred, access.bar_mark(table, user_id)))
     for seat in table.seats:
         if seat.user_id == user_id:
             table = table.with_seat(seat._replace(name="", controller="erased", user_id=None))

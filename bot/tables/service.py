@@ -14,9 +14,9 @@ from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Conflict, Database, StorageError
 from bot.tables import saving, schema_1, seating, wording
+from bot.tables.access import Redirect, host_name
 from bot.tables.moves import MAX_MOVES
 from bot.tables.saving import Version
-from bot.tables.standing import Redirect, host_name
 from bot.tables.state import FORMAT
 from bot.tables.table import Table
 from bot.tables.wording import Customs

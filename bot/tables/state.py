@@ -48,6 +48,8 @@ class Entry(Played, frozen=True, omit_defaults=True):
     by: int | None = None
     about: int | None = None
     host: int | None = None
+    # It came about together with the entry before it.
+    joint: bool = False
     # The seat ids of those who guessed its first card right, if anyone guessed.
     right: tuple[int, ...] | None = None
 

@@ -66,14 +66,6 @@ class Table(Struct, frozen=True, kw_only=True):
         return [seat for seat in self.seats if seat.present]
 
     @property
-    def lineup(self) -> list[Seat]:
-        """A lobby's seats as they would be dealt. Where some must queue, bots let people by."""
-        first, rest = self.present[:1], self.present[1:]
-        if len(rest) >= self.variant.max_players:
-            rest.sort(key=lambda seat: seat.controller == "bot")
-        return first + rest
-
-    @property
     def active(self) -> Seat:
         return self.at(self.running().active)
 
@@ -97,6 +89,11 @@ class Table(Struct, frozen=True, kw_only=True):
         if not self.live:
             raise GameOver
 
+    def require_lobby(self) -> None:
+        self.require_live()
+        if self.game:
+            raise Refused("The cards are already dealt.")
+
     def with_state(self, **fields: object) -> "Table":
         return replace(self, state=replace(self.state, **fields))
 
@@ -116,6 +113,14 @@ class Table(Struct, frozen=True, kw_only=True):
     def amended(self, **fields: object) -> "Table":
         *earlier, latest = self.state.news
         return self.with_state(news=(*earlier, replace(latest, **fields)))
+
+
+def lineup(seats: list[Seat], variant: Variant) -> list[Seat]:
+    """A lobby's seats as they would be dealt. Where some must queue, bots let people by."""
+    first, rest = seats[:1], seats[1:]
+    if len(rest) >= variant.max_players:
+        rest.sort(key=lambda seat: seat.controller == "bot")
+    return first + rest
 
 
 _rules = cache(Variant.build)

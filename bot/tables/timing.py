@@ -57,6 +57,8 @@ def resumed(table: Table, now: float) -> Table:
 def with_reminder(table: Table) -> Table:
     """Have the awaited player pinged, unless they have been already."""
     clock = table.state.clock
+    if table.active.controller == "bot":
+        return table
     return table.with_state(clock=replace(clock, idle_since=clock.idle_since or table.version))
 
 

@@ -3,9 +3,9 @@
 from bot.rules.events import Move, Pick, Press
 from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NotYourTurn, Refused
 from bot.storage.games import Seat
-from bot.tables import seating, standing, timing
+from bot.tables import access, seating, timing
+from bot.tables.access import Redirect
 from bot.tables.moves import advance
-from bot.tables.standing import Redirect
 from bot.tables.table import Table, User
 from bot.text.marks import Name
 
@@ -23,7 +23,7 @@ def press(
             raise ExtraTap
         if game.ending:
             raise GameOver
-        standing.require_playing(table, user)
+        access.require_playing(table, user)
         name = Name(table.active.name)
         raise Refused("That button is from an earlier turn. It's {name}'s turn.", name=name)
     if _just_handed_over(table, now, user):
@@ -36,7 +36,7 @@ def press(
 
 def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = None) -> Table:
     move, seat = Move(kind, table.running().active, pick), table.active
-    presser = seat if user.id == seat.user_id else standing.require_playing(table, user)
+    presser = seat if user.id == seat.user_id else access.require_playing(table, user)
     if table.state.clock.paused:
         raise Redirect("The game is paused. Press Resume first.", table, "resume")
     if table.state.deserted:

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
 from bot.storage.games import Seat
-from bot.tables import seating, standing, timing
+from bot.tables import access, seating, timing
 from bot.tables.moves import advance
 from bot.tables.table import Table, User
 from bot.text.marks import Name
@@ -21,7 +21,7 @@ LATE_SKIP_SECONDS = 10
 
 def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table:
     """A button names the turn that it means. A command means the present one."""
-    standing.require_charge(table, user)
+    access.require_charge(table, user)
     game, seat, name = table.running(), table.active, Name(table.active.name)
     if turn not in (None, game.turn) or _just_passed_over(table, now):
         raise Refused("That turn has already passed. It's {name}'s turn now.", name=name)
@@ -29,7 +29,7 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
         raise Refused("Nice try: nobody skips their own turn.")
     if seat.controller == "bot":
         raise Refused("The bot is about to play. Give it a second.")
-    table, by = standing.named(table, user)
+    table, by = access.with_seat_for(table, user)
     opponent = table.company.rivals and any(
         other.user_id == user.id and other.number is not None for other in table.present
     )
@@ -42,11 +42,13 @@ def pause(table: Table, now: float, user: User) -> Table:
     table, by = _pauser(table, user)
     if table.state.clock.paused:
         raise Refused("The game is already paused.")
+    # The wait begins anew, except that nobody can pause their own clock to buy time.
+    if not (timing.on_the_clock(table) and table.active.user_id == user.id):
+        table = timing.new_wait(table, now)
     return timing.paused(table, now).with_note("paused", by)
 
 
 def resume(table: Table, now: float, user: User) -> Table:
-    """A clock goes on where it stopped, so that pausing buys no time. Other waits begin anew."""
     table, by = _pauser(table, user)
     if not table.state.clock.paused:
         raise Refused("The game is not paused.")
@@ -97,9 +99,9 @@ def time_up(table: Table, now: float) -> Table:
 
 def _pauser(table: Table, user: User) -> tuple[Table, Seat]:
     table.running()
-    if not standing.in_charge(table, user):
-        standing.require_playing(table, user)
-    return standing.named(table, user)
+    if not access.in_charge(table, user):
+        access.require_playing(table, user)
+    return access.with_seat_for(table, user)
 
 
 def _pass_over(

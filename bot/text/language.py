@@ -38,9 +38,6 @@ class Language:
     def all_of(self, items: Sequence[str]) -> str:
         return format_list(items, "standard", self._locale)
 
-    def one_of(self, items: Sequence[str]) -> str:
-        return format_list(items, "or", self._locale)
-
 
 @cache
 def _percent(share: float, locale: Locale) -> str:

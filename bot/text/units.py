@@ -10,11 +10,12 @@ UNIT_LENGTH = 16
 # A penalty as it was worded: how many of each unit, in the order in which they were dealt.
 Amount = dict[str, int]
 
+_USUAL_SINGULARS = ("shot", "squat", "gulp")
 _KEEPS_ITS_E = re.compile(r"(cook|brown|self|smooth|mov|\bp|\bt)ies$")
 
 
 def parse_unit(typed: str, say: Language = ENGLISH) -> str | None:
-    """The unit to store, or None if it is no word. A word that is not known stays as typed."""
+    """The unit to store, or None if it is no word. Only in English is a form ever guessed."""
     forms = [" ".join(form.split()) for form in typed.split("/")]
     if (
         len(forms) > 2
@@ -22,7 +23,7 @@ def parse_unit(typed: str, say: Language = ENGLISH) -> str | None:
         or not all(unicodedata.category(c)[0] in "LMN" or c in " -'’" for c in "".join(forms))
     ):
         return None
-    for known in (SIPS, POINTS, "push-ups", "shots", "squats", "gulps"):
+    for known in (SIPS, POINTS, "push-ups"):
         spellings = {
             counted(each, n, known).strip("125 ").lower()
             for each in (ENGLISH, say)
@@ -30,9 +31,12 @@ def parse_unit(typed: str, say: Language = ENGLISH) -> str | None:
         }
         if {form.lower() for form in forms} <= spellings:
             return known
-    if len(forms) == 1 and forms[0].endswith("ies") and not _KEEPS_ITS_E.search(forms[0]):
-        return f"{forms[0][:-3]}y/{forms[0]}"
-    return "/".join(forms)
+    word = forms[0]
+    if len(forms) == 2 or say is not ENGLISH:
+        return f"{word}/{forms[-1]}"
+    if word.endswith("ies") and not _KEEPS_ITS_E.search(word):
+        return f"{word[:-3]}y/{word}"
+    return f"{word}s" if word.lower() in _USUAL_SINGULARS else word
 
 
 def counted(say: Language, number: int, unit: str) -> str:

@@ -15,11 +15,13 @@ import simcord
 from simcord.preview import Preview
 
 from bot.client import BridgeBot
+from bot.cog import bridge_command, discover
 from bot.config import Config
 from bot.run import cancel_when_told_to_stop
 from bot.storage import games, open_database, people
 from bot.storage.database import Database
 from bot.tables.guessing import USUAL_FROM_PLAYERS
+from bot.tools.demo_typing import run_typed
 from bot.ui.components import ButtonId
 
 PLAYERS = ("ana", "ben", "cy", "dee", "eli", "flo")
@@ -85,7 +87,7 @@ async def _party(
 @asynccontextmanager
 async def _ticking(env: simcord.Env, previews: Sequence[Preview]) -> AsyncIterator[None]:
     """Move the simulated clock with the real one. SimCord does one thing at a time."""
-    turn = asyncio.Lock()
+    turn, bridge = asyncio.Lock(), bridge_command(discover(), Config())
 
     async def act_in_turn(
         preview: Preview, context_id: str | None, body: Mapping[str, Any]
@@ -97,7 +99,11 @@ async def _ticking(env: simcord.Env, previews: Sequence[Preview]) -> AsyncIterat
             preview._advance_presentation_time()  # Or countdowns would be read off an old clock.
             body = {**body, "published_revision": revision}
             result = await Preview._action(preview, context_id, body)
-            if len(env.http_requests) > requests:
+            if body.get("kind") == "send_message":
+                player, typed = preview._get_page(context_id).viewer, str(body.get("content"))
+                await run_typed(bridge, preview, player, typed)
+                publish()
+            elif len(env.http_requests) > requests:
                 publish(but=context_id)
             return result
 

@@ -31,7 +31,7 @@ def end_screen(
         text(
             within(1900, _ranking(table, view, layout, winner, night), "\n"),
             night and _tonight(say, night),
-            _up_next(table, say, view.ending.winner),
+            _up_next(table, say),
         ),
         row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)),
         row(
@@ -58,11 +58,11 @@ def _ranking(
     lines = []
     for number in order:
         seat, place = table.at(number), 1 + [*map(standing, order)].index(standing(number))
-        rank = "🏆" if number == winner else f"`{place}`" if len(order) > 1 else ""
+        rank = "🏆" if number == winner else "▫️" if winner is None else f"`{place}`"
         total = tonight.get(identity(seat), 0)
         lines.append(
             dotted(
-                f"{rank} {bold(seat_label(layout, seat))}".lstrip(),
+                f"{rank} {bold(seat_label(layout, seat))}",
                 layout.score(view, number),
                 worded(say, table.total(number)),
                 say("{number} tonight", number=say.number(total))
@@ -83,9 +83,10 @@ def _tonight(say: Language, night: Night) -> str:
     return small(say("Wins tonight: {standings}", standings=within(550, standings, " · ")))
 
 
-def _up_next(table: PublicTable, say: Language, winner: int | None) -> str:
-    people_first = sorted(table.waiting, key=lambda seat: seat.controller == "bot")
-    if not people_first or winner is None:
+def _up_next(table: PublicTable, say: Language) -> str:
+    if len(table.next_pair) < 2:
         return ""
-    pair = {"winner": name(say, table.at(winner)), "challenger": name(say, people_first[0])}
-    return "⚔️ " + say("Up next: {winner} against {challenger}", **pair)
+    winner, challenger = (name(say, seat) for seat in table.next_pair)
+    return "⚔️ " + say(
+        "Up next: {winner} against {challenger}", winner=winner, challenger=challenger
+    )

@@ -34,6 +34,8 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
     else:
         headline, details = _anything_else(table, view, layout, latest)
 
+    if latest.joint:
+        details[:0] = story.tell(table, layout, table.news[-2])[-1:]
     if latest.by is not None and latest.move and latest.move.kind in ("flip", "run"):
         details.append(say("flipped by {name}", name=name(say, table.seat(latest.by))))
     if latest.host is not None:
@@ -43,7 +45,8 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
 
 def earlier_penalties(table: PublicTable, say: Language) -> str:
     """A drink that is owed stays in view for the next few moves."""
-    owing = [entry for entry in table.news[:-1] if entry.owed][-_EARLIER_SHOWN:]
+    told = 2 if table.news and table.news[-1].joint else 1
+    owing = [entry for entry in table.news[:-told] if entry.owed][-_EARLIER_SHOWN:]
     owed = [
         f"{name(say, table.at(number))} {worded(say, amount)}"
         for entry in reversed(owing)
@@ -87,9 +90,8 @@ def _play(
     match next((e for e in latest.events if isinstance(e, Hit | Crossed | TimedOut)), None):
         case Hit(card=card, call=call, drawn=drawn) if drawn:
             won = colour(drawn) == call
-            headline = "🎲 " + (
-                say("Right colour: halved!") if won else say("Wrong colour: doubled!")
-            )
+            right = say("Right colour: halved!") if weight(card) > 1 else say("Right colour!")
+            headline = "🎲 " + (right if won else say("Wrong colour: doubled!"))
             details = [*owes, f"{cards(card)} → {cards(drawn)}"]
         case Hit(card=card) if latest.move and latest.move.kind == "timeout":
             headline, details = "⏰ " + say("No call in time"), [*owes, cards(card)]
@@ -101,6 +103,7 @@ def _play(
             details = [
                 cards(*[flip.card for flip in flips][-_CARDS_SHOWN:] or [card]),
                 moment.remark,
+                *story.shares(table, say, {n: a for n, a in latest.owed.items() if n != seat}),
             ]
         case Crossed(seat):
             headline, details = "🌉 " + say("{name} crosses!", name=name(say, table.at(seat))), owes

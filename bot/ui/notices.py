@@ -8,8 +8,8 @@ from discord import ButtonStyle
 from bot.rules.refusals import Refused
 from bot.storage.games import Seat
 from bot.storage.places import Address
+from bot.tables.access import Redirect
 from bot.tables.public import PublicTable
-from bot.tables.standing import Redirect
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.marks import Keyword, Name
@@ -58,6 +58,10 @@ def done(say: Language) -> str:
     return say("Done.")
 
 
+def no_pictures(say: Language) -> str:
+    return say("I lack **Attach Files** here, so this game has no pictures.")
+
+
 def plain_panel(words: str) -> Message:
     return Message([text(words)], GREY)
 
@@ -72,12 +76,11 @@ def receipt(table: PublicTable, layout: AnyLayout, entries: Sequence[Entry]) -> 
     elif table.live:
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
     told = within(1700, filter(None, lines), "\n")
-    return f"{told}\n[{say('Go to the table')}]({link(table.address)})"
+    return f"{told}\n{_jump(table.address, say)}"
 
 
 def moved(address: Address, say: Language) -> Message:
-    jump = f"[{say('Go to the table')}]({link(address)})"
-    return plain_panel(small(f"{say('This table has moved.')} {jump}"))
+    return plain_panel(small(f"{say('This table has moved.')} {_jump(address, say)}"))
 
 
 def reminder(address: Address, seat: Seat, say: Language) -> str:
@@ -87,7 +90,11 @@ def reminder(address: Address, seat: Seat, say: Language) -> str:
         words = say("{mention}, it's {name}'s turn!", mention=mention, name=name(say, seat))
     else:
         words = say("{mention}, it's your turn!", mention=mention)
-    return f"{words} [{say('Go to the table')}]({link(address)})"
+    return f"{words} {_jump(address, say)}"
+
+
+def _jump(address: Address, say: Language) -> str:
+    return f"[{say('Go to the table')}]({link(address)})"
 
 
 def shown_privately(say: Language) -> Message:

@@ -1,28 +1,14 @@
-"""Pages about a person's preferences and data, and about a place's settings."""
+"""Pages about a person's preferences and data."""
 
 from discord import ButtonStyle
 
-from bot.rules.variant import Variant
 from bot.storage.people import Preferences
-from bot.storage.places import Settings
 from bot.tables.wording import OFFER_POINTS_AFTER
-from bot.text.catalogues import own_name
 from bot.text.language import Language
-from bot.text.units import POINTS, SIPS, counted
+from bot.text.units import SIPS, counted
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, row, text
-from bot.ui.markup import bold, code, duration, small, user_name
-
-
-def _setting(option: str, value: str, meaning: str = "") -> str:
-    return f"{code(option)}: {bold(value)}" + (f"\n{small(meaning)}" if meaning else "")
-
-
-def _switch(say: Language, on: bool) -> str:
-    return say("on") if on else say("off")
-
-
-def _language(say: Language, chosen: str | None) -> str:
-    return own_name(chosen) if chosen else say("automatic")
+from bot.ui.markup import code, small
+from bot.ui.options import confirmation, language_name, on_or_off, setting
 
 
 def preferences(say: Language, wishes: Preferences, unit: str) -> Message:
@@ -37,43 +23,19 @@ def preferences(say: Language, wishes: Preferences, unit: str) -> Message:
     )
     page = text(
         f"### {say('Your way to play')}",
-        _setting("dry", _switch(say, wishes.dry), say("When it is on, your penalties are points.")),
-        _setting("limit", limit, say("Past it, your penalties are points.")),
-        _setting(
+        setting(
+            "dry", on_or_off(say, wishes.dry), say("When it is on, your penalties are points.")
+        ),
+        setting("limit", limit, say("Past it, your penalties are points.")),
+        setting(
             "pings",
-            _switch(say, wishes.pings),
+            on_or_off(say, wishes.pings),
             say("You are reminded when the table waits for you."),
         ),
-        _setting(
-            "language", _language(say, wishes.language), say("This is for what only you see.")
+        setting(
+            "language", language_name(say, wishes.language), say("This is for what only you see.")
         ),
         small(hint),
-    )
-    return Message([page])
-
-
-def settings(say: Language, current: Settings, variant: Variant, *, private: bool) -> Message:
-    forms = f"{counted(say, 1, current.unit)}, {counted(say, 2, current.unit)}"
-    correction = say(
-        "If that reads wrong, give both forms: {example}",
-        example=code("/bridge settings unit:penny/pennies"),
-    )
-    idle = say(
-        "An idle player is reminded at {time}, and skipped after this. A change applies from "
-        "the next turn.",
-        time=duration(say, current.idle / 3),
-    )
-    page = text(
-        f"### {say('Settings for this chat') if private else say('Settings for this server')}",
-        _setting("unit", forms),
-        None if current.unit in (SIPS, POINTS) else small(correction),
-        _setting("pictures", _switch(say, current.pictures)),
-        _setting("variant", say(variant.name)),
-        _setting("idle", duration(say, current.idle), idle),
-        _setting(
-            "language", _language(say, current.language), say("This is for what everyone sees.")
-        ),
-        small(say("To change one, add it: {example}", example=code("/bridge settings idle:60"))),
     )
     return Message([page])
 
@@ -101,22 +63,4 @@ def confirm_forgetting(say: Language) -> Message:
         "anonymous. Messages that are already posted stay as they are. This cannot be undone."
     )
     target = ButtonId(NO_GAME, "forget")
-    return _confirmation(say, say("Erase your data?"), warning, say("Erase my data"), target)
-
-
-def confirm_reset(say: Language, player: tuple[int, str] | None) -> Message:
-    if player:
-        question = say("Take {name} off the boards?", name=user_name(say, player[1]))
-    else:
-        question = say("Clear the boards?")
-    warning = say(
-        "Those results are deleted here, and new games count as usual. This cannot be undone."
-    )
-    target = ButtonId(NO_GAME, "reset", "0", str(player[0]) if player else "all")
-    return _confirmation(say, question, warning, say("Reset"), target)
-
-
-def _confirmation(say: Language, question: str, warning: str, label: str, yes: ButtonId) -> Message:
-    cancel = button(say("Cancel"), ButtonId(NO_GAME, "cancel"))
-    buttons = row(button(label, yes, ButtonStyle.danger), cancel)
-    return Message([text(f"### {question}", warning), buttons], GREY)
+    return confirmation(say, say("Erase your data?"), warning, say("Erase my data"), target)

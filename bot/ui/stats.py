@@ -50,7 +50,7 @@ class Caller(NamedTuple):
     games: int
 
 
-class Card(NamedTuple):
+class PlayerCard(NamedTuple):
     name: str
     career: Career | None
     taken: Amount
@@ -131,7 +131,7 @@ def leaderboard(
 
 
 def player_card(
-    say: Language, query: Query, card: Card, variants: Mapping[str, Variant]
+    say: Language, query: Query, card: PlayerCard, variants: Mapping[str, Variant]
 ) -> Message:
     scope = dotted(_scope(say, query), say("solo and bot games") if card.only_practice else None)
     if card.career:
@@ -142,7 +142,7 @@ def player_card(
     return Message([heading, text(*lines), divider(), *_menus(say, query, variants)], GOLD)
 
 
-def _career(say: Language, card: Card, career: Career) -> list[str]:
+def _career(say: Language, card: PlayerCard, career: Career) -> list[str]:
     wins = say.plural("{count} win", "{count} wins", career.wins)
     games = say.plural("{count} game", "{count} games", career.games)
     crossings = say.plural("{count} crossing", "{count} crossings", career.crossings)

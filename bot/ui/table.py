@@ -64,7 +64,7 @@ def framed(
     say = layout.say
     number = say("game {number}", number=table.game_number) if table.game_number > 1 else ""
     title = small(dotted(house_rules.title(say, table.variant, table.options), number))
-    clock = f"## {_countdown(table, say) or '⏱️ …'}" if table.options.timer and table.live else ""
+    clock = f"## {_countdown(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
     if not (pictures and board.draw):
         return Message([text(title, clock, board.sketch), *parts], accent)
     alt = say("The cards on the table: {status}", status=board.status)
@@ -123,7 +123,9 @@ def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:
     ]
     if layout.mark(0) or len(view.tallies) == 1:
         return [within(300, filter(None, score), " · ") for score in scores]
-    return [within(2000, (" ".join(filter(None, score)) for score in scores), " · ")]
+    return [
+        within(2000, ("\N{NO-BREAK SPACE}".join(filter(None, score)) for score in scores), " · ")
+    ]
 
 
 def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:

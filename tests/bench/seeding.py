@@ -57,7 +57,9 @@ def live_games(number, pictures, timer=None):
                 discord.post(channel, {"components": components, "flags": 1 << 15})["id"]
             )
             token = timer and Token(await _answered_press(discord, host.id, message_id), now)
-            statements += saving.creation(top.do(posting.shown_at, message_id, token), now)
+            statements += saving.creation(
+                top.do(posting.shown_at, message_id, token), now, joined=True
+            )
             tables.append(BridgeTable(discord, message_id))
         async with open_sqlite(path) as db:
             await db.write(statements)

@@ -106,13 +106,13 @@ async def test_the_host_skips_others_but_never_themselves(party):
     assert party.active is party.ben and party.table.headline == "⏭️ mod skips ana"
 
 
-async def test_a_pause_stops_the_clock_and_keeps_what_was_left(party):
+async def test_pausing_ones_own_clock_keeps_only_what_was_left(party):
     before = await party.deal(party.ana, party.ben, timer=30)
     await party.wait(20)
     assert "Pause" not in (await party.press(party.cy, "More")).labels
-    await party.more(party.ana, "Pause")
+    await party.more(party.ben, "Pause")
     table = party.table
-    assert "Paused by ana" in table and "Flip" not in table.labels and not party.reminders
+    assert "Paused by ben" in table and "Flip" not in table.labels and not party.reminders
     assert "Resume first" in await party.press(party.ben, "Flip", on=before)
     await party.wait(800)
     await party.press(party.ben, "Resume")

@@ -242,7 +242,7 @@ async def test_stopping_a_lobby_says_that_it_is_closed(party):
     await party.lobby(party.ana, party.ben)
     assert "Lobby closed by ana" in await party.command(party.ana, "stop")
     assert "Lobby closed by ana" in party.table
-    assert lineup(await party.press(party.ben, "Next game")) == ["ben"]
+    assert lineup(await party.press(party.cy, "Next game")) == ["ana", "ben", "cy"]
 
 
 async def test_solo_counts_only_the_attempts_that_were_begun(party):
@@ -255,3 +255,31 @@ async def test_solo_counts_only_the_attempts_that_were_begun(party):
     await party.move("Flip")
     await party.command(party.ana, "leave")
     assert "· 1 attempt ·" in party.table and "keep" not in party.table
+
+
+async def test_next_game_does_not_seat_someone_who_was_erased(party):
+    await party.deal(party.ana, party.ben, party.cy, cards="nnn", length=3)
+    end = await party.move("Run")
+    await party.press(party.ben, "Erase", on=await party.command(party.ben, "forget"))
+    lobby = await party.press(party.ana, "Next game", on=end)
+    assert lineup(lobby) == ["ana", "cy"] and "Someone" not in lobby
+
+
+async def test_pausing_someone_elses_clock_gives_them_a_fresh_one(party):
+    await party.deal(party.ana, party.ben, variant="speed")
+    await party.wait(28)
+    await party.more(party.ana, "Pause")
+    await party.press(party.ana, "Resume")
+    await party.wait(29)
+    assert party.active is party.ben
+    await party.wait(1)
+    assert party.active is party.ana
+
+
+async def test_a_time_out_that_unseats_says_what_it_cost(party):
+    await party.deal(party.ana, party.ben, party.cy, variant="speed", cards="JJ")
+    await party.wait(30)
+    await party.move("Flip", "Flip")
+    await party.wait(30)
+    assert "ben is away" in party.table.headline
+    assert "ben runs out of time: **2 sips**" in party.table

@@ -145,3 +145,69 @@ async def test_a_friend_who_only_sits_down_does_not_make_a_bot_game_count(party)
     await party.press(party.ben, "Join")
     await party.finish()
     assert "Nobody" in await party.command(party.ana, "stats", board="sips")
+
+
+async def test_resuming_on_a_bots_turn_reminds_nobody(party):
+    await party.lobby(party.ana)
+    for label in ("Add a bot", "Deal"):
+        await party.press(party.ana, label)
+    await party.more(party.ana, "Pause")
+    requests = len(party.env.http_requests)
+    await party.press(party.ana, "Resume")
+    assert len(party.env.http_requests) == requests + 1
+
+
+async def test_the_table_names_the_sponsor_who_goes_before_their_guest(party):
+    await party.lobby(party.ana, party.ben, party.cy)
+    await party.command(party.ben, "join", guest="Sam")
+    await party.press(party.ana, "Deal")
+    await party.command(party.ana, "kick", player=party.ben)
+    assert party.table.headline == "🚪 ana removes ben" and "Sam leaves" in party.table
+
+
+async def test_kicking_a_queued_sponsor_does_not_beat_their_guest(party):
+    await party.lobby(party.ben, variant="diamond", crossings=1)
+    await party.command(party.ben, "join", guest="Sam")
+    await party.press(party.ana, "Join")
+    party.next_seed = seed_dealing("Jn.n..n.n", duel=True)
+    await party.press(party.ben, "Deal")
+    while not party.table.over:
+        await party.wait(2)
+        await party.send_id(party.ben, party.table.next_move, party.table)
+    assert "Up next: Sam against ana" in party.table
+    await party.press(party.ana, "Next game")
+    party.next_seed = seed_dealing("J.......J", duel=True)
+    await party.press(party.ana, "Deal")
+    for player in (party.ben, party.ana):
+        await party.press(player, "Flip")
+    await party.command(party.mod, "kick", player=party.ben)
+    assert "Stopped by mod" in party.table and "mod removes ben" in party.table
+
+
+async def test_walking_out_with_ones_opponent_gives_no_win(party):
+    await party.lobby(party.ana, variant="diamond")
+    await party.command(party.ana, "join", guest="Sam")
+    await deal(party, "J.......J", duel=True)
+    for _ in range(2):
+        await party.wait(2)
+        await party.press(party.ana, "Flip")
+    await party.command(party.ana, "leave")
+    assert party.table.over and "🏆" not in party.table
+
+
+async def test_up_next_names_the_pair_that_next_game_seats(party):
+    await party.lobby(party.ana, variant="diamond", crossings=1)
+    for _ in range(2):
+        await party.press(party.ana, "Add a bot")
+    party.next_seed = seed_dealing("Jn.n..n.n", duel=True)
+    await party.press(party.ana, "Deal")
+    pair = re.search(r"Up next: (.*) against (.*)", (await party.finish()).text).groups()
+    lobby = await party.press(party.ana, "Next game")
+    assert "ana" in pair and tuple(re.findall(r"[🔵🟠] \*\*(.*?)\*\*", lobby.text)) == pair
+
+
+async def test_a_seated_guest_can_be_switched_to_points(party):
+    await party.lobby(party.ana)
+    await add_guest(party, party.ana, "Sam")
+    await add_guest(party, party.ana, "sam", points=True)
+    assert "points for Sam" in party.table and party.table.text.count("**Sam**") == 1

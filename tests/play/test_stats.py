@@ -122,6 +122,7 @@ async def test_a_manager_resets_one_player_or_everyone_after_confirming(party):
 
     await party.press(party.admin, "Reset", on=await party.command(party.admin, "reset"))
     assert "Nobody" in await party.command(party.cy, "stats", board="sips")
+    assert "ana wins the night" in await party.command(party.cy, "night")
     await win(party, party.ana, party.dee)
     assert "ana · **1**" in await party.command(party.cy, "stats")
 

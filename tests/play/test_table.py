@@ -31,6 +31,7 @@ def scenes(monkeypatch):
         ({"length": 3, "restart": "shuffle"}, "nnQ", "Run", "💔 Bust on the last card!", "2 sips"),
         ({"length": 3}, "nnJn", "Run Flip", "🏆 ana steals it in one flip!", "ben takes **1 sip**"),
         (GAMBLE, "K..r", "Flip Red", "🎲 Right colour: halved!", "takes **2 sips**"),
+        (GAMBLE, "J..r", "Flip Red", "🎲 Right colour!", "takes **1 sip**"),
         (GAMBLE, "K..r", "Flip Black", "🎲 Wrong colour: doubled!", "takes **6 sips**"),
         (DUEL | {"crossings": 2}, "nn.n..n.n", ACROSS, "🎯 Match point for ana!", "**5 sips**"),
         (DUEL, "nn.n..n.n", ACROSS, "🌉 ana crosses!", "ben takes **5 sips**"),

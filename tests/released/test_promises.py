@@ -162,3 +162,9 @@ async def test_a_cog_written_for_the_release_loads_and_plays(party, install_cog)
     await party.deal(party.ana, party.ben, variant="flat")
     assert "9 sips" in party.table and party.table.has_picture
     assert (await party.finish()).over
+
+
+async def test_a_cogs_subcommand_keeps_a_name_that_is_now_built_in(party, install_cog):
+    install_cog("frozen", (HERE / "frozen_cog.py").read_text("utf-8").replace("swallow", "reset"))
+    await party.restart()
+    assert "when you are sure" in await party.command(party.ben, "reset", sure=False)

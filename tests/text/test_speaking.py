@@ -9,7 +9,7 @@ from babel.messages.pofile import read_po, write_po
 from simcord import interactions
 
 from bot.text import catalogues
-from bot.text.units import POINTS, parse_unit
+from bot.text.units import POINTS, counted, parse_unit
 from bot.tools import catalogue as tool
 from tests.tour import Guide, actions, tour
 
@@ -154,6 +154,11 @@ def test_numbers_lists_and_plurals_are_each_languages_own():
 @pytest.mark.parametrize(("code", "typed"), [("de", "Punkte"), ("pl", "punkty"), ("ja", "点")])
 def test_points_can_be_asked_for_in_ones_own_language(code, typed):
     assert parse_unit(typed, catalogues.language(code)) == POINTS
+
+
+def test_no_english_singular_is_guessed_for_a_word_of_another_language():
+    german = catalogues.language("de")
+    assert counted(german, 1, parse_unit("Schnaps", german)) == "1 Schnaps"
 
 
 def test_a_bad_language_code_is_named():

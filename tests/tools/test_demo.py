@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -8,23 +9,8 @@ from tests.browser import CHROMIUM, open_demo, running_demo
 
 in_a_browser = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on the PATH")
 
-# The bot, with one more catalogue, and without the `av` that the demo must not need.
-WITH_DUTCH = """
-import gettext, sys
-from babel import Locale
-from bot.cli import main
-from bot.text import catalogues
-from bot.text.language import Language
-
-class Dutch(gettext.NullTranslations):
-    def gettext(self, english):
-        return {"Join": "Meedoen", "Deal": "Delen"}.get(english, english)
-
-catalogues.codes = lambda: ("en", "nl")
-catalogues._read = lambda code: Language(code, Locale(code), Dutch())
-sys.modules["av"] = None
-sys.exit(main())
-"""
+# The bot, without the `av` that the demo must not need.
+WITHOUT_AV = "import sys; sys.modules['av'] = None; from bot.cli import main; sys.exit(main())"
 
 
 @in_a_browser
@@ -54,15 +40,32 @@ def test_a_game_on_a_phone_with_a_second_tab_and_a_clock_that_runs_by_itself(tmp
 
 @in_a_browser
 def test_every_player_has_the_language_and_the_free_channel_takes_a_command(tmp_path):
-    command = sys.executable, "-c", WITH_DUTCH
-    with open_demo(tmp_path, "--language", "NL", command=command) as demo:
+    command = sys.executable, "-c", WITHOUT_AV
+    with open_demo(tmp_path, "--language", "DE", command=command) as demo:
         demo.shows("eli")
-        demo.shows("Delen")
+        demo.shows("Austeilen")
         free = demo.tab(demo.page.get_by_role("link", name="#free").get_attribute("href"))
         free.be("flo")
         free.type("/bridge start")
-        free.shows("Meedoen")
+        free.shows("Mitspielen")
         free.shows("flo")
+
+
+@in_a_browser
+def test_the_readmes_commands_work_as_they_are_typed(tmp_path):
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    with open_demo(tmp_path) as demo:
+        free = demo.tab(demo.page.get_by_role("link", name="#free").get_attribute("href"))
+        for command, words in {
+            "/bridge me dry:True": "dry: on",
+            "/bridge stats board:luck": "Hits dodged",
+            "/bridge start variant:speed double_down:True": "Double Down · 30 s clock",
+        }.items():
+            assert f"`{command}`" in readme
+            free.send(command)
+            free.shows(words)
+        free.send("/bridge start variant:poker")
+        expect(free.page.get_by_role("article").get_by_text("That did not run")).to_be_visible()
 
 
 def test_it_stops_on_sigterm_in_the_background(tmp_path):

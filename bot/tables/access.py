@@ -79,7 +79,7 @@ def host_name(table: Table) -> Name:
     return Name(host.name if host else "")
 
 
-def named(table: Table, user: User) -> tuple[Table, Seat]:
+def with_seat_for(table: Table, user: User) -> tuple[Table, Seat]:
     """The user's seat, made for them if need be, so that the table can say what they did."""
     if seat := table.find(user.id):
         return table, seat
