@@ -86,6 +86,10 @@ class BridgeBot(commands.Bot):
     def connected(self) -> bool:
         return self._timekeeper.all_online
 
+    @property
+    def live_games(self) -> int:
+        return self._timekeeper.live_games
+
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """discord.py leaves its `ready` pending when it closes, and would then fail to send it."""
         if not self._closing:

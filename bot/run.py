@@ -15,6 +15,7 @@ from bot.client import BridgeBot, create_bot
 from bot.config import Config, Proxy, load_config
 from bot.errors import SetupError
 from bot.registration import Duplicates
+from bot.rules.cards import ALL_CARDS
 from bot.storage import open_database, storage_warnings
 from bot.storage.backups import Backups
 from bot.storage.database import StorageError
@@ -101,9 +102,11 @@ async def _keep_up(bot: BridgeBot, report_file: Path | None, proxy: Proxy | None
 
 
 async def _draw_ahead() -> None:
-    """The first picture of each kind paints the scenery, which no player should wait for."""
-    line.draw(line.LineScene(to_go=10))
+    """Each card and length is painted on first use, which no player should have to wait for."""
     diamond.draw(diamond.DiamondScene(active=0))
+    for number, card in enumerate(ALL_CARDS):
+        line.draw(line.LineScene(to_go=1 + number % 16, turned=(card, card), added=number % 5))
+        await asyncio.sleep(0.005)
 
 
 async def _connect(bot: BridgeBot) -> None:

@@ -1,13 +1,16 @@
 """A place's settings, and resetting its boards."""
 
+from contextlib import suppress
+
 import discord
 from discord.app_commands import Range
 
 from bot.commands.context import Context, answering
 from bot.commands.personal import AUTOMATIC
 from bot.rules.refusals import Refused
-from bot.storage import places, stats
+from bot.storage import games, places, stats
 from bot.tables import waiting
+from bot.tables.service import NoSuchGame
 from bot.text.language import Language
 from bot.text.marks import Keyword
 from bot.text.units import UNIT_LENGTH, parse_unit
@@ -45,12 +48,13 @@ async def settings(
                 language="" if language == AUTOMATIC else language,
             )
             await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
-        tables = app.tables.forget_customs(lambda table: table.address.place == place)
+        app.tables.forget_customs(lambda table: table.address.place == place)
         current = await places.settings(app.db, place)
         usual, say = app.default_variant(current.variant), await ctx.language()
         await ctx.whisper(pages.settings(say, current, usual, private=place.private))
-        for table in tables if idle else ():
-            await app.tables.apply(table.id, None, waiting.set_idle_seconds, current.idle)
+        for game_id in await games.live_in_place(app.db, place) if idle else ():
+            with suppress(NoSuchGame):
+                await app.tables.apply(game_id, None, waiting.set_idle_seconds, current.idle)
 
 
 async def reset(interaction: discord.Interaction, player: discord.User | None = None) -> None:

@@ -116,7 +116,8 @@ class Drawing:
         content = Content(shown.message_of(table), message.digest, table.live)
         if shown.sent and table.version < shown.version_sent:  # Overtaken while being rendered.
             return True
-        if content != shown.sent:
+        # A press does not count on an edit that is still on its way, and may be held up.
+        if content != (shown.arrived if isinstance(way, Reply) else shown.sent):
             shown.sent, shown.arrived, shown.version_sent = content, None, table.version
             try:
                 if not isinstance(way, Reply):

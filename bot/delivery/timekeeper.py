@@ -9,6 +9,7 @@ from bot.delivery.display import Display
 from bot.delivery.routes import Pace
 from bot.storage import games
 from bot.storage.database import Database, StorageError
+from bot.storage.places import Address
 from bot.tables import seating, timing, waiting
 from bot.tables.scheduler import Scheduler
 from bot.tables.service import NoSuchGame, Tables
@@ -52,11 +53,21 @@ class Timekeeper:
         self._held: set[int] = set()
         # Games to look at once their shard is online, with that shard.
         self._asleep: dict[int, int] = {}
+        # Where each live game is, of those that have been loaded.
+        self._addresses: dict[int, Address] = {}
         self._waking = False
         self._ringing: set[int] = set()
         self._trouble: dict[int, _Trouble] = {}
 
+    @property
+    def live_games(self) -> int:
+        return len(self._addresses.keys() | self._asleep.keys())
+
     def watch(self, table: Table) -> None:
+        if table.live:
+            self._addresses[table.id] = table.address
+        else:
+            self._addresses.pop(table.id, None)
         if table.id in self._trouble:
             return  # Its next try is set.
         if table.live:
@@ -73,9 +84,8 @@ class Timekeeper:
 
     async def recover(self) -> None:
         """Note the games that another process left to this one. Each is loaded when needed."""
-        known = {table.id for table in self._tables.in_memory(self._display.is_seen)}
         for game_id, place in sorted((await games.live_or_unseen(self._db)).items()):
-            if self._config.serves(place.guild_id) and game_id not in known:
+            if self._config.serves(place.guild_id) and game_id not in self._addresses:
                 self._asleep[game_id] = self._config.shard_of(place.guild_id)
         self._wake()
 
@@ -89,8 +99,9 @@ class Timekeeper:
     def came_online(self, shard: int) -> None:
         now = self._scheduler.now()
         if now - self._offline_since.pop(shard, now) > BLIP_SECONDS:
-            for table in self._tables.in_memory(lambda table: self._shard(table) == shard):
-                self._put_to_sleep(table)
+            for game_id, address in self._addresses.items():
+                if self._shard(address) == shard:
+                    self._put_to_sleep(game_id, address)
         self._wake()
 
     def hold(self, server_or_thread_id: int) -> None:
@@ -100,10 +111,10 @@ class Timekeeper:
         """Whether it was held."""
         if server_or_thread_id not in self._held:
             return False
-        for table in self._tables.in_memory(self._is_held):
-            if server_or_thread_id in (table.address.place.id, table.address.channel_id):
-                self._trouble.pop(table.id, None)
-                self._put_to_sleep(table)
+        for game_id, address in self._addresses.items():
+            if server_or_thread_id in (address.place.id, address.channel_id):
+                self._trouble.pop(game_id, None)
+                self._put_to_sleep(game_id, address)
         self._held.remove(server_or_thread_id)
         self._wake()
         return True
@@ -111,15 +122,15 @@ class Timekeeper:
     async def channel_deleted(self, game_id: int) -> None:
         await self._give_up(game_id, draw=False)
 
-    def _shard(self, table: Table) -> int:
-        return self._config.shard_of(table.address.place.guild_id)
+    def _shard(self, address: Address) -> int:
+        return self._config.shard_of(address.place.guild_id)
 
     def _is_held(self, table: Table) -> bool:
         return not self._held.isdisjoint((table.address.place.id, table.address.channel_id))
 
-    def _put_to_sleep(self, table: Table) -> None:
-        self._display.doubt(table.id)
-        self._asleep[table.id] = self._shard(table)
+    def _put_to_sleep(self, game_id: int, address: Address) -> None:
+        self._display.doubt(game_id)
+        self._asleep[game_id] = self._shard(address)
 
     def _wake(self) -> None:
         if self._asleep and not self._waking:
@@ -153,7 +164,7 @@ class Timekeeper:
             self.interrupt(game_id)
             return
         if isinstance(error, NoSuchGame):
-            self._forget(game_id)
+            self.forget(game_id)
             return
         longest = REFUSAL_RETRY_SECONDS if failures.is_refusal(error) else OUTAGE_RETRY_SECONDS
         trouble = self._out_of_reach(game_id, longest, failures.code(error) in failures.GONE)
@@ -182,7 +193,7 @@ class Timekeeper:
                 log.exception("Game %d cannot go on and is closed", game_id)
                 await self._give_up(game_id)
         except NoSuchGame:
-            self._forget(game_id)
+            self.forget(game_id)
         except StorageError as error:
             log.warning("Game %d waits for the database: %s", game_id, error)
             self.interrupt(game_id)
@@ -191,9 +202,9 @@ class Timekeeper:
 
     async def _attend_to(self, table: Table) -> None:
         now, trouble = self._scheduler.now(), self._trouble.get(table.id)
-        if self._shard(table) in self._offline_since:
+        if self._shard(table.address) in self._offline_since:
             self._trouble.pop(table.id, None)
-            self._put_to_sleep(table)
+            self._put_to_sleep(table.id, table.address)
         elif trouble and now < trouble.retry_at - waiting.EARLY_SECONDS:
             self._ring_by(trouble.retry_at, table.id)
         elif trouble and (trouble.channel_gone or now - trouble.since >= OUT_OF_REACH_SECONDS):
@@ -222,7 +233,7 @@ class Timekeeper:
                 self._ring_by(max(timing.due(table), soonest), table.id)
 
     def _may_run(self, table: Table) -> bool:
-        online = self._shard(table) not in self._offline_since
+        online = self._shard(table.address) not in self._offline_since
         return online and self._display.is_seen(table) and not self._is_held(table)
 
     def _time_up(self, table: Table, now: float) -> Table:
@@ -240,9 +251,10 @@ class Timekeeper:
         except Exception as error:
             log.warning("Game %d could not be ended properly: %r", game_id, error)
         await self._tables.put_away(game_id)
-        self._forget(game_id)
+        self.forget(game_id)
 
-    def _forget(self, game_id: int) -> None:
+    def forget(self, game_id: int) -> None:
+        self._addresses.pop(game_id, None)
         self._trouble.pop(game_id, None)
         self._asleep.pop(game_id, None)
         self._display.forget(game_id)

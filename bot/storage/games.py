@@ -146,6 +146,11 @@ async def live_or_unseen(db: Database) -> dict[int, Place]:
     return {game_id: Place(place_id, bool(private)) for game_id, place_id, private in rows}
 
 
+async def live_in_place(db: Database, place: Place) -> list[int]:
+    rows = await db.scan("SELECT id FROM games WHERE place_id = ? AND live = 1", place.id)
+    return [row[0] for row in rows]
+
+
 async def live_with_player(db: Database, user_id: int) -> list[int]:
     rows = await db.read(
         "SELECT DISTINCT id FROM games JOIN players ON game_id = id WHERE user_id = ? AND live = 1",

@@ -2,6 +2,7 @@
 
 import logging
 from asyncio import Lock
+from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
@@ -27,6 +28,9 @@ P = ParamSpec("P")
 # Takes a table, the time and its own arguments. It returns the same table to change nothing.
 Action = Callable[Concatenate[Table, float, P], Table]
 
+# Some 9 kB each. Beyond this, the one that changed longest ago is read again when it is needed.
+MOST_IN_MEMORY = 4000
+
 
 class NoSuchGame(Refused):
     def __init__(self) -> None:
@@ -44,6 +48,9 @@ class Watcher(Protocol):
     def interrupt(self, game_id: int) -> None:
         """This table could not be played just now."""
 
+    def forget(self, game_id: int) -> None:
+        """This table is no more."""
+
 
 @dataclass(slots=True)
 class _Loaded:
@@ -53,7 +60,7 @@ class _Loaded:
 
 
 class Tables:
-    """The database is the truth. Live tables are kept in memory until it says otherwise."""
+    """The database is the truth. Busy tables are kept in memory until it says otherwise."""
 
     watcher: Watcher
 
@@ -68,7 +75,7 @@ class Tables:
         self._db = db
         self._variants = variants
         self._now = now
-        self._live: dict[int, _Loaded] = {}
+        self._live: OrderedDict[int, _Loaded] = OrderedDict()
         self._locks: WeakValueDictionary[object, Lock] = WeakValueDictionary()
 
     async def get(self, game_id: int) -> Table:
@@ -91,12 +98,9 @@ class Tables:
         except NoSuchGame:
             return None
 
-    def in_memory(self, wanted: Callable[[Table], object]) -> list[Table]:
-        return [loaded.table for loaded in self._live.values() if wanted(loaded.table)]
-
     def forget_customs(self, affected: Callable[[Table], object]) -> list[Table]:
         """Have these tables look up their settings and preferences again, and return them."""
-        tables = self.in_memory(affected)
+        tables = [loaded.table for loaded in self._live.values() if affected(loaded.table)]
         for table in tables:
             self._live[table.id].customs = None
         return tables
@@ -166,6 +170,7 @@ class Tables:
         async with self._lock(game_id):
             await games.delete(self._db, game_id)
             self._live.pop(game_id, None)
+        self.watcher.forget(game_id)
 
     def _lock(self, key: object) -> Lock:
         return self._locks.setdefault(key, Lock())
@@ -225,5 +230,7 @@ class Tables:
         if self._config.serves(table.address.place.guild_id):
             if table.live:
                 self._live[table.id] = _Loaded(table, customs)
+            if len(self._live) > MOST_IN_MEMORY:
+                self._live.popitem(last=False)
             self.watcher.watch(table)
         return table

@@ -59,7 +59,11 @@ def resume(table: Table, now: float, user: User) -> Table:
 
 
 def set_idle_seconds(table: Table, now: float, seconds: int) -> Table:
-    return table.with_state(idle_seconds=seconds) if table.live else table
+    return (
+        table.with_state(idle_seconds=seconds)
+        if table.live and seconds != table.state.idle_seconds
+        else table
+    )
 
 
 def is_due(table: Table, now: float) -> bool:

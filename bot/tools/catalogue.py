@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
@@ -25,6 +26,7 @@ def template() -> Catalog:
         for forms in _marked(ast.parse(path.read_text("utf-8"))):
             where = [(path.relative_to(ROOT).as_posix(), 0)]
             found.add(forms if len(forms) > 1 else forms[0], locations=where)
+    found.add(catalogues.OWN_NAME, auto_comments=["The name of your own language, in it."])
     for words in _descriptions():
         found.add(words, auto_comments=["In Discord's command picker: 100 characters at most."])
     return found
@@ -60,7 +62,11 @@ def update(code: str, wanted: Catalog) -> str:
             catalogue = read_po(file)
     else:
         catalogue = Catalog(Locale.parse(code), header_comment="# Glossary:", fuzzy=False)
-    catalogue.update(wanted, update_creation_date=False)
+    catalogue.update(deepcopy(wanted), update_creation_date=False)
+    own_name = catalogue[catalogues.OWN_NAME]
+    if not own_name.string or own_name.fuzzy:
+        name = Locale.parse(code).get_display_name() or code
+        own_name.string, own_name.flags = name[0].upper() + name[1:], set()
     with path.open("wb") as file:
         write_po(file, catalogue, width=100, include_lineno=False, ignore_obsolete=True)
     left = sum(bool(m.id) and (m.fuzzy or not all(_forms(m.string))) for m in catalogue)

@@ -71,7 +71,7 @@ class Health:
             connected=self._bot.connected,
             database_answers=self._database_answers,
             servers=len(self._bot.guilds),
-            live_games=len(self._bot.app.tables.in_memory(lambda table: True)),
+            live_games=self._bot.live_games,
             errors=len(errors),
             last_error_at=latest,
         )

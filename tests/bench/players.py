@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.standin.interactions import SILENT_DEFER
 from tests.standin.process import Process
 from tests.standin.server import Discord
 
@@ -19,7 +20,11 @@ _channels = count(1)
 
 async def shown(sending):
     sent = await sending
-    await asyncio.wait_for(sent.shown.wait(), 10)
+    await asyncio.wait_for(sent.answered.wait(), 10)
+    if sent.callback_type == SILENT_DEFER:  # A redraw after a start got there first.
+        sent.shown_at = sent.shown_at or sent.answered_at
+    else:
+        await asyncio.wait_for(sent.shown.wait(), 10)
     assert not sent.whispers, sent.whispers
     return sent
 

@@ -132,3 +132,17 @@ async def test_a_refusal_that_was_not_about_the_picture_costs_no_picture(party, 
     mend()
     await party.wait(10)
     assert party.table.has_picture and "rejected a picture" not in caplog.text
+
+
+async def test_a_table_that_memory_has_let_go_keeps_its_clock_and_its_settings(party, monkeypatch):
+    monkeypatch.setattr("bot.tables.service.MOST_IN_MEMORY", 1)
+    first = party.channel
+    await party.deal(party.ana, party.ben, party.cy)
+    party.channel = party.guild.create_text_channel("second")
+    await party.lobby(party.dee)
+    party.channel = first
+    await party.command(party.admin, "settings", idle=20)
+    await party.wait(90)
+    assert party.active is party.cy
+    await party.wait(20)
+    assert party.active is party.ana and party.env.bot.live_games == 2

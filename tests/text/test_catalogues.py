@@ -47,6 +47,8 @@ def placeholders(sentence):
 
 def test_these_languages_ship():
     assert set(CODES) >= {"en", "de", "es", "fr", "ja", "pl", "pt_BR", "ru", "tr"}
+    names = list(map(catalogues.own_name, CODES))
+    assert len(set(names)) == len(CODES) and {"English", "Deutsch", "日本語"} <= set(names)
 
 
 @TRANSLATED

@@ -11,6 +11,8 @@ from babel.messages import mofile, pofile
 from bot.text.language import ENGLISH, Language
 
 FOLDER = files(__name__)
+# Each catalogue translates this as the name of its own language.
+OWN_NAME = "English"
 
 
 @cache
@@ -20,9 +22,8 @@ def codes() -> tuple[str, ...]:
 
 
 def own_name(code: str) -> str:
-    """What its speakers call it."""
-    name = Locale.parse(code).get_display_name() or code
-    return name[0].upper() + name[1:]
+    """What its speakers call it. Asking Babel would load a megabyte of data for each language."""
+    return language(code)(OWN_NAME)
 
 
 @cache
