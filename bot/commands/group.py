@@ -6,6 +6,7 @@ from typing import Any
 
 import discord
 from discord import app_commands
+from discord.app_commands import Choice
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot.commands import opening, pages, personal, play, settings, stats
@@ -50,16 +51,15 @@ def bridge_group(
         ),
         allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
     )
-    languages = {personal.AUTOMATIC: "automatic"} | {code: own_name(code) for code in codes()}
-    choices = {"variant": {key: v.name for key, v in variants.items()}, "language": languages}
+    games = [Choice(name=variant.name, value=key) for key, variant in variants.items()]
+    languages = [Choice(name="automatic", value=personal.AUTOMATIC)]
+    languages += [Choice(name=own_name(code), value=code) for code in codes()]
     for handler in (*_HANDLERS, *from_cogs):
         command: app_commands.Command[Any, ..., None] = app_commands.command()(handler)
-        for option, names in choices.items():
-            if (found := command.get_parameter(option)) and (
-                option == "variant" or handler in _HANDLERS
-            ):
-                offered = [app_commands.Choice(name=name, value=v) for v, name in names.items()]
-                app_commands.choices(**{found.name: offered})(command)
+        if command.get_parameter("variant"):
+            app_commands.choices(variant=games)(command)
+        if handler in (personal.me, settings.settings):
+            app_commands.choices(language=languages)(command)
         if group.get_command(command.name):
             log.warning("%s replaces the built-in /bridge %s", handler.__module__, command.name)
         group.add_command(command, override=True)

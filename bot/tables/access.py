@@ -59,6 +59,13 @@ def require_playing(table: Table, user: User) -> Seat:
     return seat
 
 
+def is_rival_of(table: Table, user: User, seat: Seat) -> bool:
+    """Whether the user, or a guest of theirs, is playing a duel against this seat."""
+    others = (s for s in table.present if s.number is not None and s.id != seat.id)
+    duelling = table.company.rivals and seat.number is not None
+    return duelling and any(other.user_id == user.id for other in others)
+
+
 def in_charge(table: Table, user: User) -> bool:
     return user.id == table.host_id or user.moderator
 

@@ -58,7 +58,7 @@ def removable(table: Table, user: User) -> list[Seat]:
 
 
 def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
-    """Taking away one's own guest or a bot is no kick, unless it would hand someone a duel."""
+    """Taking away one's own guest or a bot is no kick, unless it would win them a duel."""
     table.require_live()
     seat = next((seat for seat in table.present if seat.id == seat_id), None)
     if seat is None:
@@ -67,5 +67,5 @@ def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
         access.require_charge(table, user)
         raise Refused("To go yourself, press Leave.")
     table, by = access.with_seat_for(table, user)
-    friendly = seat.user_id in (None, user.id) and not (table.game and table.company.rivals)
+    friendly = seat.user_id in (None, user.id) and not access.is_rival_of(table, user, seat)
     return seating.remove(table, now, seat, "leave" if friendly else "kick", by)

@@ -30,10 +30,7 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
     if seat.controller == "bot":
         raise Refused("The bot is about to play. Give it a second.")
     table, by = access.with_seat_for(table, user)
-    opponent = table.company.rivals and any(
-        other.user_id == user.id and other.number is not None for other in table.present
-    )
-    if opponent and not timing.is_overdue(table):
+    if access.is_rival_of(table, user, seat) and not timing.is_overdue(table):
         raise Refused("Give {name} a moment. You can skip them once they are reminded.", name=name)
     return _pass_over(table, now, "skip", by)
 
@@ -59,11 +56,8 @@ def resume(table: Table, now: float, user: User) -> Table:
 
 
 def set_idle_seconds(table: Table, now: float, seconds: int) -> Table:
-    return (
-        table.with_state(idle_seconds=seconds)
-        if table.live and seconds != table.state.idle_seconds
-        else table
-    )
+    changed = table.live and seconds != table.state.idle_seconds
+    return table.with_state(idle_seconds=seconds) if changed else table
 
 
 def is_due(table: Table, now: float) -> bool:

@@ -7,7 +7,7 @@ from bot.text.language import ENGLISH, Language
 
 SIPS, POINTS = "sips", "points"
 UNIT_LENGTH = 16
-# A penalty as it was worded: how many of each unit, in the order in which they were dealt.
+# A penalty as it was worded: how many of each unit, with points last.
 Amount = dict[str, int]
 
 _USUAL_SINGULARS = ("shot", "squat", "gulp")

@@ -25,6 +25,8 @@ from bot.ui.components import (
 from bot.ui.layouts.base import AnyLayout, Board
 from bot.ui.markup import bold, countdown, dotted, name, names, small, within
 
+_UNBROKEN = "\N{NO-BREAK SPACE}"
+
 
 def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: bool) -> Message:
     say, board = layout.say, layout.board(table, view)
@@ -63,7 +65,8 @@ def framed(
     """Under the game's title and its cards."""
     say = layout.say
     number = say("game {number}", number=table.game_number) if table.game_number > 1 else ""
-    title = small(dotted(house_rules.title(say, table.variant, table.options), number))
+    title = house_rules.title(say, table.variant, table.options)
+    title = small(dotted(title, number.replace(" ", _UNBROKEN)))
     clock = f"## {_countdown(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
     if not (pictures and board.draw):
         return Message([text(title, clock, board.sketch), *parts], accent)
@@ -123,9 +126,7 @@ def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:
     ]
     if layout.mark(0) or len(view.tallies) == 1:
         return [within(300, filter(None, score), " · ") for score in scores]
-    return [
-        within(2000, ("\N{NO-BREAK SPACE}".join(filter(None, score)) for score in scores), " · ")
-    ]
+    return [within(2000, (_UNBROKEN.join(filter(None, score)) for score in scores), " · ")]
 
 
 def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:

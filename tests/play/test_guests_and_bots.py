@@ -211,3 +211,15 @@ async def test_a_seated_guest_can_be_switched_to_points(party):
     await add_guest(party, party.ana, "Sam")
     await add_guest(party, party.ana, "sam", points=True)
     assert "points for Sam" in party.table and party.table.text.count("**Sam**") == 1
+
+
+async def test_a_guest_who_was_taken_out_of_the_queue_may_come_back(party):
+    await party.lobby(party.ana, party.cy, variant="diamond")
+    await party.press(party.ana, "Deal")
+    await party.press(party.ben, "Join")
+    for _ in range(2):
+        await party.command(party.ben, "join", guest="Sam")
+        assert "Queue: ben and Sam" in party.table
+        panel = await party.press(party.ben, "More")
+        await party.choose(party.ben, "Remove a guest or a bot", "Sam", on=panel)
+    assert "Queue: ben\n" in party.table
