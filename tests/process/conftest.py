@@ -1,6 +1,7 @@
 import asyncio
 import re
 import signal
+from contextlib import suppress
 
 import pytest
 
@@ -52,6 +53,14 @@ class Stage:
         sent = await self.discord.command(user, channel, name, **options)
         await asyncio.wait_for(sent.shown.wait(), 20)
         return self.discord.screen(sent.message_id)
+
+    async def shows(self, message_id, words):
+        """The message, once it has these words."""
+        with suppress(AssertionError):
+            await until(lambda: words in self.discord.screen(message_id))
+        screen = self.discord.screen(message_id)
+        assert words in screen
+        return screen
 
     async def turn_of(self, user, table):
         await until(lambda: self.discord.screen(table.id).active == user)

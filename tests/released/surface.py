@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 from importlib import import_module
+from operator import attrgetter
 
 import discord
 
@@ -12,6 +13,22 @@ from bot.cog import bridge_command, discover
 from bot.config import NAMES, Config
 
 RULES = [entry.name for entry in pkgutil.iter_modules(bot.rules.__path__, "bot.rules.")]
+# What the released cogs, the manual and the games of their own take from elsewhere.
+BUILT_ON = {
+    "bot.commands.context": ("answering", "Context.change"),
+    "bot.commands.group": ("Handler",),
+    "bot.tables.public": ("PublicTable",),
+    "bot.tables.turns": ("play",),
+    "bot.text.marks": ("N_",),
+    "bot.text.units": ("counted", "worded"),
+    "bot.ui.layouts.base": ("Board", "Layout", "Moment", "MoveButton"),
+    "bot.ui.layouts.diamond": ("DiamondLayout",),
+    "bot.ui.layouts.line": ("LineLayout",),
+    "bot.ui.pictures.cards": ("put_back", "put_face"),
+    "bot.ui.pictures.jpeg": ("encode",),
+    "bot.ui.pictures.scenery": ("backdrop",),
+}
+_OPEN = ("bot.rules", "bot.cog", "bot.ui.layouts")
 
 
 def surface():
@@ -43,13 +60,16 @@ def _python():
         for name, value in vars(module).items():
             if not name.startswith("_") and not inspect.ismodule(value):
                 yield from _names(f"{path}.{name}", value)
+    for path, names in BUILT_ON.items():
+        for name in names:
+            yield from _names(f"{path}.{name}", attrgetter(name)(import_module(path)))
 
 
 def _names(path, value):
     yield path
     if inspect.isfunction(value):
         yield from _parameters(path, value)
-    elif inspect.isclass(value) and value.__module__.startswith(("bot.rules", "bot.cog")):
+    elif inspect.isclass(value) and value.__module__.startswith(_OPEN):
         if not issubclass(value, discord.ext.commands.Cog | Exception):
             yield from _parameters(path, value)
         for name in {n for base in value.__mro__ if "bot." in base.__module__ for n in vars(base)}:

@@ -1,18 +1,15 @@
-"""What release 0.1.0 offered still works. The other files here were made by it: never edit them."""
+"""What release 0.1.0 offered still works.
+
+It made `posted.*` and `surface.txt`, and `frozen_cog.py` was written for it: never edit them.
+"""
 
 import asyncio
 import json
-import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-import asyncpg
-
-from bot.storage.database import migrations
 from tests.process.stored import moves
 from tests.released.surface import surface
-from tests.standin import payloads
+from tests.released.upgrading import upgrade
 from tests.standin.process import until
 
 HERE = Path(__file__).parent
@@ -52,37 +49,9 @@ def test_every_released_command_flag_variable_and_name_is_still_there():
     assert len(released) > 700 and not released - surface()
 
 
-async def upgrade(stage, url):
-    """Start today's bot on the release's database and messages."""
-    discord, server = stage.discord, POSTED["server"]
-    path = shutil.copy(HERE / "posted.sqlite", stage.folder / "bridge.db")
-    if url:
-        await copy_as_schema_1(path, url)
-    discord.gateway.guilds = [server]
-    for posted in POSTED["messages"].values():
-        message = payloads.message(posted["message"], posted["channel"])
-        discord.declare(posted["channel"], "text", guild_id=server)
-        discord.messages[posted["message"]] = message | {"flags": 64 * posted["private"]}
-    await stage.bot(DATABASE_URL=url or "")
-
-
-async def copy_as_schema_1(path, url):
-    target = await asyncpg.connect(url)
-    await target.execute(migrations()[0])
-    await target.execute(
-        "CREATE TABLE migrations (number INTEGER PRIMARY KEY); INSERT INTO migrations VALUES (1)"
-    )
-    with closing(sqlite3.connect(path)) as source:
-        for table in ("servers", "preferences", "games", "players", "moves", "results"):
-            await target.copy_records_to_table(
-                table, records=source.execute(f"SELECT * FROM {table}")
-            )
-    await target.close()
-
-
 async def test_every_game_that_the_release_left_running_plays_on(config, stage):
     discord, users = stage.discord, POSTED["users"]
-    await upgrade(stage, config.database_url)
+    await upgrade(stage, config.database_url, HERE, POSTED)
     thumbs = {name: asyncio.Lock() for name in users}
 
     async def press(name, message, custom_id):
@@ -111,7 +80,7 @@ async def test_every_game_that_the_release_left_running_plays_on(config, stage):
 
 async def test_results_keep_the_wording_that_they_had(config, stage):
     """Ben's limit of 4 ran out in his second game, and Cy was on points."""
-    await upgrade(stage, config.database_url)
+    await upgrade(stage, config.database_url, HERE, POSTED)
     users, channel = POSTED["users"], POSTED["messages"]["board"]["channel"]
     await stage.answer(stage.discord.command(users["ben"], channel, "me", limit=0))
     await stage.answer(stage.discord.command(users["ben"], channel, "settings", unit="shots"))
@@ -122,7 +91,7 @@ async def test_results_keep_the_wording_that_they_had(config, stage):
 
 async def test_buttons_that_the_release_posted_still_work(config, stage):
     discord = stage.discord
-    await upgrade(stage, config.database_url)
+    await upgrade(stage, config.database_url, HERE, POSTED)
 
     for name, who, label, pick, words in PRESSES:
         posted = POSTED["messages"][name]
