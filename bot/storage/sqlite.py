@@ -2,11 +2,10 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,6 @@ import aiosqlite
 from bot.storage.database import Conflict, Row, Statement, StorageError
 from bot.storage.sqlite_file import connect, held, prepare
 
-# Few enough that a bulk write leaves the event loop free for others.
-_QUEUED_AT_ONCE = 200
 # Failures that no one transaction caused, so that trying them apart would only repeat the wait.
 _FILE_FAILURES = (
     sqlite3.SQLITE_BUSY,
@@ -44,12 +41,12 @@ class _Transaction:
 class _Writer:
     """The transactions that queue up during one commit share the next, and so its disk sync.
 
-    They run in a task of the writer's own, which no caller's cancellation reaches and which
-    lasts only while there is something to write.
+    A commit is one call on the writer's own thread, so that no cursor is ever freed on another
+    while its statement is in use. No caller's cancellation reaches it.
     """
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: sqlite3.Connection, thread: Executor) -> None:
+        self._connection, self._thread = connection, thread
         self._waiting: list[_Transaction] = []
         self._task: asyncio.Task[None] | None = None
 
@@ -65,55 +62,35 @@ class _Writer:
             await asyncio.wait([self._task])
 
     async def _commit_waiting(self) -> None:
+        loop = asyncio.get_running_loop()
         while group := self._waiting:
             self._waiting = []
             try:
-                await self._commit_group(group)
-            except asyncio.CancelledError:  # The event loop is shutting down.
+                errors = await loop.run_in_executor(self._thread, _commit, self._connection, group)
+            except (asyncio.CancelledError, RuntimeError):  # The loop or the thread has stopped.
                 for transaction in (*group, *self._waiting):
                     transaction.settle(StorageError("the database is closing"))
                 self._waiting = []
-                raise
+                return
+            for transaction, error in zip(group, errors, strict=True):
+                transaction.settle(error)
 
-    async def _commit_group(self, group: list[_Transaction]) -> None:
-        failure = None
-        try:
-            await self._commit([statement for each in group for statement in each.statements])
-        except Exception as error:
-            failure = error
-        if failure and len(group) > 1 and not _is_file_failure(failure):
-            # Halve the group until the transaction at fault is alone.
-            await self._commit_group(group[: len(group) // 2])
-            await self._commit_group(group[len(group) // 2 :])
-            return
-        for transaction in group:
-            transaction.settle(failure and _as_storage_error(failure))
 
-    async def _commit(self, statements: list[Statement]) -> None:
-        runs = [(sql, [args for _, args in run]) for sql, run in groupby(statements, itemgetter(0))]
-        try:
-            await self._connection.execute_fetchall("BEGIN IMMEDIATE")
-            for start in range(0, len(runs), _QUEUED_AT_ONCE):
-                await self._execute_together(runs[start : start + _QUEUED_AT_ONCE])
-            await self._connection.execute_fetchall("COMMIT")
-        except BaseException:
-            await self._connection.rollback()
-            raise
-
-    async def _execute_together(self, runs: list[tuple[str, list[Sequence[Any]]]]) -> None:
-        """Queue them all, in order, for aiosqlite's thread, and wait once instead of for each."""
-        queued = [self._connection.executemany(sql, self._if_open(rows)) for sql, rows in runs]
-        for outcome in await asyncio.gather(*queued, return_exceptions=True):
-            if isinstance(outcome, BaseException):
-                raise outcome
-
-    def _if_open(self, rows: list[Sequence[Any]]) -> Iterator[Sequence[Any]]:
-        """Checked as each statement starts, because a full disk can end the transaction.
-
-        The statements already queued behind the failure would then each commit on their own.
-        """
-        if self._connection.in_transaction:
-            yield from rows
+def _commit(connection: sqlite3.Connection, group: list[_Transaction]) -> list[StorageError | None]:
+    """What became of each transaction."""
+    try:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for transaction in group:
+                for sql, args in transaction.statements:
+                    connection.execute(sql, args)
+    except Exception as error:
+        if len(group) == 1 or _is_file_failure(error):
+            return [_as_storage_error(error) for _ in group]
+    else:
+        return [None] * len(group)
+    half = len(group) // 2  # Halve the group until the transaction at fault is alone.
+    return _commit(connection, group[:half]) + _commit(connection, group[half:])
 
 
 def _is_file_failure(error: Exception) -> bool:
@@ -123,9 +100,7 @@ def _is_file_failure(error: Exception) -> bool:
 
 def _as_storage_error(error: Exception) -> StorageError:
     kind = Conflict if "UNIQUE constraint" in str(error) else StorageError
-    storage_error = kind(str(error))
-    storage_error.__cause__ = error
-    return storage_error
+    return kind(str(error))
 
 
 @dataclass(frozen=True)
@@ -158,12 +133,15 @@ async def open_sqlite(
     async with AsyncExitStack() as stack:
         stack.enter_context(held(path))
         prepare(path, before_upgrade)
-        writing, reading, scanning = [
+        reader, scanner = [
             await stack.enter_async_context(
                 aiosqlite.Connection(lambda: connect(path), iter_chunk_size=64)
             )
-            for _ in range(3)
+            for _ in range(2)
         ]
-        writer = _Writer(writing)
+        thread = stack.enter_context(ThreadPoolExecutor(1, "sqlite-writer"))
+        connection = await asyncio.wrap_future(thread.submit(connect, path))
+        stack.callback(thread.submit, connection.close)
+        writer = _Writer(connection, thread)
         stack.push_async_callback(writer.finish)
-        yield SQLite(writer, reading, scanning)
+        yield SQLite(writer, reader, scanner)

@@ -1,6 +1,7 @@
 """How the SQLite driver groups, fails and finishes its writes."""
 
 import asyncio
+import gc
 import sqlite3
 import threading
 from contextlib import closing
@@ -107,6 +108,32 @@ async def test_a_cancelled_caller_harms_nobody(db):
         last.cancel()
         await kept
     assert set(await stored(db)) >= set(range(1, 120, 3))
+
+
+async def test_cursors_are_made_and_freed_on_the_writers_thread_alone(tmp_path, monkeypatch):
+    """Freeing one resets its statement, which the writer may be using again by then."""
+    threads = set()
+
+    class Cursor(sqlite3.Cursor):
+        def __del__(self):
+            threads.add(threading.current_thread())
+
+    class Connection(sqlite3.Connection):
+        def execute(self, *args):
+            return self.cursor(Cursor).execute(*args)
+
+        def executemany(self, *args):
+            return self.cursor(Cursor).executemany(*args)
+
+    def connect(path):
+        return sqlite3.connect(path, isolation_level=None, factory=Connection)
+
+    monkeypatch.setattr(sqlite, "connect", connect)
+    async with open_sqlite(tmp_path / "bridge.db") as db:
+        await db.write(TABLES)
+        assert await outcomes(db, pair(1), pair(1), pair(2)) == [None, Conflict, None]
+    gc.collect()
+    assert len(threads) == 1 and threading.current_thread() not in threads
 
 
 async def test_a_bulk_write_runs_in_order_and_is_whole_or_absent(db):
