@@ -39,6 +39,7 @@ async def me(
             await people.update_preferences(
                 db, user_id, dry=dry, limit=limit, pings=pings, language=code
             )
+            ctx.app.tables.customs.clear()
         wishes, unit = (
             await people.preferences_of(db, user_id),
             (await places.settings(db, ctx.place)).unit,
@@ -50,14 +51,15 @@ async def me(
 
 async def switch_dry(ctx: Context, dry: bool) -> None:
     await people.update_preferences(ctx.app.db, ctx.user.id, dry=dry)
+    ctx.app.tables.customs.clear()
     await ctx.whisper(personal.dry_switched(await ctx.language(), dry))
     await _reword_their_tables(ctx)
 
 
 async def _reword_their_tables(ctx: Context) -> None:
     """What a hit would cost them, that is. What they have been dealt keeps its words."""
-    theirs = ctx.app.tables.forget_customs(lambda table: table.find(ctx.user.id))
-    await asyncio.gather(*(ctx.app.display.show(table.id) for table in theirs))
+    theirs = await games.live_with_player(ctx.app.db, ctx.user.id)
+    await asyncio.gather(*map(ctx.app.display.show, theirs))
 
 
 async def forget(interaction: discord.Interaction) -> None:
@@ -76,6 +78,7 @@ async def erase(ctx: Context) -> None:
     for table in tables:
         await ctx.app.tables.apply(table.id, None, seating.anonymise, ctx.user.id)
     await people.forget(ctx.app.db, ctx.user.id)
+    ctx.app.tables.customs.clear()
     await ctx.whisper(say("Your data is erased. You're welcome back any time."))
     await asyncio.gather(*(ctx.app.display.show(table.id) for table in tables))
 

@@ -47,8 +47,8 @@ async def settings(
                 idle=idle,
                 language="" if language == AUTOMATIC else language,
             )
+            app.tables.customs.clear()
             await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
-        app.tables.forget_customs(lambda table: table.address.place == place)
         current = await places.settings(app.db, place)
         usual, say = app.default_variant(current.variant), await ctx.language()
         await ctx.whisper(pages.settings(say, current, usual, private=place.private))

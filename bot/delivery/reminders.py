@@ -40,7 +40,7 @@ class Reminders:
         idle_since = table.state.clock.idle_since
         if idle_since is None or not table.live:
             return None
-        customs = await self._tables.customs(table)
+        customs = await self._tables.customs.at(table)
         return idle_since if customs.of(table.active.user_id).pings else None
 
     async def _is_outdated(self, table: Table, shown: Shown) -> bool:

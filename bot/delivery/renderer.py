@@ -31,12 +31,12 @@ class Renderer:
     layouts: Mapping[str, type[AnyLayout]]
 
     async def public(self, table: Table) -> PublicTable:
-        return public(table, await self.tables.customs(table), self.scheduler.skew)
+        return public(table, await self.tables.customs.at(table), self.scheduler.skew)
 
     async def language(self, table: Table) -> Language:
         """The place's language if it has set one, or else that of whoever opened the table."""
         return language(
-            (await self.tables.customs(table)).settings.language or table.state.language
+            (await self.tables.customs.at(table)).settings.language or table.state.language
         )
 
     def layout(self, table: Table, say: Language) -> AnyLayout:

@@ -5,7 +5,6 @@ from asyncio import Lock
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, Protocol
 from weakref import WeakValueDictionary
 
@@ -16,11 +15,11 @@ from bot.storage import games
 from bot.storage.database import Conflict, Database, StorageError
 from bot.tables import saving, schema_1, seating, wording
 from bot.tables.access import Redirect, host_name
+from bot.tables.customs_cache import CustomsCache
 from bot.tables.moves import MAX_MOVES
 from bot.tables.saving import Version
 from bot.tables.state import FORMAT
 from bot.tables.table import Table
-from bot.tables.wording import Customs
 from bot.text.marks import N_
 
 log = logging.getLogger(__name__)
@@ -52,13 +51,6 @@ class Watcher(Protocol):
         """This table is no more."""
 
 
-@dataclass(slots=True)
-class _Loaded:
-    table: Table
-    # None once they may have changed.
-    customs: Customs | None = None
-
-
 class Tables:
     """The database is the truth. Busy tables are kept in memory until it says otherwise."""
 
@@ -75,19 +67,15 @@ class Tables:
         self._db = db
         self._variants = variants
         self._now = now
-        self._live: OrderedDict[int, _Loaded] = OrderedDict()
+        self.customs = CustomsCache(db, now)
+        self._live: OrderedDict[int, Table] = OrderedDict()
         self._locks: WeakValueDictionary[object, Lock] = WeakValueDictionary()
 
     async def get(self, game_id: int) -> Table:
-        if loaded := self._live.get(game_id):
-            return loaded.table
+        if table := self._live.get(game_id):
+            return table
         async with self._lock(game_id):
             return await self._load(game_id)
-
-    async def customs(self, table: Table) -> Customs:
-        loaded = self._live.get(table.id) or _Loaded(table)
-        customs = loaded.customs = loaded.customs or await self._look_up(table)
-        return customs
 
     async def in_channel(self, channel_id: int, *, or_latest: bool = False) -> Table | None:
         game_id = await games.live_in_channel(self._db, channel_id)
@@ -97,13 +85,6 @@ class Tables:
             return await self.get(game_id) if game_id else None
         except NoSuchGame:
             return None
-
-    def forget_customs(self, affected: Callable[[Table], object]) -> list[Table]:
-        """Have these tables look up their settings and preferences again, and return them."""
-        tables = [loaded.table for loaded in self._live.values() if affected(loaded.table)]
-        for table in tables:
-            self._live[table.id].customs = None
-        return tables
 
     async def open(self, table: Table, *, joined: bool) -> None:
         """Store a new table, unless its channel has a game."""
@@ -123,7 +104,7 @@ class Tables:
                         host=host_name(other),
                     ) from None
             else:
-                self._keep(table, None)
+                self._keep(table)
                 return
         raise Refused("Another game was just ending here. Try again.")
 
@@ -142,7 +123,7 @@ class Tables:
                 try:
                     new = action(old, self._now(), *args, **kwargs)
                     if new is old:
-                        return Version(old, [], await self.customs(old))
+                        return Version(old, [], await self.customs.at(old))
                     return await self._commit(old, new, interaction_id)
                 except (Refused, Conflict):
                     # During a deploy another process may have moved the game on.
@@ -175,13 +156,9 @@ class Tables:
     def _lock(self, key: object) -> Lock:
         return self._locks.setdefault(key, Lock())
 
-    async def _look_up(self, table: Table) -> Customs:
-        users = [seat.person_id for seat in table.seats if seat.person_id]
-        return await wording.look_up(self._db, table.address, users, self._now())
-
     async def _load(self, game_id: int) -> Table:
-        if loaded := self._live.get(game_id):
-            return loaded.table
+        if table := self._live.get(game_id):
+            return table
         try:
             table = await saving.load(self._db, self._variants, game_id)
         except saving.Unreadable as error:
@@ -192,12 +169,10 @@ class Tables:
             raise NoSuchGame
         if table.state.format < FORMAT:
             with suppress(Conflict):
-                customs = await self._look_up(table)
-                return self._keep(
-                    await schema_1.upgrade(self._db, table, customs, self._now()), None
-                )
+                customs = await self.customs.at(table, fresh=True)
+                return self._keep(await schema_1.upgrade(self._db, table, customs, self._now()))
             return await self._load(game_id)  # Another process has just upgraded it.
-        return self._keep(table, None)
+        return self._keep(table)
 
     async def _commit(self, old: Table, new: Table, interaction_id: int | None) -> Version:
         if new.state.moves >= MAX_MOVES:
@@ -205,31 +180,28 @@ class Tables:
         events = [e for entry in new.state.news[len(old.state.news) :] for e in entry.events]
         charged = [new.at(number).person_id for number in wording.owed_by_seat(events)]
         # Another process would not tell this one of a changed preference.
-        renew = (charged and self._config.shard_ids) or len(new.seats) != len(old.seats)
-        loaded = self._live.get(old.id)
-        customs = await (self._look_up(new) if renew else self.customs(old))
-        limited = [user_id for user_id in charged if customs.of(user_id).limit]
+        customs = await self.customs.at(new, fresh=bool(charged and self._config.shard_ids))
 
         async with AsyncExitStack() as stack:
-            if limited:  # Two games must not both spend what is left of one limit.
+            if any(customs.of(user_id).limit for user_id in charged):
+                # Two games must not both spend what is left of one limit.
                 await stack.enter_async_context(self._lock(new.address.place))
-                customs = await self._look_up(new)
+                customs = await self.customs.at(new, fresh=True)
             version = saving.next_version(old, new, customs)
             await self._db.write(saving.update(old, version, interaction_id, self._now()))
-        outdated = loaded and loaded.customs is None  # Perhaps during the commit.
-        if limited:
-            self.forget_customs(lambda other: any(map(other.find, limited)))
+            for user_id in filter(None, charged):
+                self.customs.charged(new, user_id, version.customs.tonight.get(user_id, 0))
         if old.live and not new.live:
             outcome = new.game.ending.outcome if new.game and new.game.ending else new.state.closed
             log.info("Game %d in place %d ended: %s", new.id, new.address.place.id, outcome)
-        self._keep(version.table, None if outdated else version.customs)
+        self._keep(version.table)
         return version
 
-    def _keep(self, table: Table, customs: Customs | None) -> Table:
+    def _keep(self, table: Table) -> Table:
         self._live.pop(table.id, None)
         if self._config.serves(table.address.place.guild_id):
             if table.live:
-                self._live[table.id] = _Loaded(table, customs)
+                self._live[table.id] = table
             if len(self._live) > MOST_IN_MEMORY:
                 self._live.popitem(last=False)
             self.watcher.watch(table)

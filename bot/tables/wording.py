@@ -22,7 +22,7 @@ _NO_PREFERENCES = Preferences()
 
 @dataclass(frozen=True, slots=True)
 class Customs:
-    """A place's settings and its players' wishes, looked up for one table and kept beside it."""
+    """A place's settings and its players' wishes, as they stand for one table."""
 
     settings: Settings = field(default_factory=Settings)
     preferences: dict[int, Preferences] = field(default_factory=dict)
@@ -31,6 +31,10 @@ class Customs:
 
     def of(self, user_id: int | None) -> Preferences:
         return self.preferences.get(user_id or 0, _NO_PREFERENCES)
+
+    def only_for(self, user_ids: Sequence[int]) -> "Customs":
+        wishes = {each: self.preferences[each] for each in user_ids if each in self.preferences}
+        return Customs(self.settings, wishes, {each: self.tonight[each] for each in user_ids})
 
     def amount(self, user_id: int | None, sips: int) -> Amount:
         """How a penalty would be worded for this user now. Zero still has a unit."""
@@ -53,10 +57,11 @@ class Customs:
         return Customs(self.settings, self.preferences, self.tonight | {seat.person_id: total})
 
     def may_offer_points(self, user_id: int, now: float) -> bool:
-        """Once a night, to someone who takes sips and has set no limit."""
+        """Once a night, to someone who has taken many sips and has set no limit."""
         wishes = self.of(user_id)
         settled = wishes.dry or wishes.limit or now - wishes.offered_at < NIGHT_SECONDS
-        return self.settings.unit == SIPS and not settled
+        many = self.tonight.get(user_id, 0) > OFFER_POINTS_AFTER
+        return many and self.settings.unit == SIPS and not settled
 
 
 async def look_up(db: Database, address: Address, user_ids: Sequence[int], now: float) -> Customs:

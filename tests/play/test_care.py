@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bot.tables import turns
+from bot.tables.access import MAX_NAMES
 from bot.tables.table import User
 from tests.decks import VARIANTS
 
@@ -74,6 +75,33 @@ async def test_two_games_cannot_spend_one_limit_at_the_same_moment(party):
         await asyncio.gather(*(apply(game, None, turns.play, ben, "flip") for game in ids))
     dealt = await party.db.read("SELECT unit, amount FROM penalties ORDER BY unit")
     assert dealt == [("points", 3), ("sips", 3)]
+
+
+async def test_points_for_me_holds_when_it_is_pressed_during_a_commit(party, monkeypatch):
+    await party.deal(party.ana, party.ben, party.cy, cards="nK")
+    panel, write = await party.press(party.ben, "More"), party.db.write
+    switched = asyncio.Event()
+
+    async def slow_disk(statements):
+        statements = list(statements)
+        if "moves" in statements[0][0]:
+            await party.env.external_wait(switched.wait(), reason="the disk")
+        await write(statements)
+
+    monkeypatch.setattr(type(party.db), "write", staticmethod(slow_disk))
+    await party.press(party.dee, "Join")
+    await party.press(party.ben, "Points for me", on=panel)
+    switched.set()
+    assert "ben takes 3 points" in await party.move("Flip", "Flip")
+
+
+async def test_a_dry_player_who_joins_a_table_of_a_hundred_names_takes_points(party):
+    await party.command(party.cy, "me", dry=True)
+    await party.deal(party.ana, party.ben, cards="JK", guesses=True)
+    for number in range(MAX_NAMES - 2):
+        await party.press(party.member(f"onlooker{number}"), "Guess safe")
+    await party.press(party.cy, "Join")
+    assert "cy takes 3 points" in await party.move("Flip", "Flip")
 
 
 async def test_points_do_not_use_up_a_limit(party):

@@ -1,0 +1,46 @@
+"""Keeping settings, preferences and tonight's totals at hand, once for all of a place's tables."""
+
+from collections.abc import Callable
+
+from bot.storage.database import Database
+from bot.tables import wording
+from bot.tables.table import Table
+from bot.tables.wording import Customs
+
+# All is looked up anew this often, since old penalties drop out of tonight, and beyond this size.
+SECONDS, MOST_PEOPLE = 10 * 60, 32_000
+
+
+class CustomsCache:
+    def __init__(self, db: Database, now: Callable[[], float]) -> None:
+        self._db, self._now = db, now
+        self.clear()
+
+    def clear(self) -> None:
+        """Call this once a setting or a preference has been saved."""
+        # By place. `tonight` has an entry for everyone who has been looked up.
+        self._kept: dict[int, Customs] = {}
+        self._since, self._people = self._now(), 0
+
+    async def at(self, table: Table, *, fresh: bool = False) -> Customs:
+        now, place = self._now(), table.address.place.id
+        if now - self._since > SECONDS or self._people > MOST_PEOPLE:
+            self.clear()
+        users = [user_id for seat in table.seats if (user_id := seat.person_id)]
+        kept = self._kept  # So a look-up that a change overtakes fills a cache that is gone.
+        known = kept.get(place)
+        if known and not fresh and all(user_id in known.tonight for user_id in users):
+            return known.only_for(users)
+
+        found = await wording.look_up(self._db, table.address, users, now)
+        known = kept.setdefault(place, Customs(found.settings))
+        self._people += sum(user_id not in known.tonight for user_id in users)
+        known.preferences.update(found.preferences)
+        known.tonight.update({user_id: found.tonight.get(user_id, 0) for user_id in users})
+        return found
+
+    def charged(self, table: Table, user_id: int, tonight: int) -> None:
+        """Their other tables see the new total too."""
+        known = self._kept.get(table.address.place.id)
+        if known and user_id in known.tonight:
+            known.tonight[user_id] = tonight
