@@ -18,12 +18,13 @@ from bot.commands.group import Descriptions
 from bot.commands.installing import install_links, say_hello
 from bot.config import Config
 from bot.delivery.display import Display
+from bot.delivery.pace import Pace
 from bot.delivery.renderer import Renderer
-from bot.delivery.reply import NO_PINGS, Reply
-from bot.delivery.routes import Pace
-from bot.delivery.timekeeper import Timekeeper
+from bot.delivery.reply import NO_PINGS, Reply, Tokens
+from bot.delivery.routes import Routes, no_repeated_follow_ups
+from bot.delivery.timekeeper import STORAGE_RETRY_SECONDS
 from bot.registration import register_commands
-from bot.storage.database import Database
+from bot.storage.database import Database, StorageError
 from bot.tables.retention import Retention
 from bot.tables.scheduler import Scheduler, Sleep
 from bot.tables.service import Tables
@@ -42,7 +43,7 @@ class _Tree(app_commands.CommandTree[Any]):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
     ) -> None:
         """Reached only before a handler runs, as with a command that has since changed."""
-        await apologise(Reply(interaction, 0), error)
+        await apologise(Reply(interaction, 0, Tokens()), error)
 
 
 class BridgeBot(commands.Bot):
@@ -63,6 +64,7 @@ class BridgeBot(commands.Bot):
             allowed_mentions=NO_PINGS,
             max_messages=None,
             guild_ready_timeout=0.5,
+            http_trace=no_repeated_follow_ups(),
             **options,
         )
         self.config = config
@@ -71,24 +73,22 @@ class BridgeBot(commands.Bot):
         variants, layouts = variants_of(self._variant_cogs), layouts_of(self._variant_cogs)
         scheduler = Scheduler(sleep)
         share = len(config.shard_ids) / (config.shard_count or 1) if config.shard_ids else 1
-        pace = Pace(scheduler, share)
+        routes = Routes(self, Pace(scheduler, share), scheduler.now)
         tables = Tables(config, db, variants, scheduler.now)
         renderer = Renderer(db, tables, scheduler, variants, layouts)
-        display = Display(self, renderer, pace)
+        self._display = display = Display(config, db, tables, scheduler, renderer, routes)
         self.app: App = App(db, scheduler, tables, renderer, display, variants, new_seed)
-        self._timekeeper = Timekeeper(config, db, tables, display, scheduler, pace)
         self._retention = Retention(config, db, scheduler)
         self.connection_changed = asyncio.Event()
         self._closing = False
-        self._catching_up: asyncio.Task[Any] | None = None
 
     @property
     def connected(self) -> bool:
-        return self._timekeeper.all_online
+        return self._display.all_online
 
     @property
     def live_games(self) -> int:
-        return self._timekeeper.live_games
+        return self._display.live_games
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """discord.py leaves its `ready` pending when it closes, and would then fail to send it."""
@@ -99,7 +99,7 @@ class BridgeBot(commands.Bot):
         for cog in self._variant_cogs:
             await self.add_cog(cog)
         await self.tree.set_translator(Descriptions())
-        await self._timekeeper.recover()
+        await self._display.recover()
         for line in install_links(self.application_id or 0):
             log.info(line)
         await self._register_commands()
@@ -108,24 +108,20 @@ class BridgeBot(commands.Bot):
         if self.app.busy:
             await asyncio.wait(self.app.busy, timeout=FINISHING_SECONDS)
         self._closing = True
-        if self._catching_up:
-            self._catching_up.cancel()
         await self.app.scheduler.close()
         await super().close()
 
     async def on_ready(self) -> None:
         if self._closing:
             return
-        self._catching_up = asyncio.current_task()
         log.info("Ready as %r. Servers: %d", str(self.user), len(self.guilds))
         for guild in self.guilds:
             if guild.unavailable:
-                self._timekeeper.hold(guild.id)
+                self._display.hold_server(guild.id)
             else:
                 await self.on_guild_available(guild)
-        await self._timekeeper.recover()  # In a deploy, the old process has been opening games.
         await self.on_resumed()
-        await self._retention.reconcile({guild.id for guild in self.guilds})
+        self.app.scheduler.start(self._catch_up_with_database(0))
 
     async def on_resumed(self) -> None:
         self._came_online(0)
@@ -134,58 +130,63 @@ class BridgeBot(commands.Bot):
         self._went_offline(0)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self._timekeeper.hold(guild.id)
+        self._display.hold_server(guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """Its threads may have been locked or opened while we could not hear of it."""
         for thread in guild.threads:
             if thread.locked:
-                self._timekeeper.hold(thread.id)
+                self._display.hold_thread(thread.id)
             elif not thread.archived:
-                self._timekeeper.release(thread.id)
-        self._timekeeper.release(guild.id)
+                self._display.release(thread.id)
+        self._display.release(guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         log.info("Joined server %d. Servers: %d", guild.id, len(self.guilds))
-        self._timekeeper.release(guild.id)
+        self._display.release(guild.id)
         await self._retention.returned(guild.id)
         if guild.id == self.config.dev_guild_id:
             await self._register_commands()
         await say_hello(self.app, guild, age_restricted=self.config.age_restricted)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._timekeeper.release(guild.id)
+        self._display.release(guild.id)
         log.info("Left server %d. Servers: %d", guild.id, len(self.guilds))
         await self._retention.removed(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._end_game_in(channel.id)
+        self._display.channel_deleted(channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._end_game_in(event.thread_id)
+        self._display.channel_deleted(event.thread_id)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         """Buttons are dead in a closed thread, so its game waits for it to open again."""
-        state, tables = event.data["thread_metadata"], self.app.tables
+        state = event.data["thread_metadata"]
         if state.get("archived") or state.get("locked"):
-            if await tables.in_channel(event.thread_id):
-                self._timekeeper.hold(event.thread_id)
-        elif self._timekeeper.release(event.thread_id):
-            table = await tables.in_channel(event.thread_id, or_latest=True)
-            if table and not table.live:
-                await self.app.display.show(table.id)
+            self._display.hold_thread(event.thread_id)
+            return
+        self._display.release(event.thread_id)
+        table = await self.app.tables.in_channel(event.thread_id, or_latest=True)
+        if table and any(entry.note == "unreachable" for entry in table.state.news):
+            self._display.keeper(table).show()  # It stayed closed too long for that to be shown.
 
     def _came_online(self, shard: int) -> None:
-        self._timekeeper.came_online(shard)
+        self._display.came_online(shard)
         self.connection_changed.set()
 
     def _went_offline(self, shard: int) -> None:
-        self._timekeeper.went_offline(shard)
+        self._display.went_offline(shard)
         self.connection_changed.set()
 
-    async def _end_game_in(self, channel_id: int) -> None:
-        if table := await self.app.tables.in_channel(channel_id):
-            await self._timekeeper.channel_deleted(table.id)
+    async def _catch_up_with_database(self, _: int) -> None:
+        try:
+            await self._display.recover()  # In a deploy, the old process has been opening games.
+            await self._retention.reconcile({guild.id for guild in self.guilds})
+        except StorageError as error:
+            log.warning("Catching up waits for the database: %s", error)
+            scheduler = self.app.scheduler
+            scheduler.by(scheduler.now() + STORAGE_RETRY_SECONDS, self._catch_up_with_database, 0)
 
     async def _register_commands(self) -> None:
         await register_commands(

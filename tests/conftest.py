@@ -24,6 +24,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--kill-rounds", type=int, default=3, help="kills in the kill-and-restart test"
     )
+    parser.addoption("--chaos-seeds", type=int, default=1, help="runs of the chaos test")
 
 
 @pytest.fixture(autouse=True)

@@ -76,7 +76,7 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "stop":
             await ctx.change(seating.stop, user)
         case "down":
-            await ctx.repost((await ctx.table()).id)
+            await ctx.repost(await ctx.table())
 
         case "deal":
             await ctx.change(lobby.deal, user, ctx.app.new_seed())

@@ -32,7 +32,7 @@ class Context:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.app: App = interaction.client.app
         self.interaction = interaction
-        self.reply = Reply(interaction, self.app.scheduler.now())
+        self.reply = Reply(interaction, self.app.scheduler.now(), self.app.display.routes.tokens)
         self.guild_id = interaction.guild_id
         self.channel_id: int = interaction.channel_id or 0
         self.place = Place(interaction.guild_id or self.channel_id, interaction.guild_id is None)
@@ -79,46 +79,54 @@ class Context:
 
     async def change(self, action: Action[P], *args: P.args, **kwargs: P.kwargs) -> None:
         """Apply an action to the table, and show the result."""
-        pressed = self.interaction.message if self.on_table else None
 
         def act(table: Table, now: float) -> Table:
             new = action(table, now, *args, **kwargs)
-            if pressed and new is not table:  # The press's token is stored with its move.
-                return posting.shown_at(new, now, pressed.id, self.reply.token)
-            return new
+            return self._with_press(new, now) if self.on_table and new is not table else new
 
         before = await self.table()
-        version = await self.app.tables.apply(before.id, self.interaction.id, act)
-        self.has_drawn = True
-        if pressed:
-            minor = version.table.state.guesses.keys() > before.state.guesses.keys()
-            await self.app.display.show(before.id, self.reply, minor=minor)
-        elif self._belongs_at_the_bottom(version.table):
-            if not await self.repost(before.id):
-                await self.app.display.show(before.id)
+        keeper = self.app.display.keeper(before)
+        try:
+            version = await self.app.tables.apply(before.id, self.interaction.id, act)
+        except StorageError:
+            keeper.wait_for_database()
+            raise
+        table, self.has_drawn = version.table, True
+        if self.on_table:
+            guess = table.state.guesses.keys() > before.state.guesses.keys()
+            await keeper.answer(self.reply, guess=guess)
+        elif self._belongs_at_the_bottom(table):
+            keeper.writer.draw_by(0)  # In place, should the post fail.
+            await self.repost(table)
         else:
-            await asyncio.gather(self._give_receipt(version), self.app.display.show(before.id))
+            keeper.show()
+            await self._give_receipt(version)
         if await claim_offer(self.app, version, self.user.id):
             await self.reply.whisper(personal.offer_points(await self.language()))
 
-    async def repost(self, game_id: int) -> bool:
+    async def repost(self, table: Table) -> bool:
         """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
         self.has_drawn = True
-        public = await self.app.display.repost(game_id, self.reply)
-        if not public:
+        await self.app.display.keeper(table).post(self.reply)
+        if self.reply.kept_private:
             await self.reply.edit(notices.shown_privately(await self.language()))
-        return public
+        return not self.reply.kept_private
 
     async def catch_up(self, *, again: bool = False) -> None:
         """Let a press that changes nothing redraw a table that is behind, or renew its token."""
-        if not self.on_table or self.has_drawn:
+        pressed = self.interaction.message
+        if not (pressed and self.on_table) or self.has_drawn:
             return
         self.has_drawn = True
         with suppress(Refused):
             table, display = await self.table(), self.app.display
             again = again or timing.needs_new_token(table, self.app.scheduler.now())
-            if again or (table.live and not display.is_seen(table)):
-                await display.show(table.id, self.reply, again=True)
+            astray = pressed.id != table.address.message_id
+            if again or (table.live and (astray or display.keeper(table).is_behind(table))):
+                await self.app.tables.note(table.id, self._with_press)
+                keeper = display.keeper(table)
+                keeper.writer.draw_by(0, again=again)
+                await keeper.answer(self.reply)
 
     async def whisper(self, message: str | Message) -> None:
         """Tell the user alone: in the private panel that they pressed, or in a new message."""
@@ -129,6 +137,12 @@ class Context:
         else:
             await self.catch_up()
             await self.reply.whisper(message)
+
+    def _with_press(self, table: Table, now: float) -> Table:
+        """The press's token is stored with its move, to draw with later."""
+        assert self.interaction.message
+        pressed, trusts = self.interaction.message.id, self.app.display.routes.tokens.trusts
+        return posting.shown_at(table, now, pressed, self.reply.token, trusts)
 
     def _belongs_at_the_bottom(self, table: Table) -> bool:
         """A result should not be missed under chat, and only a new post brings a new token."""
@@ -165,7 +179,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         # Any command brings back a table that was deleted.
         unchecked = interaction.message is None and not ctx.has_drawn
         if unchecked and (table := await ctx.app.tables.in_channel(ctx.channel_id)):
-            await ctx.app.display.look_for(table)
+            ctx.app.display.keeper(table).wake(look=True)
     except AlreadyApplied:
         pass
     except Exception as error:

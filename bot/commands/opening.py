@@ -14,6 +14,7 @@ from bot.storage import places
 from bot.tables import access, lobby
 from bot.tables.access import Redirect
 from bot.tables.night import read_night
+from bot.tables.service import AlreadyApplied
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -105,10 +106,12 @@ async def _open(ctx: Context, table: Table) -> None:
     )
     if not table.company.shared:
         table = lobby.deal(table, now, ctx.user, app.new_seed())
-    await app.tables.open(table, joined=ctx.bot_is_member)
-    if not await ctx.repost(table.id):
-        await app.tables.discard(table.id)
-    elif table.state.text_only and settings.pictures:
+    try:
+        await app.tables.open(table, joined=ctx.bot_is_member)
+    except AlreadyApplied:
+        app.display.keeper(table)  # Its deadline is ours to keep if the other process goes.
+        raise
+    if await ctx.repost(table) and table.state.text_only and settings.pictures:
         await ctx.reply.whisper(notices.no_pictures(await ctx.language()))
 
 

@@ -1,7 +1,5 @@
 """A player's own preferences and data."""
 
-import asyncio
-
 import discord
 from discord.app_commands import Range
 
@@ -58,8 +56,8 @@ async def switch_dry(ctx: Context, dry: bool) -> None:
 
 async def _reword_their_tables(ctx: Context) -> None:
     """What a hit would cost them, that is. What they have been dealt keeps its words."""
-    theirs = await games.live_with_player(ctx.app.db, ctx.user.id)
-    await asyncio.gather(*map(ctx.app.display.show, theirs))
+    for game_id in await games.live_with_player(ctx.app.db, ctx.user.id):
+        ctx.app.display.show(game_id)
 
 
 async def forget(interaction: discord.Interaction) -> None:
@@ -76,11 +74,13 @@ async def ask_before_forgetting(ctx: Context) -> None:
 async def erase(ctx: Context) -> None:
     say, tables = await ctx.language(), await _games_left(ctx)
     for table in tables:
-        await ctx.app.tables.apply(table.id, None, seating.anonymise, ctx.user.id)
+        await ctx.app.tables.note(table.id, seating.anonymise, ctx.user.id)
     await people.forget(ctx.app.db, ctx.user.id)
     ctx.app.tables.customs.clear()
+    ctx.app.tables.drop_finished()
     await ctx.whisper(say("Your data is erased. You're welcome back any time."))
-    await asyncio.gather(*(ctx.app.display.show(table.id) for table in tables))
+    for table in tables:
+        ctx.app.display.show(table.id)
 
 
 async def _games_left(ctx: Context) -> list[Table]:

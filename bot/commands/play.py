@@ -72,7 +72,7 @@ async def table(interaction: discord.Interaction) -> None:
     """Bring the table down to the bottom of the channel"""
     async with answering(interaction) as ctx:
         latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
-        await ctx.repost((latest or await ctx.table()).id)
+        await ctx.repost(latest or await ctx.table())
 
 
 async def skip(interaction: discord.Interaction) -> None:

@@ -54,7 +54,7 @@ async def settings(
         await ctx.whisper(pages.settings(say, current, usual, private=place.private))
         for game_id in await games.live_in_place(app.db, place) if idle else ():
             with suppress(NoSuchGame):
-                await app.tables.apply(game_id, None, waiting.set_idle_seconds, current.idle)
+                await app.tables.note(game_id, waiting.set_idle_seconds, current.idle)
 
 
 async def reset(interaction: discord.Interaction, player: discord.User | None = None) -> None:

@@ -47,6 +47,7 @@ async def stats(
 
 
 async def post(ctx: Context, query: Query, name: str | None = None) -> None:
+    ctx.reply.public = True
     await ctx.reply.send(await _page(ctx, query, name), private=False)
 
 
@@ -78,6 +79,7 @@ async def recap(ctx: Context) -> None:
         latest = await ctx.app.renderer.night(await ctx.table())
     if latest is None:
         raise Refused("No game has finished in this channel yet. /bridge start begins one.")
+    ctx.reply.public = True
     may_attach = ctx.place.private or ctx.interaction.app_permissions.attach_files
     pictures = may_attach and (await places.settings(ctx.app.db, ctx.place)).pictures
     say = await ctx.public_language()

@@ -1,116 +1,149 @@
-"""Keeping each table's message up to date, and knowing whether its players can see it."""
+"""Every table's timekeeper, and telling them when players could not press."""
 
-from collections import defaultdict
-from collections.abc import Awaitable, Callable
+import logging
 
-import discord
-
-from bot.delivery import failures
-from bot.delivery.drawing import Drawing
-from bot.delivery.failures import FAILURES, ShownPrivately
+from bot.config import Config
+from bot.delivery.reach import Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
-from bot.delivery.reply import Reply
-from bot.delivery.routes import Pace, Routes
-from bot.delivery.shown import Shown
+from bot.delivery.routes import Routes
+from bot.delivery.timekeeper import Timekeeper
+from bot.delivery.writer import Writer
+from bot.storage import games
+from bot.storage.database import Database
+from bot.storage.places import Address
+from bot.tables import timing
+from bot.tables.scheduler import Scheduler
+from bot.tables.service import Tables
 from bot.tables.table import Table
 
-# Discord taking this long to find a table counts as an outage.
-SLOW_SECONDS = 2.0
+log = logging.getLogger(__name__)
+
+# Discord makes every bot reconnect now and then, and replays the presses of such a moment.
+BLIP_SECONDS = 3
+PULSE_SECONDS = 0.5
+WAKES_PER_SECOND, WAKES_AT_ONCE = 125, 5
 
 
 class Display:
-    # Told of a table that could not be drawn, and of one that could.
-    on_failure: Callable[[int, Exception], None]
-    on_success: Callable[[Table], None]
-
-    def __init__(self, client: discord.Client, renderer: Renderer, pace: Pace) -> None:
-        self._renderer = renderer
-        self._now = renderer.scheduler.now
-        self._routes = Routes(client, pace, self._now)
-        self._reminders = Reminders(renderer, self._routes)
-        self._shown: defaultdict[int, Shown] = defaultdict(Shown)
-
-    def is_seen(self, table: Table) -> bool:
-        """Whether players can see the table's present wait. Only then does its clock count."""
-        shown = self._shown.get(table.id)
-        return shown is not None and shown.seen_wait == table.state.clock.number
-
-    def doubt(self, game_id: int) -> None:
-        """Players may not have been able to see or press it, so its wait begins again."""
-        if shown := self._shown.get(game_id):
-            shown.seen_wait = None
-
-    def forget(self, game_id: int) -> None:
-        self._shown.pop(game_id, None)
-
-    async def show(
-        self, game_id: int, press: Reply | None = None, *, again: bool = False, minor: bool = False
+    def __init__(
+        self,
+        config: Config,
+        db: Database,
+        tables: Tables,
+        scheduler: Scheduler,
+        renderer: Renderer,
+        routes: Routes,
     ) -> None:
-        """Draw the newest state in place, if it is not there already.
+        self._config, self._db, self._tables = config, db, tables
+        self._scheduler, self._renderer, self.routes = scheduler, renderer, routes
+        self.reach = Reach(config)
+        self._reminders = Reminders(tables, scheduler, renderer, routes)
+        # For each game that is unfinished, or whose ending is still to be shown.
+        self._keepers: dict[int, Timekeeper] = {}
+        # Those waiting for their turn to be woken, newest last.
+        self._asleep: dict[int, Timekeeper] = {}
 
-        `again` draws it regardless. Nothing waits for a `minor` change to arrive.
-        """
-        drawing = self._drawing(game_id)
-        if again:
-            drawing.shown.forget_content()
-        await self._see_through(
-            drawing, drawing.answer(press, minor=minor) if press else drawing.redraw()
+    @property
+    def live_games(self) -> int:
+        return len(self._keepers)
+
+    @property
+    def all_online(self) -> bool:
+        return not self.reach.offline_since
+
+    def keeper(self, table: Table) -> Timekeeper:
+        """A game that another process opened is ours to keep from now on."""
+        if (keeper := self._keepers.get(table.id)) is None:
+            keeper = self._add(table.id, table.address)
+            keeper.ring_by(timing.due(table))
+        return keeper
+
+    def show(self, game_id: int) -> None:
+        """Draw it soon, if it is one of this process's."""
+        if keeper := self._keepers.get(game_id):
+            keeper.show()
+
+    async def recover(self) -> None:
+        """Take on the games that another process left. Each is loaded when it is woken."""
+        found = sorted((await games.live_or_unseen(self._db)).items())
+        self._wake_in_turn(
+            [
+                self._add(game_id, address)
+                for game_id, address in found
+                if self._config.serves(address.place.guild_id) and game_id not in self._keepers
+            ]
         )
 
-    async def repost(self, game_id: int, reply: Reply) -> bool:
-        """Post the table at the bottom of the channel. False if Discord kept it private."""
-        drawing = self._drawing(game_id)
-        try:
-            await self._see_through(drawing, drawing.post(reply), harmless=ShownPrivately)
-        except ShownPrivately:  # Any public copy is as visible as it was.
-            return False
-        return True
+    def went_offline(self, shard: int) -> None:
+        self.reach.offline_since.setdefault(shard, self._scheduler.now())
 
-    async def look_for(self, table: Table) -> None:
-        """Check that the message is there and Discord answers, and otherwise draw it again."""
-        shown = self._shown[table.id]
-        route = self._routes.to_edit(table, shown)[0]
-        async with route.slot():
-            began, error = self._now(), None
-            try:
-                await route.look_at(shown.message_of(table))
-            except FAILURES as failure:
-                error = failure
-        outage = self._now() - began > SLOW_SECONDS or (error and not failures.is_refusal(error))
-        if outage:
-            self.doubt(table.id)
-        # A game that has ended meanwhile has been drawn and forgotten.
-        if (outage or error) and table.id in self._shown:
-            await self.show(table.id, again=True)
+    def came_online(self, shard: int) -> None:
+        now = self._scheduler.now()
+        blip = now - self.reach.offline_since.pop(shard, now) <= BLIP_SECONDS
+        here = (k for k in self._keepers.values() if self.reach.shard(k.address) == shard)
+        self._wake_in_turn([keeper for keeper in here if not blip or keeper.seen_wait is None])
 
-    def _drawing(self, game_id: int) -> Drawing:
-        return Drawing(self._renderer, self._routes, game_id, self._shown[game_id])
+    async def watch_for_freezes(self) -> None:
+        """While the process or its machine stands still, presses expire unanswered."""
+        while True:
+            before = self._scheduler.now()
+            await self._scheduler.sleep(PULSE_SECONDS)
+            if (lost := self._scheduler.now() - before) > BLIP_SECONDS:
+                log.warning("The bot stood still for %.0f s, so every turn begins again", lost)
+                self._wake_in_turn(list(self._keepers.values()))
 
-    async def _see_through(
-        self,
-        drawing: Drawing,
-        first_step: Awaitable[None],
-        harmless: type[Exception] | tuple[()] = (),
-    ) -> None:
-        """Draw until the table is right, and report any failure that is not `harmless`."""
-        shown = drawing.shown
-        try:
-            await first_step
-            table = await drawing.store_whereabouts()
-            while shown.sent is None:  # An edit was overtaken, or the countdown began again.
-                await drawing.redraw()
-                table = await drawing.store_whereabouts()
-            self.on_success(table)
-            await self._reminders.update(table, shown)
-            if not table.live and shown.arrived and not shown.arrived.live:
-                self.forget(table.id)
-                await self._renderer.tables.put_away(table.id)
-        except harmless:
-            raise
-        except Exception as error:
-            shown.forget_content()
-            shown.seen_wait = None
-            self.on_failure(drawing.game_id, error)
-            if not isinstance(error, FAILURES):
-                raise
+    def hold_server(self, guild_id: int) -> None:
+        self.reach.held.add(guild_id)
+
+    def hold_thread(self, thread_id: int) -> None:
+        if self._at(thread_id):
+            self.reach.held.add(thread_id)
+
+    def release(self, server_or_thread_id: int) -> None:
+        if server_or_thread_id in self.reach.held:
+            self.reach.held.remove(server_or_thread_id)
+            self._wake_in_turn(self._at(server_or_thread_id))
+
+    def channel_deleted(self, channel_id: int) -> None:
+        for keeper in self._keepers.values():
+            if keeper.address.channel_id == channel_id:
+                keeper.wake(channel_gone=True)
+
+    def _at(self, place_or_channel_id: int) -> list[Timekeeper]:
+        keepers = self._keepers.values()
+        return [
+            k for k in keepers if place_or_channel_id in (k.address.place.id, k.address.channel_id)
+        ]
+
+    def _add(self, game_id: int, address: Address) -> Timekeeper:
+        writer = Writer(self._tables, self._renderer, self.routes)
+        shared = self._tables, self._scheduler, self.reach, self._reminders
+        self._keepers[game_id] = Timekeeper(game_id, address, writer, *shared, self._remove)
+        return self._keepers[game_id]
+
+    def _remove(self, keeper: Timekeeper) -> None:
+        self._keepers.pop(keeper.game_id, None)
+        self.reach.held.discard(keeper.address.channel_id)
+
+    def _wake_in_turn(self, keepers: list[Timekeeper]) -> None:
+        """Their clocks stop now, and begin again as each is drawn."""
+        for keeper in keepers:
+            keeper.doubt()
+        online = {k.game_id: k for k in keepers if self.reach.is_online(k.address)}
+        if online and not self._asleep:
+            self._scheduler.start(self._wake_the_sleepers())
+        self._asleep |= online
+
+    async def _wake_the_sleepers(self) -> None:
+        """No faster than they can be drawn."""
+        while True:
+            for _ in range(WAKES_AT_ONCE):
+                game_id, keeper = self._asleep.popitem()
+                if game_id in self._keepers:
+                    keeper.wake()
+                if not self._asleep:
+                    return
+            await self._scheduler.sleep(WAKES_AT_ONCE / WAKES_PER_SECOND)
+            while self.routes.pace.busy:
+                await self._scheduler.sleep(0.05)

@@ -1,21 +1,18 @@
 """Telling Discord's failures apart."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import aiohttp
 import discord
 
-
-class ShownPrivately(Exception):
-    """Discord showed a new copy of a table to one person alone."""
-
-
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError, ShownPrivately)
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 UNKNOWN_MESSAGE = 10008
-ALREADY_ACKNOWLEDGED = 40060
 # The channel or its server no longer exists.
 GONE = (10003, 10004)
 NO_ACCESS = 50001
-_NOT_ABOUT_THE_MESSAGE = (ALREADY_ACKNOWLEDGED, NO_ACCESS, 40094, 50083, 160005)
+_NOT_ABOUT_THE_MESSAGE = (40060, NO_ACCESS, 40094, 50083, 160005)
 
 
 def code(error: BaseException) -> int | None:
@@ -23,10 +20,8 @@ def code(error: BaseException) -> int | None:
 
 
 def is_refusal(error: BaseException) -> bool:
-    """Discord answered, and said no. Anything else is an outage, which may be over in a moment."""
-    if isinstance(error, discord.HTTPException):
-        return error.status < 500 and error.status != 429
-    return isinstance(error, ShownPrivately)
+    """Discord answered, and said no. After anything else, the request may yet have landed."""
+    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
 
 
 def is_rejection(error: BaseException) -> bool:
@@ -38,9 +33,18 @@ def is_rejection(error: BaseException) -> bool:
     )
 
 
+@contextmanager
+def refusal_ignored() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        if not is_refusal(error):
+            raise
+
+
 def most_telling(errors: list[Exception]) -> Exception:
     """A channel that is gone settles the matter, and an outage is soonest worth another try."""
-    return min(errors, key=lambda error: (code(error) not in GONE, is_refusal(error)))
+    return min(errors, key=lambda e: (code(e) not in GONE, is_refusal(e), not is_rejection(e)))
 
 
 def reason(error: BaseException) -> str:

@@ -1,107 +1,113 @@
 """An edit notifies nobody, so an awaited player gets a message of their own for a while.
 
-Nothing waits for a reminder, and nothing follows from one that fails.
+It has a task of its own, so that no table ever waits for a reminder.
 """
 
+import asyncio
 import logging
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.renderer import Renderer
-from bot.delivery.routes import Route, Routes
-from bot.delivery.shown import Shown
+from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.storage.database import StorageError
 from bot.tables import posting
-from bot.tables.service import NoSuchGame
+from bot.tables.scheduler import Scheduler
+from bot.tables.service import NoSuchGame, Tables
 from bot.tables.table import Table
 from bot.ui import notices
 
 log = logging.getLogger(__name__)
 
+# The pauses between tries. Discord remembers a nonce for no more than a few minutes.
+RETRY_SECONDS = (1, 2, 4, 8, 8, 8, 15, 30, 60)
 
+
+@dataclass(frozen=True)
 class Reminders:
-    def __init__(self, renderer: Renderer, routes: Routes) -> None:
-        self._renderer = renderer
-        self._tables = renderer.tables
-        self._scheduler = renderer.scheduler
-        self._routes = routes
+    _tables: Tables
+    _scheduler: Scheduler
+    _renderer: Renderer
+    _routes: Routes
+    _tasks: dict[int, asyncio.Task[None]] = field(default_factory=dict)
 
-    async def update(self, table: Table, shown: Shown) -> None:
-        """Post, replace or remove the table's reminder, in the background."""
-        if not table.live:
-            if table.reminder_id:
-                self._scheduler.start(self._delete(table, shown, table.reminder_id))
-        elif await self._is_outdated(table, shown) and not shown.reminding:
-            shown.reminding = True
-            self._scheduler.start(self._catch_up(table, shown))
+    def update(self, table: Table) -> asyncio.Task[None] | None:
+        """Post, replace or remove the table's reminder. Returns the task, if that takes one."""
+        unsent = _idle_since(table) not in (None, table.state.reminder_for)
+        if table.id not in self._tasks and (
+            unsent or table.reminder_id or table.loose_ends.reminding
+        ):
+            self._tasks[table.id] = self._scheduler.start(self._catch_up(table.id))
+        return self._tasks.get(table.id)
 
-    async def _wanted_for(self, table: Table) -> int | None:
-        idle_since = table.state.clock.idle_since
-        if idle_since is None or not table.live:
-            return None
-        customs = await self._tables.customs.at(table)
-        return idle_since if customs.of(table.active.user_id).pings else None
+    async def _catch_up(self, game_id: int) -> None:
+        with suppress(NoSuchGame, StorageError):
+            for pause in RETRY_SECONDS:
+                try:
+                    version = None
+                    while (table := await self._tables.get(game_id)).version != version:
+                        version = table.version
+                        await self._step(table)
+                    break
+                except (*FAILURES, StorageError) as error:
+                    log.info("A reminder of game %d failed: %s", game_id, failures.reason(error))
+                    await self._scheduler.sleep(pause)
+            else:
+                await self._tables.note(game_id, posting.reminded, None)
+        del self._tasks[game_id]
 
-    async def _is_outdated(self, table: Table, shown: Shown) -> bool:
-        wanted = await self._wanted_for(table)
-        if table.reminder_id:
-            return wanted != table.state.reminder_for
-        return wanted not in (None, shown.reminded_for)
+    async def _step(self, table: Table) -> None:
+        wanted, pace = _idle_since(table), self._routes.pace
+        if wanted and not (await self._tables.customs.at(table)).of(table.active.user_id).pings:
+            wanted = None
+        if table.loose_ends.reminding:  # Its answer was lost, and only a repeat can tell its id.
+            await self._post(table, None)
+        elif table.reminder_id and (wanted is None or wanted != table.state.reminder_for):
+            await self._delete(table, table.reminder_id)
+        elif wanted and wanted != table.state.reminder_for:
+            follow_ups = self._routes.through(
+                t for t in table.tokens if self._routes.tokens.trusts(t)
+            )
+            by_the_bot = not (table.state.token_only or pace.stalled)
+            if pace.has_room_to_spare if by_the_bot else follow_ups:  # A crowded bot sends none.
+                table = await self._tables.note(
+                    table.id, posting.about_to_remind, wanted, by_the_bot
+                )
+                await self._post(table, follow_ups[0] if follow_ups else None)
 
-    async def _catch_up(self, table: Table, shown: Shown) -> None:
-        try:
-            while await self._is_outdated(table, shown):
-                if table.reminder_id:
-                    await self._delete(table, shown, table.reminder_id)
-                table = await self._tables.get(table.id)
-                wanted = shown.reminded_for = await self._wanted_for(table)
-                posted = None if wanted is None else await self._ping(table, shown, wanted)
-                table = (
-                    await self._tables.apply(table.id, None, posting.reminded, wanted, posted)
-                ).table
-                if posted and not table.live:
-                    await self._delete(table, shown, posted)
-                    return
-        except (StorageError, NoSuchGame) as error:
-            log.info("The reminder of game %d was not noted: %s", table.id, error)
-        finally:
-            shown.reminding = False
-
-    async def _ping(self, table: Table, shown: Shown, idle_since: int) -> int | None:
-        """One that would be late is dropped."""
-        address = table.address._replace(message_id=shown.message_of(table))
-        seat, nonce = table.active, f"{table.id:x}-{idle_since:x}"
-        content = notices.reminder(address, seat, await self._renderer.language(table))
-        for route in self._ways_to_ping(table, shown):
+    async def _post(self, table: Table, follow_up: TokenRoute | None) -> None:
+        """By the bot, or by a follow-up where it cannot post. A follow-up is never repeated."""
+        note, user_id, content = self._tables.note, None, "…"
+        if _idle_since(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
+            say, user_id = await self._renderer.language(table), table.active.user_id
+            content = notices.reminder(table.address, table.active, say)
+        if table.loose_ends.reminding:
+            nonce = f"{table.id:x}-{table.state.reminder_for:x}"
             try:
-                async with route.slot():
-                    if await self._wanted_for(await self._tables.get(table.id)) != idle_since:
-                        return None
-                    shown.reminder_token = route.token
-                    return await route.ping(seat.user_id or 0, content, nonce)
+                sent = await self._routes.own(table).ping(user_id, content, nonce)
             except FAILURES as error:
-                log.info("A reminder of game %d failed: %s", table.id, failures.reason(error))
-                if route.token is None and failures.code(error) == failures.NO_ACCESS:
-                    await self._tables.apply(table.id, None, posting.bot_access, False)
-        return None
-
-    def _ways_to_ping(self, table: Table, shown: Shown) -> list[Route]:
-        """By the bot, or by a follow-up where it cannot post. A crowded bot sends none."""
-        pace, tokens = self._routes.pace, self._routes.by_token(table, shown)
-        follow_up = [route for route in tokens if route.token not in shown.distrusted][:1]
-        if table.state.token_only or pace.stalled:
-            return follow_up
-        return [self._routes.own(table), *follow_up] if pace.has_room_to_spare else []
-
-    async def _delete(self, table: Table, shown: Shown, reminder_id: int) -> None:
-        routes: list[Route] = [self._routes.own(table)]
-        if shown.reminder_token:
-            routes.insert(0, self._routes.through(shown.reminder_token))
-        elif table.state.token_only:  # After a restart, the stored token may be the one.
-            routes[:0] = self._routes.by_token(table, shown)
-        for route in routes:
-            with suppress(*FAILURES):
-                async with route.slot():
-                    await route.delete(reminder_id)
+                if not failures.is_refusal(error):
+                    raise
+                await note(table.id, posting.reminded, None)
+                if failures.code(error) == failures.NO_ACCESS:
+                    await note(table.id, posting.bot_access, False)
+            else:
+                await note(table.id, posting.reminded, sent.id)
                 return
+        if follow_up and user_id:
+            sent = await follow_up.ping(user_id, content)
+            await note(table.id, posting.reminded, sent.id, follow_up.token)
+
+    async def _delete(self, table: Table, message_id: int) -> None:
+        routes: list[Route] = [*self._routes.through([table.loose_ends.reminder_token])]
+        for route in (*routes, self._routes.own(table)):
+            with failures.refusal_ignored():
+                await route.delete(message_id)
+                break
+        await self._tables.note(table.id, posting.reminded, None)
+
+
+def _idle_since(table: Table) -> int | None:
+    return table.state.clock.idle_since if table.live else None

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Awaitable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import discord
 
-from bot.delivery.failures import FAILURES, is_rejection, reason
+from bot.delivery.failures import FAILURES, is_refusal, is_rejection, reason
 from bot.tables.table import Token
 from bot.ui.components import Message
 
@@ -15,32 +16,43 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 NO_PINGS = discord.AllowedMentions.none()
-# Discord allows three seconds, and the trip there and back comes out of them.
-PATIENCE_SECONDS = 1.5
-# discord.py would go on retrying a first response long after it has expired.
-FIRST_RESPONSE_SECONDS = 4
-REQUEST_SECONDS = 15
+# Discord takes no first response after this. The trip there and back comes out of it.
+ANSWER_SECONDS, PATIENCE_SECONDS = 3, 1.5
+REQUEST_SECONDS = 10
 
 
-class Posted(NamedTuple):
-    message_id: int
-    # Discord showed it to the user alone, though it was meant for all.
-    private: bool = False
+class Tokens:
+    """The interaction tokens that should not be used to draw."""
+
+    def __init__(self) -> None:
+        # Discord does not know one until its interaction has been answered.
+        self.unanswered: set[Token] = set()
+        self.failed: deque[Token] = deque(maxlen=1000)
+
+    def trusts(self, token: Token) -> bool:
+        return token not in self.unanswered and token not in self.failed
 
 
 class Reply:
     """Acknowledges the interaction by itself if no answer comes in time.
 
     A lost or expired interaction raises nothing: methods report that they did not get through.
-    Only a message that Discord rejects is an error.
+    Only a malformed message is an error, or a forbidden picture, without which the text may do.
     """
 
-    def __init__(self, interaction: discord.Interaction, now: float) -> None:
+    def __init__(self, interaction: discord.Interaction, now: float, tokens: Tokens) -> None:
         self.interaction = interaction
         self.token = Token(interaction.token, now)
-        self.answered = False
-        # A command that was acknowledged shows "thinking" until it is sent something.
+        # Whether the first response has been sent, and whether Discord is known to have it.
+        self.answered = self.arrived = False
+        # The answer is for everyone, even if it has to be acknowledged first.
+        self.public = False
+        # An acknowledgement that shows "thinking" until it is sent something.
         self.thinking = False
+        # Discord showed the user alone what was posted for all.
+        self.kept_private = False
+        self._tokens = tokens
+        tokens.unanswered.add(self.token)
         self._turn = asyncio.Lock()
         self._late: asyncio.Task[None] | None = None
         self._watchdog = asyncio.get_running_loop().call_later(
@@ -50,51 +62,46 @@ class Reply:
     async def acknowledge(self) -> None:
         async with self._turn:
             if not self.answered:
-                deferred = await self._respond(self.interaction.response.defer(ephemeral=True))
-                self.thinking = deferred is not None and self.interaction.message is None
+                thinks = self.public or self.interaction.message is None
+                defer = self.interaction.response.defer(ephemeral=not self.public, thinking=thinks)
+                self.thinking = bool(await self._respond(defer)) and thinks
+                if self.thinking:  # A follow-up would take the place of the answer.
+                    self._tokens.unanswered.add(self.token)
 
     async def whisper(self, message: str | Message) -> None:
         """Tell the user alone."""
         await self.send(message, private=True)
 
-    async def whisper_if_thinking(self, message: str) -> None:
-        """Leave no button spinning and no command thinking."""
-        await self.acknowledge()
-        if self.thinking:
-            await self.whisper(message)
-
     async def send(self, message: str | Message, *, private: bool) -> None:
-        """After a late acknowledgement of a command, the message can only be private."""
         async with self._turn:
             interaction = self.interaction
             if not self.answered:
-                content = as_new(message)
-                await self._respond(interaction.response.send_message(**content, ephemeral=private))
+                sending = interaction.response.send_message(**as_new(message), ephemeral=private)
+                await self._respond(sending, message)
             elif self.thinking:
+                await self._try(interaction.edit_original_response(**as_edit(message)), message)
                 self.thinking = False
-                await self._try(interaction.edit_original_response(**as_edit(message)))
             else:
-                await self._try(interaction.followup.send(**as_new(message), ephemeral=private))
+                following = interaction.followup.send(**as_new(message), ephemeral=private)
+                await self._try(following, message)
 
-    async def post(self, message: Message) -> Posted | None:
-        """Answer with a public message; None if it is too late for that."""
+    async def post(self, message: Message) -> int | None:
+        """Answer with a public message, unless it is too late for that, and return its id."""
         async with self._turn:
             if self.answered:
                 return None
-            sent = await self._respond(self.interaction.response.send_message(**as_new(message)))
-            if sent and sent.message_id:
-                return Posted(sent.message_id, sent.is_ephemeral())
-            # The message may have arrived though its receipt did not.
-            found = await self._try(self.interaction.original_response(), FIRST_RESPONSE_SECONDS)
-            return Posted(found.id, found.flags.ephemeral) if found else None
+            sending = self.interaction.response.send_message(**as_new(message))
+            receipt = await self._respond(sending, message)
+            self.kept_private = receipt is not None and receipt.is_ephemeral()
+            return receipt.message_id if receipt and not self.kept_private else None
 
     async def edit(self, message: Message) -> bool:
         """Replace the message that was pressed or just posted, and say whether that worked."""
         async with self._turn:
-            content = as_edit(message)
+            interaction, content = self.interaction, as_edit(message)
             if self.answered:
-                return bool(await self._try(self.interaction.edit_original_response(**content)))
-            return bool(await self._respond(self.interaction.response.edit_message(**content)))
+                return bool(await self._try(interaction.edit_original_response(**content), message))
+            return bool(await self._respond(interaction.response.edit_message(**content), message))
 
     async def ask(self, form: discord.ui.Modal) -> bool:
         """Only a first response can open a form."""
@@ -105,25 +112,43 @@ class Reply:
 
     def stop_watching(self) -> None:
         self._watchdog.cancel()
+        self._tokens.unanswered.discard(self.token)
 
     def _acknowledge_in_background(self) -> None:
         self._late = asyncio.create_task(self.acknowledge())
 
-    async def _respond(self, request: Awaitable[T]) -> T | None:
-        result = await self._try(request, FIRST_RESPONSE_SECONDS)
-        self.answered = True
-        self._watchdog.cancel()
+    async def _respond(self, request: Awaitable[T], message: str | Message = "") -> T | None:
+        """Once this returns, the response has landed or never will."""
+        result, clock = None, asyncio.get_running_loop().time
+        too_late = clock() + ANSWER_SECONDS
+        try:
+            async with asyncio.timeout_at(too_late):
+                result = await request
+        except FAILURES as error:
+            self._failed(error, message)
+            if is_rejection(error) and message:
+                return None  # It may still be acknowledged.
+            if not is_refusal(error):
+                await asyncio.sleep(too_late - clock())
+        self.answered, self.arrived = True, result is not None
+        if not self.arrived:
+            self._tokens.failed.append(self.token)
+        self.stop_watching()
         return result
 
-    async def _try(self, request: Awaitable[T], seconds: float = REQUEST_SECONDS) -> T | None:
+    async def _try(self, request: Awaitable[T], message: str | Message) -> T | None:
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(REQUEST_SECONDS):
                 return await request
         except FAILURES as error:
-            if is_rejection(error):
-                raise
-            log.info("Interaction %d was not answered: %s", self.interaction.id, reason(error))
+            self._failed(error, message)
             return None
+
+    def _failed(self, error: Exception, message: str | Message) -> None:
+        has_file = isinstance(message, Message) and message.file
+        if is_rejection(error) and (has_file if isinstance(error, discord.Forbidden) else message):
+            raise error
+        log.info("Interaction %d was not answered: %s", self.interaction.id, reason(error))
 
 
 def as_new(message: str | Message) -> dict[str, Any]:

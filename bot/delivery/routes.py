@@ -1,32 +1,49 @@
 """The two ways to a channel when there is no interaction to answer."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
 
+import aiohttp
 import discord
 
-from bot.delivery.reply import REQUEST_SECONDS, as_edit, as_new
-from bot.delivery.shown import Shown
-from bot.tables.scheduler import Scheduler
+from bot.delivery.pace import Pace
+from bot.delivery.reply import REQUEST_SECONDS, Tokens, as_edit, as_new
 from bot.tables.table import Table, Token
+from bot.tables.timing import TOKEN_SECONDS
 from bot.ui.components import Message
 
-# Of the 50 that Discord allows a bot, over all its processes.
-REQUESTS_PER_SECOND = 40
-_BURST = 5
-# What may pile up behind a rate limit, and so go out all at once when it lifts.
-_MOST_UNDER_WAY = 20
-_STALLED_SECONDS = 1.5
+T = TypeVar("T")
+
 # discord.py makes one request at a time on a token, so a look or a reminder must give way before
 # the shortest clock needs that token to draw.
 _BRIEF_SECONDS = 3
+# A token is left alone this long before it expires, for the time that a request takes.
+_MARGIN_SECONDS = 5
 
 
-def _only(user_id: int) -> discord.AllowedMentions:
-    return discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(user_id)])
+def no_repeated_follow_ups() -> aiohttp.TraceConfig:
+    """discord.py repeats a request after a 5xx, but a follow-up has no nonce to make that safe."""
+
+    async def check(_: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
+        if (
+            ended.response.status >= 500
+            and ended.method == "POST"
+            and "webhooks" in ended.url.parts
+        ):
+            ended.response.raise_for_status()
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(check)
+    return trace
+
+
+def _pinging(user_id: int | None) -> dict[str, Any]:
+    users = [discord.Object(user_id)] if user_id else []
+    mentions = discord.AllowedMentions(everyone=False, roles=False, users=users)
+    return {"allowed_mentions": mentions, "suppress_embeds": True}
 
 
 class _Original:
@@ -45,109 +62,56 @@ class TokenRoute:
             client.application_id or 0, token.secret, client=client
         )
 
-    def slot(self) -> AbstractAsyncContextManager[None]:
-        return nullcontext()
-
-    async def look_at(self, message_id: int) -> None:
-        async with asyncio.timeout(_BRIEF_SECONDS):
-            await self._webhook.fetch_message(self._table(message_id))
+    async def look_at(self, message_id: int) -> discord.Message:
+        fetching = self._webhook.fetch_message(self._table(message_id))
+        return await asyncio.wait_for(fetching, _BRIEF_SECONDS)
 
     async def edit(self, message_id: int, message: Message) -> None:
-        async with asyncio.timeout(REQUEST_SECONDS):
-            await self._webhook.edit_message(self._table(message_id), **as_edit(message))
+        editing = self._webhook.edit_message(self._table(message_id), **as_edit(message))
+        await asyncio.wait_for(editing, REQUEST_SECONDS)
 
     async def post(self, message: Message) -> discord.Message:
-        async with asyncio.timeout(REQUEST_SECONDS):
-            sent: discord.Message = await self._webhook.send(**as_new(message), wait=True)
-            return sent
+        return await asyncio.wait_for(
+            self._webhook.send(**as_new(message), wait=True), REQUEST_SECONDS
+        )
 
-    async def ping(self, user_id: int, content: str, nonce: str) -> int:
-        async with asyncio.timeout(_BRIEF_SECONDS):
-            sent = await self._webhook.send(
-                content, allowed_mentions=_only(user_id), suppress_embeds=True, wait=True
-            )
-        return sent.id
+    async def ping(self, user_id: int | None, content: str) -> discord.Message:
+        sending = self._webhook.send(content, **_pinging(user_id), wait=True)
+        return await asyncio.wait_for(sending, _BRIEF_SECONDS)
 
     async def delete(self, message_id: int) -> None:
-        async with asyncio.timeout(_BRIEF_SECONDS):
-            await self._webhook.delete_message(message_id)
+        await asyncio.wait_for(self._webhook.delete_message(message_id), _BRIEF_SECONDS)
 
     def _table(self, message_id: int) -> Any:
         return _Original() if self.token.original else message_id
 
 
-class Pace:
-    """Spaces out the requests on the bot's own token, which discord.py does not do."""
-
-    def __init__(self, scheduler: Scheduler, share: float) -> None:
-        self._scheduler = scheduler
-        self._gap = 1 / (REQUESTS_PER_SECOND * share)
-        self._next = 0.0
-        # When each request that is under way went out, or will.
-        self._under_way: list[float] = []
-
-    @property
-    def busy(self) -> bool:
-        """Whether a new request would have to queue."""
-        return len(self._under_way) >= _MOST_UNDER_WAY
-
-    @property
-    def has_room_to_spare(self) -> bool:
-        """Whether there is room for a reminder. The other half is kept for tables."""
-        return len(self._under_way) < _MOST_UNDER_WAY / 2
-
-    @property
-    def stalled(self) -> bool:
-        """Whether a request is sitting out a rate limit or an outage, as a new one might."""
-        now = self._scheduler.now()
-        return now - min(self._under_way, default=now) > _STALLED_SECONDS
-
-    @asynccontextmanager
-    async def slot(self) -> AsyncIterator[None]:
-        while self.busy:
-            await self._scheduler.sleep(_MOST_UNDER_WAY * self._gap / 2)
-        now = self._scheduler.now()
-        turn = self._next = max(self._next, now - _BURST * self._gap) + self._gap
-        self._under_way.append(turn)
-        try:
-            if turn > now:
-                await self._scheduler.sleep(turn - now)
-            yield
-        finally:
-            self._under_way.remove(turn)
-
-
 class BotRoute:
-    """Through the bot's own token.
-
-    These requests have no time limit of ours. Cancelling one while discord.py sleeps out a global
-    rate limit would leave its gate shut for good.
-    """
+    """Through the bot's own token. Given a nonce again, Discord returns the earlier message."""
 
     token = None
 
     def __init__(self, client: discord.Client, channel_id: int, pace: Pace) -> None:
         self._channel = client.get_partial_messageable(channel_id)
-        self.slot = pace.slot
+        self._pace = pace
 
-    async def look_at(self, message_id: int) -> None:
-        await self._channel.fetch_message(message_id)
+    async def look_at(self, message_id: int) -> discord.Message:
+        return await self._send(self._channel.fetch_message, message_id)
 
     async def edit(self, message_id: int, message: Message) -> None:
-        await self._channel.get_partial_message(message_id).edit(**as_edit(message))
+        await self._send(self._channel.get_partial_message(message_id).edit, **as_edit(message))
 
-    async def post(self, message: Message) -> discord.Message:
-        return await self._channel.send(**as_new(message))
+    async def post(self, message: Message, nonce: str) -> discord.Message:
+        return await self._send(self._channel.send, **as_new(message), nonce=nonce)
 
-    async def ping(self, user_id: int, content: str, nonce: str) -> int:
-        """Discord drops a repeat of the nonce."""
-        sent = await self._channel.send(
-            content, allowed_mentions=_only(user_id), nonce=nonce, suppress_embeds=True
-        )
-        return sent.id
+    async def ping(self, user_id: int | None, content: str, nonce: str) -> discord.Message:
+        return await self._send(self._channel.send, content, **_pinging(user_id), nonce=nonce)
 
     async def delete(self, message_id: int) -> None:
-        await self._channel.get_partial_message(message_id).delete()
+        await self._send(self._channel.get_partial_message(message_id).delete)
+
+    async def _send(self, method: Callable[..., Awaitable[T]], *args: Any, **kwargs: Any) -> T:
+        return await self._pace.send(self._channel.id, partial(method, *args, **kwargs))
 
 
 Route = TokenRoute | BotRoute
@@ -158,17 +122,18 @@ class Routes:
     client: discord.Client
     pace: Pace
     now: Callable[[], float]
+    tokens: Tokens = field(default_factory=Tokens)
 
     def own(self, table: Table) -> BotRoute:
         return BotRoute(self.client, table.address.channel_id, self.pace)
 
-    def through(self, token: Token) -> TokenRoute:
-        return TokenRoute(self.client, token)
+    def through(self, tokens: Iterable[Token | None]) -> list[TokenRoute]:
+        """Those that can be used now."""
+        oldest = self.now() - TOKEN_SECONDS + _MARGIN_SECONDS
+        alive = (token for token in tokens if token and token.issued_at > oldest)
+        return [TokenRoute(self.client, t) for t in alive if t not in self.tokens.unanswered]
 
-    def by_token(self, table: Table, shown: Shown) -> list[Route]:
-        return [self.through(token) for token in shown.usable_tokens(table, self.now())]
-
-    def to_edit(self, table: Table, shown: Shown) -> list[Route]:
+    def to_edit(self, table: Table, tokens: Iterable[Token]) -> list[Route]:
         """In the order to try them: tokens, the bot's own, and last the tokens that have failed."""
-        routes = [*self.by_token(table, shown), self.own(table)]
-        return sorted(routes, key=lambda route: route.token in shown.distrusted)
+        routes: list[Route] = [*self.through(tokens), self.own(table)]
+        return sorted(routes, key=lambda route: route.token in self.tokens.failed)

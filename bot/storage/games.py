@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from bot.storage.database import Database, Statement, insert
-from bot.storage.places import Place
+from bot.storage.places import Address, Place
 
 Controller = Literal["person", "guest", "bot", "erased"]
 # Someone `watching` never sat down, but the table names them: a moderator, or someone who guessed.
@@ -25,6 +25,7 @@ class GameRow(NamedTuple):
     token_original: bool | None
     version: int
     state: str
+    loose_ends: str | None = None
 
 
 class Seat(NamedTuple):
@@ -69,10 +70,11 @@ def new_version(game: GameRow, interaction_id: int | None, played: str) -> Itera
     """Conflicts if this version of the game, or this interaction, is stored already."""
     columns = ("game_id", "number", "interaction_id", "played")
     yield insert("moves", columns, (game.id, game.version, interaction_id, played))
+    token = game.token, game.token_at, game.token_original
     yield (
-        "UPDATE games SET version = ?, state = ?, token = ?, token_at = ?, token_original = ? "
-        "WHERE id = ?",
-        (game.version, game.state, game.token, game.token_at, game.token_original, game.id),
+        "UPDATE games SET version = ?, state = ?, loose_ends = ?, "
+        "token = ?, token_at = ?, token_original = ? WHERE id = ?",
+        (game.version, game.state, game.loose_ends, *token, game.id),
     )
 
 
@@ -90,10 +92,13 @@ def replace_seats(game_id: int, seats: Sequence[Seat]) -> Iterator[Statement]:
         yield insert("players", ("game_id", "ordinal", *_SEAT_COLUMNS), (game_id, ordinal, *seat))
 
 
-def ended(game_id: int, counted_at: float | None) -> Iterator[Statement]:
+def ended(game_id: int, counted_at: float | None) -> Statement:
     """A game with no results has no time of ending, and so belongs to no night."""
-    yield "UPDATE games SET ended_at = ? WHERE id = ?", (counted_at, game_id)
-    yield insert("unseen_endings", ("game_id",), (game_id,))
+    return "UPDATE games SET ended_at = ? WHERE id = ?", (counted_at, game_id)
+
+
+def unseen_ending(game_id: int) -> Statement:
+    return "INSERT INTO unseen_endings (game_id) VALUES (?) ON CONFLICT DO NOTHING", (game_id,)
 
 
 async def load(db: Database, game_id: int) -> tuple[GameRow, tuple[Seat, ...]] | None:
@@ -137,13 +142,13 @@ async def latest_in_channel(db: Database, channel_id: int) -> int | None:
     return rows[0][0] if rows else None
 
 
-async def live_or_unseen(db: Database) -> dict[int, Place]:
-    """The place of each game that is unfinished, or whose ending has not been shown."""
+async def live_or_unseen(db: Database) -> dict[int, Address]:
+    """Where each game is that is unfinished, or whose ending has not been shown."""
+    select = "SELECT id, place_id, private, channel_id FROM games WHERE"
     rows = await db.scan(
-        "SELECT id, place_id, private FROM games WHERE live = 1 UNION ALL "
-        "SELECT id, place_id, private FROM games WHERE id IN (SELECT game_id FROM unseen_endings)"
+        f"{select} live = 1 UNION ALL {select} id IN (SELECT game_id FROM unseen_endings)"
     )
-    return {game_id: Place(place_id, bool(private)) for game_id, place_id, private in rows}
+    return {row[0]: Address(Place(row[1], bool(row[2])), row[3]) for row in rows}
 
 
 async def live_in_place(db: Database, place: Place) -> list[int]:
@@ -171,7 +176,8 @@ async def put_away(db: Database, game_id: int) -> None:
     await db.write(
         [
             (
-                "UPDATE games SET live = 0, token = NULL, reminder_id = NULL WHERE id = ?",
+                "UPDATE games SET live = 0, token = NULL, reminder_id = NULL, loose_ends = NULL "
+                "WHERE id = ?",
                 (game_id,),
             ),
             ("DELETE FROM unseen_endings WHERE game_id = ?", (game_id,)),

@@ -126,7 +126,7 @@ async def names(db: Database, place_id: int, user_ids: Sequence[int]) -> dict[in
     if not user_ids:
         return {}
     args = [value for user_id in user_ids for value in (place_id, user_id)]
-    rows = await db.scan(" UNION ALL ".join([latest] * len(user_ids)), *args)
+    rows = await db.read(" UNION ALL ".join([latest] * len(user_ids)), *args)
     return {row[0]: row[1] for row in rows}
 
 
@@ -167,7 +167,7 @@ async def duels(db: Database, scope: Scope, user_id: int, rival_id: int) -> tupl
 async def games_played(db: Database, scope: Scope, user_id: int) -> int:
     where, args = scope.where()
     sql = f"SELECT COUNT(*) FROM results WHERE {where} AND user_id = ?"
-    return int((await db.scan(sql, *args, user_id))[0][0])
+    return int((await db.read(sql, *args, user_id))[0][0])
 
 
 async def amounts(db: Database, scope: Scope, user_ids: Sequence[int]) -> dict[int, Amount]:

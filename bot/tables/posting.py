@@ -1,4 +1,6 @@
-"""What a table remembers of how it was shown. Delivery reports it through these actions."""
+"""What a table remembers of its messages. Delivery reports it through these actions."""
+
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -6,21 +8,60 @@ from bot.tables import timing
 from bot.tables.table import Table, Token
 
 
-def shown_at(table: Table, now: float, message_id: int, token: Token | None) -> Table:
-    """A newer message or a newer token takes over. A finished game is given no token."""
-    token = token if table.live else None
-    if message_id > (table.address.message_id or 0):
+def shown_at(
+    table: Table,
+    now: float,
+    message_id: int,
+    token: Token | None,
+    works: Callable[[Token], bool] = bool,
+) -> Table:
+    """This message is a copy of the table. Ids rise with time, and the newest copy is the table."""
+    present, old_copies = table.address.message_id or 0, table.loose_ends.old_copies
+    if message_id < present:
+        return table.with_loose_ends(
+            old_copies=old_copies | {message_id: (token,) if token else ()}
+        )
+    if message_id > present:
+        left = {present: table.tokens} if present else {}
+        table = table.with_loose_ends(old_copies=old_copies | left, spare_token=None)
         return replace(table, address=table.address._replace(message_id=message_id), token=token)
-    newer = token and (table.token is None or token.issued_at > table.token.issued_at)
-    return (
-        replace(table, token=token) if newer and message_id == table.address.message_id else table
+    if token is None:
+        return table
+    spare = next(filter(works, table.tokens), table.loose_ends.spare_token)
+    return replace(table.with_loose_ends(spare_token=spare), token=token)
+
+
+def about_to_post(table: Table, now: float, cause: int, token: Token | None) -> Table:
+    return table.with_loose_ends(posts=table.loose_ends.posts | {cause: token})
+
+
+def posted(
+    table: Table, now: float, cause: int, message_id: int | None, token: Token | None = None
+) -> Table:
+    """No message means that Discord refused it, or showed it to one person alone."""
+    if message_id:
+        table = shown_at(table, now, message_id, token)
+    posts = {other: kept for other, kept in table.loose_ends.posts.items() if other != cause}
+    return retired(
+        table.with_loose_ends(posts=posts), now, cause
+    )  # The cause may be a deleted one.
+
+
+def retired(table: Table, now: float, message_id: int) -> Table:
+    copies = table.loose_ends.old_copies.items()
+    return table.with_loose_ends(
+        old_copies={id_: kept for id_, kept in copies if id_ != message_id}
     )
 
 
-def reminded(table: Table, now: float, idle_since: int | None, reminder_id: int | None) -> Table:
-    if reminder_id == table.reminder_id:
-        return table
-    return replace(table.with_state(reminder_for=idle_since), reminder_id=reminder_id)
+def about_to_remind(table: Table, now: float, idle_since: int, by_the_bot: bool) -> Table:
+    return table.with_state(reminder_for=idle_since).with_loose_ends(reminding=by_the_bot)
+
+
+def reminded(table: Table, now: float, message_id: int | None, token: Token | None = None) -> Table:
+    """No message means that there is none any more."""
+    table = table.with_loose_ends(reminding=False, reminder_token=token)
+    return replace(table, reminder_id=message_id)
 
 
 def bot_access(table: Table, now: float, allowed: bool) -> Table:

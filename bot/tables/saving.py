@@ -12,7 +12,7 @@ from bot.storage.database import Database, Statement
 from bot.storage.places import Address, Place
 from bot.tables import results, wording
 from bot.tables.state import Entry, State
-from bot.tables.table import Table, Token
+from bot.tables.table import LooseEnds, Table, Token
 from bot.tables.wording import Customs
 
 PENALTIES_IN_VIEW = 3
@@ -68,8 +68,10 @@ def update(
             yield from penalties.charge(new.id, number, amount, new.address.place, user_id, now)
     if old.live and not new.live:
         counted = results.results(new, now)
-        yield from games.ended(new.id, now if counted else None)
+        yield games.ended(new.id, now if counted else None)
         yield from map(stats.record, counted)
+    if not new.live:  # Also when it is posted again, so that its new token is dropped in turn.
+        yield games.unseen_ending(new.id)
 
 
 async def load(db: Database, variants: Mapping[str, Variant], game_id: int) -> Table | None:
@@ -88,6 +90,7 @@ async def load(db: Database, variants: Mapping[str, Variant], game_id: int) -> T
             address=Address(Place(row.place_id, bool(row.private)), row.channel_id, row.message_id),
             token=token,
             reminder_id=row.reminder_id,
+            loose_ends=msgspec.json.decode(row.loose_ends or "{}", type=LooseEnds),
             host_id=row.host_id,
             seats=seats,
             state=_state(data, variant),
@@ -135,4 +138,5 @@ def _row(table: Table) -> games.GameRow:
         token_original=token.original if token else None,
         version=table.version,
         state=msgspec.json.encode(table.state).decode(),
+        loose_ends=msgspec.json.encode(table.loose_ends).decode(),
     )

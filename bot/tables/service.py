@@ -5,7 +5,7 @@ from asyncio import Lock
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack, suppress
-from typing import Concatenate, ParamSpec, Protocol
+from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
 from bot.config import Config
@@ -40,21 +40,8 @@ class AlreadyApplied(Exception):
     """Discord delivered an interaction twice, or to two processes. The first one answers it."""
 
 
-class Watcher(Protocol):
-    def watch(self, table: Table) -> None:
-        """This table has been loaded or changed."""
-
-    def interrupt(self, game_id: int) -> None:
-        """This table could not be played just now."""
-
-    def forget(self, game_id: int) -> None:
-        """This table is no more."""
-
-
 class Tables:
     """The database is the truth. Busy tables are kept in memory until it says otherwise."""
-
-    watcher: Watcher
 
     def __init__(
         self,
@@ -86,6 +73,11 @@ class Tables:
         except NoSuchGame:
             return None
 
+    def drop_finished(self) -> None:
+        """One is kept from its last move until it is put away, and may hold an erased name."""
+        for game_id in [table.id for table in self._live.values() if not table.live]:
+            del self._live[game_id]
+
     async def open(self, table: Table, *, joined: bool) -> None:
         """Store a new table, unless its channel has a game."""
         for _ in range(2):  # Looking at the game in the way may have put it away.
@@ -93,7 +85,6 @@ class Tables:
                 await self._db.write(saving.creation(table, self._now(), joined=joined))
             except Conflict:
                 if (await games.progress(self._db, table.id, table.id))[1]:
-                    await self.get(table.id)  # Its deadline is ours to keep if the other one goes.
                     raise AlreadyApplied from None
                 if other := await self.in_channel(table.address.channel_id):
                     raise Redirect(
@@ -137,8 +128,13 @@ class Tables:
                 except StorageError:
                     # A failed commit may have gone through all the same.
                     self._live.pop(game_id, None)
-                    self.watcher.interrupt(game_id)
                     raise
+
+    async def note(
+        self, game_id: int, action: Action[P], *args: P.args, **kwargs: P.kwargs
+    ) -> Table:
+        """Apply an action that is no interaction's."""
+        return (await self.apply(game_id, None, action, *args, **kwargs)).table
 
     async def put_away(self, game_id: int) -> None:
         """For a game whose ending has been shown or never can be, and for a broken one."""
@@ -151,7 +147,6 @@ class Tables:
         async with self._lock(game_id):
             await games.delete(self._db, game_id)
             self._live.pop(game_id, None)
-        self.watcher.forget(game_id)
 
     def _lock(self, key: object) -> Lock:
         return self._locks.setdefault(key, Lock())
@@ -170,9 +165,10 @@ class Tables:
         if table.state.format < FORMAT:
             with suppress(Conflict):
                 customs = await self.customs.at(table, fresh=True)
-                return self._keep(await schema_1.upgrade(self._db, table, customs, self._now()))
-            return await self._load(game_id)  # Another process has just upgraded it.
-        return self._keep(table)
+                table = await schema_1.upgrade(self._db, table, customs, self._now())
+            if table.state.format < FORMAT:  # Another process has just upgraded it.
+                return await self._load(game_id)
+        return self._keep(table) if table.live else table
 
     async def _commit(self, old: Table, new: Table, interaction_id: int | None) -> Version:
         if new.state.moves >= MAX_MOVES:
@@ -200,9 +196,7 @@ class Tables:
     def _keep(self, table: Table) -> Table:
         self._live.pop(table.id, None)
         if self._config.serves(table.address.place.guild_id):
-            if table.live:
-                self._live[table.id] = table
+            self._live[table.id] = table
             if len(self._live) > MOST_IN_MEMORY:
                 self._live.popitem(last=False)
-            self.watcher.watch(table)
         return table

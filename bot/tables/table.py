@@ -33,6 +33,21 @@ class Token:
     original: bool = True
 
 
+class LooseEnds(Struct, frozen=True, omit_defaults=True):
+    """What a crash must not make the bot forget about a table's messages."""
+
+    # One that is known to work, since the newest is stored before its press is answered.
+    spare_token: Token | None = None
+    # Posts that are noted before they are sent, by the id of their cause: an interaction, with its
+    # token, or a deleted message. That id is their nonce.
+    posts: dict[int, Token | None] = {}
+    # Messages that the table has left, and that still have its buttons.
+    old_copies: dict[int, tuple[Token, ...]] = {}
+    # The bot may have posted a reminder whose id it does not have.
+    reminding: bool = False
+    reminder_token: Token | None = None
+
+
 class Table(Struct, frozen=True, kw_only=True):
     id: int
     version: int = 0
@@ -40,6 +55,7 @@ class Table(Struct, frozen=True, kw_only=True):
     address: Address
     token: Token | None = None
     reminder_id: int | None = None
+    loose_ends: LooseEnds = LooseEnds()
     host_id: int | None
     # In joining order. In a lobby the first deals.
     seats: tuple[Seat, ...]
@@ -60,6 +76,11 @@ class Table(Struct, frozen=True, kw_only=True):
     @property
     def live(self) -> bool:
         return not (self.state.closed or (self.game and self.game.ending))
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        """Those that lead to its message, newest first."""
+        return tuple(filter(None, (self.token, self.loose_ends.spare_token)))
 
     @property
     def present(self) -> list[Seat]:
@@ -96,6 +117,9 @@ class Table(Struct, frozen=True, kw_only=True):
 
     def with_state(self, **fields: object) -> "Table":
         return replace(self, state=replace(self.state, **fields))
+
+    def with_loose_ends(self, **fields: object) -> "Table":
+        return replace(self, loose_ends=replace(self.loose_ends, **fields))
 
     def with_seat(self, seat: Seat) -> "Table":
         return replace(self, seats=tuple(seat if s.id == seat.id else s for s in self.seats))

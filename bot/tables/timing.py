@@ -41,6 +41,11 @@ def afresh(table: Table, now: float) -> Table:
     return table.with_state(clock=replace(again, number=clock.number, idle_since=clock.idle_since))
 
 
+def afresh_if_still(table: Table, now: float, number: int) -> Table:
+    """Unless play has gone past the wait of this number."""
+    return afresh(table, now) if table.state.clock.number == number else table
+
+
 def paused(table: Table, now: float) -> Table:
     return table.with_state(clock=replace(table.state.clock, paused_at=now, idle_since=None))
 

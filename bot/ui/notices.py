@@ -79,6 +79,11 @@ def receipt(table: PublicTable, layout: AnyLayout, entries: Sequence[Entry]) -> 
     return f"{told}\n{_jump(table.address, say)}"
 
 
+def placeholder() -> Message:
+    """A message that is about to become the table."""
+    return plain_panel("🌉 …")
+
+
 def moved(address: Address, say: Language) -> Message:
     return plain_panel(small(f"{say('This table has moved.')} {_jump(address, say)}"))
 

@@ -39,7 +39,10 @@ async def test_a_guess_is_settled_by_the_next_card_and_costs_nothing(party):
     assert "It's your turn" in await party.press(party.ben, "Guess safe")
     await party.press(party.ana, "Guess safe")
     assert "already" in await party.press(party.ana, "Guess hit")
-    table = await party.press(party.dee, "Guess hit")
+    await party.press(party.dee, "Guess hit")
+    assert party.table.text == first.text
+    await party.wait(2)
+    table = party.table
     assert (
         "from ana and dee" in table and table.text.splitlines()[:-1] == first.text.splitlines()[:-1]
     )

@@ -1,11 +1,14 @@
 """Discord and the disk misbehaving, one thing at a time. Races and signals are in process/."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
+from itertools import count
 
 import pytest
 
 from bot.rules.line import LineRules
+from bot.storage.database import StorageError
 from tests.mishaps import cut_off, live_games, move_to_a_thread, move_where_the_bot_lacks
 
 FULL = "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
@@ -217,7 +220,7 @@ async def test_a_flood_from_one_user_is_refused_until_it_stops(party):
     assert "not in this game" in await party.press(party.cy, "Flip")
 
 
-async def test_a_table_reposted_while_the_disk_is_full_is_posted_once(party, logged_errors):
+async def test_a_table_reposted_while_the_disk_is_full_is_posted_once(party):
     before = await party.deal(party.ana, party.ben)
     party.env.backend.delete_message(party.channel.id, before.id)
     await party.db.write([(FULL, ())])
@@ -225,7 +228,7 @@ async def test_a_table_reposted_while_the_disk_is_full_is_posted_once(party, log
     await party.wait(30)
     await party.db.write([("DROP TRIGGER full", ())])
     await party.wait(10)
-    assert logged_errors.pop() and [screen.labels for screen in party.messages] == [before.labels]
+    assert [screen.labels for screen in party.messages] == [before.labels]
 
 
 async def test_a_move_down_that_fails_is_tried_again(party):
@@ -283,3 +286,45 @@ async def test_a_bug_in_a_variants_timer_ends_its_game_and_counts_it(
     await party.wait(30)
     assert logged_errors.pop().exc_info and party.table.over
     assert "ben · **3 sips**" in await party.command(party.ana, "stats", board="sips")
+
+
+@pytest.mark.parametrize("failing", [2, 3])
+async def test_a_database_error_as_the_bot_gets_ready_stops_no_clock(party, monkeypatch, failing):
+    await party.deal(party.ana, party.ben, timer=30)
+    await party.db.write([("INSERT INTO places (id) VALUES (77)", ())])
+    scan, calls = party.db.scan, count(1)
+
+    async def scan_or_fail(*query):
+        if next(calls) == failing:
+            raise StorageError("disk I/O error")
+        return await scan(*query)
+
+    monkeypatch.setattr(type(party.db), "scan", staticmethod(scan_or_fail))
+    await party.restart(downtime=60)
+    await party.wait(30)
+    assert "Time's up" in party.table
+    assert await party.db.read("SELECT id FROM places WHERE erase_at IS NOT NULL") == [(77,)]
+
+
+@pytest.mark.parametrize("by_button", [False, True])
+async def test_a_leaderboard_that_is_slow_to_count_is_public_all_the_same(
+    party, monkeypatch, by_button
+):
+    await party.deal(party.ana, party.ben, length=3, cards="nnn")
+    await party.move("Run")
+    recap = await party.press(party.ana, "Recap")
+    scan, counted = party.db.scan, asyncio.Event()
+
+    async def slow_scan(*query):
+        await party.env.external_wait(counted.wait(), reason="other leaderboards")
+        return await scan(*query)
+
+    monkeypatch.setattr(type(party.db), "scan", staticmethod(slow_scan))
+    await (
+        party.press(party.cy, "Leaderboard", recap)
+        if by_button
+        else party.command(party.cy, "stats")
+    )
+    counted.set()
+    await party.wait(1)
+    assert "ben · **1**" in party.messages[-1] and party.messages[-2].text == recap.text

@@ -146,3 +146,15 @@ async def test_a_table_that_memory_has_let_go_keeps_its_clock_and_its_settings(p
     assert party.active is party.cy
     await party.wait(20)
     assert party.active is party.ana and party.env.bot.live_games == 2
+
+
+async def test_a_thread_that_is_archived_and_then_deleted_is_forgotten(party):
+    thread = await move_to_a_thread(party)
+    await party.deal(party.ana, party.ben)
+    await thread.edit(archived=True)
+    await party.wait(1)
+    held = party.env.bot.app.display.reach.held
+    assert held == {thread.id}
+    await thread.delete()
+    await party.wait(1)
+    assert not held and await live_games(party) == party.env.bot.live_games == 0

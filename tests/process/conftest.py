@@ -37,7 +37,8 @@ class Stage:
         )
         for user, label in (*((guest, "Join") for guest in guests), (host, "Deal")):
             button = discord.screen(sent.message_id).button(label)
-            await self.answer(discord.press(user, sent.message_id, button, guild_id))
+            pressed = await self.answer(discord.press(user, sent.message_id, button, guild_id))
+            assert not pressed.whispers
         await until(lambda: discord.screen(sent.message_id).active)
         await asyncio.sleep(0.1)  # For the bot to hear that its edit went through.
         return discord.screen(sent.message_id)

@@ -30,7 +30,9 @@ async def test_a_large_server_is_erased_a_little_at_a_time_between_other_peoples
     stage, config
 ):
     async with open_database(config) as db:
-        await db.write(finished_games(REMOVED, 5000))
+        statements = list(finished_games(REMOVED, 5000))
+        for first in range(0, len(statements), 500):  # A transaction has a time limit.
+            await db.write(statements[first : first + 500])
     await stage.bot(DATABASE_URL=config.database_url or "")
     counts = set()
 
@@ -67,7 +69,8 @@ async def test_a_place_without_the_bot_is_erased_180_days_after_it_last_played(s
     await start_on(0)
     for channel in kinds:
         await stage.command(1, channel, "settings", unit="push-ups")
-        await stage.finish(await stage.deal(channel))
+        players = channel * 10, channel * 10 + 1  # So that nobody trips the flood limit.
+        await stage.finish(await stage.deal(channel, players=players))
     await start_on(179)
     await stage.finish(await stage.deal(3))
     assert await units() == [True] * 4

@@ -87,8 +87,8 @@ async def test_a_stalled_edit_holds_up_neither_the_next_press_nor_another_channe
     stalled = stage.discord.screen(stalled.id)
     waiting = await stage.answer(stage.flip(stalled))
     elsewhere = await stage.answer(stage.flip(other))
-    assert elsewhere.shown_at and waiting.shown_at
-    assert stage.discord.screen(stalled.id).text != stalled.text
+    assert elsewhere.shown_at and not waiting.whispers
+    await stage.changed(stalled)
     assert await moves(stage.folder) == ["flip"] * 3
 
 

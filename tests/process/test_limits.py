@@ -46,7 +46,7 @@ async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
         assert (await stage.press(table.active, table, "Flip")).callback_type == 7
         assert not [route for _, route in discord.requests if "/channels/1/" in route]
 
-    async def a_press_overtakes_an_edit_that_waits_out_a_limit():
+    async def an_edit_that_waits_out_a_limit_is_left_behind():
         table = await stage.deal(2, players=(3, 4))
         limited = Fault("PATCH /channels/2/*", 429, retry_after=DELAYED_SECONDS)
         discord.faults.append(limited)
@@ -54,8 +54,8 @@ async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
             sent.lost = True
         await stage.command(3, 2, "skip")
         await until(lambda: not limited.times)
-        assert (await stage.press(5, table, "Join")).callback_type == 7
-        assert discord.screen(table.id).active == 3
+        await stage.answer(discord.press(5, table.id, table.button("Join")))
+        assert (await stage.shows(table.id, "user5")).active == 3
 
     async def a_follow_up_that_hangs_does_not_stop_the_clock():
         discord.declare(3, "group_dm")
@@ -68,7 +68,7 @@ async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
 
     await asyncio.gather(
         five_quick_flips_spend_none_of_the_channels_limit(),
-        a_press_overtakes_an_edit_that_waits_out_a_limit(),
+        an_edit_that_waits_out_a_limit_is_left_behind(),
         a_follow_up_that_hangs_does_not_stop_the_clock(),
     )
 

@@ -42,10 +42,14 @@ class Fault:
     route: str  # Such as "POST /interactions/*".
     status: int | None = None
     code: int = 0
+    # Seconds added to the reply's way back, and to the request's way there.
     delay: float = 0
+    held: float = 0
     times: int = 1
     # Whether the request takes effect although its reply is an error.
     applied: bool = False
+    # The request takes effect, and its connection breaks before the reply.
+    answer_lost: bool = False
     # For a 429. A global one strikes only the bot's token, and shuts it out for that long.
     retry_after: float = 0.3
     is_global: bool = False

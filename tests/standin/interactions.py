@@ -70,6 +70,9 @@ class Interactions:
         """Oldest first."""
         return [sent for sent in self._oldest_first if sent.channel_id == channel_id]
 
+    def channel(self, token):
+        return token in self._by_token and self._by_token[token].channel_id
+
     def expire_all(self):
         self._expired_id = self._newest_id
 

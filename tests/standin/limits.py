@@ -1,4 +1,4 @@
-"""The rate limits on the bot's token. Interaction tokens are outside them."""
+"""The rate limits on the bot's token. Interaction tokens are outside them, unless asked."""
 
 import math
 import time
@@ -28,6 +28,8 @@ class Limits:
         self.enforced = False
         # Each is so many requests in so many seconds.
         self.overall, self.per_channel = (50, 1), (5, 5)
+        # Whether edits by a token count towards their channel's limit too.
+        self.on_token_edits = False
         self.global_429s = self.channel_429s = 0
         self._overall, self._channels, self._ban = Window(), defaultdict(Window), Window()
 
@@ -40,6 +42,10 @@ class Limits:
         if not self._overall.admits(now, *self.overall):
             raise self._global_refusal(self._overall.seconds_left(now))
         return {} if channel_id is None else self._admit_to_channel(self._channels[channel_id], now)
+
+    def admit_edit(self, channel_id, now):
+        limited = self.enforced and self.on_token_edits
+        return self._admit_to_channel(self._channels[str(channel_id)], now) if limited else {}
 
     def shut_out(self, seconds, now):
         """Refuse everything for so long. Returns the first refusal."""

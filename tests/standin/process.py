@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from signal import SIGCONT, SIGSTOP
 from tempfile import NamedTemporaryFile
 
 from bot.config import NAMES
@@ -72,6 +73,11 @@ class Process:
     async def exit_status(self):
         await asyncio.wait_for(asyncio.shield(self._reading), 60)
         return await self._process.wait()
+
+    async def freeze(self, seconds):
+        self._process.send_signal(SIGSTOP)
+        await asyncio.sleep(seconds)
+        self._process.send_signal(SIGCONT)
 
     async def stop(self, signal):
         with suppress(ProcessLookupError):

@@ -17,7 +17,7 @@ _NO_FAULT = Fault("")
 
 class Rest:
     def __init__(self, discord):
-        self._discord = discord
+        self._discord, self._by_nonce = discord, {}
 
     async def handle(self, request):
         try:
@@ -28,6 +28,7 @@ class Rest:
         route, parts = f"{request.method} {path}", path.split("/")[1:]
         discord.requests.append((arrived, route))
         discord.request_count += 1
+        discord.uploads += request.content_type == "multipart/form-data"
         by_bot_token = parts[0] not in ("interactions", "webhooks")
         fault, headers = _NO_FAULT, {}
         try:
@@ -36,7 +37,12 @@ class Rest:
             if by_bot_token:
                 channel_id = parts[1] if parts[0] == "channels" else None
                 headers = discord.limits.admit(channel_id, arrived)
+            elif request.method == "PATCH":
+                headers = discord.limits.admit_edit(discord.interactions.channel(parts[2]), arrived)
             fault = self._take_fault(route, by_bot_token)
+            if fault.held:
+                await asyncio.sleep(fault.held)
+                arrived = time.perf_counter()
             if fault.applied or not fault.status:
                 body, upload_size = _parse(raw, request.content_type)
                 reply = await self._serve([request.method, *parts], body, upload_size, arrived)
@@ -45,6 +51,9 @@ class Rest:
             status = 204 if reply is None else 200
         except Refusal as refusal:
             status, reply, headers = refusal.status, refusal.body, headers | refusal.headers
+            discord.refusals.append((status, route))
+        if fault.answer_lost and request.transport:
+            request.transport.close()
         if reply is None:
             response = web.Response(status=status, headers=headers)
         else:
@@ -63,7 +72,7 @@ class Rest:
             ):
                 fault.times -= 1
                 return fault
-        return _NO_FAULT
+        return self._discord.random_fault(route) or _NO_FAULT
 
     def _refusal_for(self, fault, now):
         if fault.status != 429:
@@ -99,7 +108,11 @@ class Rest:
         place.check_bot_token(posting=True)
         if place.archived:
             await self._discord.update_thread(place.channel_id, archived=False)
-        return self._discord.post(place.channel_id, body)
+        nonce = body.get("nonce") if body.get("enforce_nonce") else None
+        message = self._by_nonce.get(nonce) or self._discord.post(place.channel_id, body)
+        if nonce:
+            self._by_nonce[nonce] = message
+        return message
 
     def _message(self, method, place, message_id, body):
         messages = self._discord.messages

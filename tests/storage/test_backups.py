@@ -118,7 +118,7 @@ async def test_an_upgrade_that_keeps_failing_pushes_out_no_backup(clock, monkeyp
             await open_database(config).__aenter__()
     assert [backup.kind for backup in Backups.of(config).listed()] == [
         "daily",
-        f"schema-{len(scripts) - 1}",
+        "schema-2",
     ]
 
 

@@ -98,7 +98,8 @@ async def recount(db):
 async def test_every_board_matches_a_recount(config):
     async with open_database(config) as db:
         random = Random(4)
-        await db.write(statement for n in range(1, 251) for statement in random_game(n, random))
+        for number in range(1, 251):
+            await db.write(random_game(number, random))
         games = await recount(db)
         assert {game[4] for game in games} == {
             "crossed",

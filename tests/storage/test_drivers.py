@@ -9,7 +9,7 @@ from bot.errors import SetupError
 from bot.storage import check_database, database, games, open_database, people, places
 from bot.storage.database import Conflict, StorageError
 from bot.storage.games import GameRow, Seat
-from bot.storage.places import Place
+from bot.storage.places import Address, Place
 
 BIG = 2**63 - 1
 
@@ -36,7 +36,8 @@ async def test_a_game_comes_back_as_it_was_stored(db):
     )
     await db.write([*creation(row(BIG)), *games.replace_seats(BIG, players)])
     assert await games.load(db, BIG) == (row(BIG), players)
-    assert await games.live_or_unseen(db) == {BIG: Place(BIG)} and await games.load(db, 1) is None
+    assert await games.live_or_unseen(db) == {BIG: Address(Place(BIG), BIG)}
+    assert await games.load(db, 1) is None
 
 
 async def test_a_channel_holds_one_live_game(db):
@@ -54,9 +55,9 @@ async def test_a_move_number_and_an_interaction_are_each_used_once(db, version, 
     ending = games.update_columns(row(1, live=0))
     with pytest.raises(Conflict):
         await db.write([ending, *games.new_version(row(1, version=version), interaction, "second")])
-    assert await games.progress(db, 1, 10) == (1, True) and await games.live_or_unseen(db) == {
-        1: Place(BIG)
-    }
+    assert await games.progress(db, 1, 10) == (1, True) and list(
+        await games.live_or_unseen(db)
+    ) == [1]
     assert await games.log(db, 1) == ["first"]
 
 

@@ -1,0 +1,214 @@
+"""Making a table's messages match what is stored. Its timekeeper calls one method at a time."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+from typing import TypeVar
+
+import discord
+
+from bot.delivery import failures
+from bot.delivery.failures import FAILURES, UNKNOWN_MESSAGE
+from bot.delivery.renderer import Renderer
+from bot.delivery.reply import Reply
+from bot.delivery.routes import Route, Routes, TokenRoute
+from bot.tables import posting
+from bot.tables.service import Tables
+from bot.tables.table import Table, Token
+from bot.ui import notices
+from bot.ui.components import Message
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+# A new message, and the token that leads to it.
+Found = tuple[discord.Message, Token | None]
+
+# An edit that got no answer is taken to have landed by then, if it ever will.
+LANDING_SECONDS = 10
+# After a second rejected picture in a row, the table is in text for this long.
+NO_PICTURES_SECONDS = 60
+
+
+class Missing(Exception):
+    """The table has no message. A new one is noted, for the next draw to post."""
+
+
+@dataclass(slots=True)
+class Writer:
+    """The methods that draw say whether the table is now shown."""
+
+    _tables: Tables
+    _renderer: Renderer
+    _routes: Routes
+    # The message, and the digest of what it is known to show.
+    _drawn: tuple[int, int] | None = None
+    _due_at: float = inf
+    _lands_by: float = inf
+    _pictures_rejected: int = 0
+    _pictures_from: float = 0.0
+
+    @property
+    def due_at(self) -> float:
+        return min(self._due_at, self._lands_by)
+
+    def is_due(self, table: Table, now: float) -> bool:
+        moved = self._drawn and self._drawn[0] != table.address.message_id
+        return self.due_at <= now or bool(moved or table.loose_ends.posts)
+
+    def draw_by(self, when: float, *, again: bool = False) -> None:
+        """Nothing is sent that is there already, unless `again`."""
+        self._due_at = min(self._due_at, when)
+        if again:
+            self._drawn = None
+
+    async def answer(self, press: Reply, table: Table) -> bool:
+        """Draw as the answer to a press, unless that was on an old copy."""
+        pressed = press.interaction.message
+        if not pressed or pressed.id != table.address.message_id:
+            return False
+        self._drawn, self._due_at = None, inf
+        try:
+            with suppress(*FAILURES):
+                arrived, message = await self._send(table, press.edit)
+                self._drawn = (pressed.id, message.digest) if arrived else None
+        finally:
+            if self._drawn is None:
+                self.draw_by(0)
+        return self._drawn is not None
+
+    async def post(self, reply: Reply, table: Table) -> bool:
+        """Draw as the answer that is a new message. If in doubt, `draw` finds out what happened."""
+        message_id, cause = None, reply.interaction.id
+        with suppress(*FAILURES):
+            message_id, message = await self._send(table, reply.post)
+        if reply.kept_private and not table.address.message_id:
+            await self._tables.discard(table.id)
+        elif reply.kept_private or message_id:
+            await self._tables.note(table.id, posting.posted, cause, message_id, reply.token)
+        if message_id:
+            self._drawn = message_id, message.digest
+        return message_id is not None
+
+    async def draw(self, table: Table) -> bool:
+        """Finish any posts, and edit the message by the first route that works."""
+        self._due_at = inf
+        if self._lands_by <= self._routes.now():
+            self._drawn, self._lands_by = None, inf
+            if self._routes.pace.is_overdue(table.address.channel_id):
+                self._lands_by = self._routes.now() + LANDING_SECONDS
+        for cause, token in table.loose_ends.posts.items():
+            if token not in self._routes.tokens.unanswered:
+                table = await self._finish_post(table, cause, token)
+        if message_id := table.address.message_id:
+            try:
+                _, message = await self._send(table, partial(self._edit, table, message_id))
+            except discord.NotFound as error:
+                if error.code != UNKNOWN_MESSAGE:
+                    raise
+            else:
+                self._drawn = message_id, message.digest
+                return True
+        if table.loose_ends.posts:
+            return False
+        await self._tables.note(table.id, posting.about_to_post, message_id or table.id, None)
+        raise Missing
+
+    async def look(self, table: Table) -> None:
+        """Check that the message is there, and otherwise draw it again."""
+        if message_id := table.address.message_id:
+            drawn, self._drawn = self._drawn, None
+            with failures.refusal_ignored():
+                await self._routes.to_edit(table, table.tokens)[0].look_at(message_id)
+                self._drawn = drawn
+                return
+        self.draw_by(0)
+
+    async def retire_old_copies(self, table: Table) -> Table:
+        """Not while an edit may yet land on one. If Discord refuses, a press on it tries again."""
+        for message_id, tokens in table.loose_ends.old_copies.items():
+            if self._lands_by == inf and self._routes.tokens.unanswered.isdisjoint(tokens):
+                notice = notices.moved(table.address, await self._renderer.language(table))
+                with failures.refusal_ignored():
+                    await self._edit_by_any(self._routes.to_edit(table, tokens), message_id, notice)
+                table = await self._tables.note(table.id, posting.retired, message_id)
+        return table
+
+    async def _edit(self, table: Table, message_id: int, message: Message) -> None:
+        if self._drawn != (message_id, message.digest):
+            self._drawn = None
+            routes = self._routes.to_edit(table, table.tokens)
+            route = await self._edit_by_any(routes, message_id, message)
+            if route.token is None and table.state.token_only:
+                await self._tables.note(table.id, posting.bot_access, True)
+
+    async def _edit_by_any(self, routes: list[Route], message_id: int, message: Message) -> Route:
+        errors: list[Exception] = []
+        for route in routes:
+            try:
+                await route.edit(message_id, message)
+            except FAILURES as error:
+                if failures.code(error) == UNKNOWN_MESSAGE:
+                    raise
+                if not failures.is_refusal(error):
+                    self._lands_by = self._routes.now() + LANDING_SECONDS
+                errors.append(error)
+            else:
+                self._routes.tokens.failed += (r.token for r in routes[: len(errors)] if r.token)
+                return route
+        raise failures.most_telling(errors)
+
+    async def _finish_post(self, table: Table, cause: int, token: Token | None) -> Table:
+        """Each way is safe to take again, and the next is taken only if Discord refuses it."""
+
+        async def find_answer(route: TokenRoute) -> Found:
+            return await route.look_at(0), token
+
+        async def post_as_the_bot() -> Found:
+            in_text = await self._renderer.screen(table, pictures=False)
+            return await self._routes.own(table).post(in_text, str(cause)), None
+
+        async def follow_up(route: TokenRoute) -> Found:
+            """It has no nonce, so it has no buttons either until it is known."""
+            return await route.post(notices.placeholder()), replace(route.token, original=False)
+
+        ways: list[Callable[[], Awaitable[Found]]] = [
+            *(partial(find_answer, route) for route in self._routes.through([token])),
+            post_as_the_bot,
+            *(partial(follow_up, route) for route in self._routes.through([token, *table.tokens])),
+        ]
+        for way in ways:
+            with failures.refusal_ignored():
+                found, leading_to_it = await way()
+                # A late acknowledgement leads to a private message, or to the pressed one.
+                if found.id > cause and not found.flags.ephemeral:
+                    return await self._tables.note(
+                        table.id, posting.posted, cause, found.id, leading_to_it
+                    )
+        return await self._tables.note(table.id, posting.posted, cause, None)
+
+    async def _send(
+        self, table: Table, request: Callable[[Message], Awaitable[T]]
+    ) -> tuple[T, Message]:
+        """With its picture, or without if Discord rejects that."""
+        now = self._routes.now()
+        message = await self._renderer.screen(table, pictures=now >= self._pictures_from)
+        try:
+            result = await request(message)
+        except discord.HTTPException as error:
+            if not (message.file and failures.is_rejection(error)):
+                raise
+            message = await self._renderer.screen(table, pictures=False)
+            result = await request(message)
+            if result is not False:  # The picture is to blame only if the text alone gets through.
+                why = failures.reason(error)
+                log.warning("Discord rejected a picture of game %d (%s)", table.id, why)
+                self._pictures_rejected += 1
+            if self._pictures_rejected > 1:
+                self._pictures_from = now + NO_PICTURES_SECONDS
+        else:
+            if message.file:
+                self._pictures_rejected = 0
+        return result, message
