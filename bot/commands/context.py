@@ -85,13 +85,13 @@ class Context:
             return self._with_press(new, now) if self.on_table and new is not table else new
 
         before = await self.table()
-        keeper = self.app.display.keeper(before)
         try:
             version = await self.app.tables.apply(before.id, self.interaction.id, act)
         except StorageError:
-            keeper.wait_for_database()
+            self.app.display.keeper(before).wait_for_database()
             raise
         table, self.has_drawn = version.table, True
+        keeper = self.app.display.keeper(table)
         if self.on_table:
             guess = table.state.guesses.keys() > before.state.guesses.keys()
             await keeper.answer(self.reply, guess=guess)
@@ -107,6 +107,9 @@ class Context:
     async def repost(self, table: Table) -> bool:
         """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
         self.has_drawn = True
+        await self.app.tables.note(
+            table.id, posting.about_to_post, self.interaction.id, self.reply.token
+        )
         await self.app.display.keeper(table).post(self.reply)
         if self.reply.kept_private:
             await self.reply.edit(notices.shown_privately(await self.language()))

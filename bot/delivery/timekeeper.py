@@ -16,7 +16,7 @@ from bot.delivery.reply import Reply
 from bot.delivery.writer import Missing, Writer
 from bot.storage.database import StorageError
 from bot.storage.places import Address
-from bot.tables import posting, seating, timing, waiting
+from bot.tables import seating, timing, waiting
 from bot.tables.scheduler import Scheduler
 from bot.tables.service import NoSuchGame, Tables
 from bot.tables.table import Table
@@ -62,6 +62,7 @@ class Timekeeper:
     _woken: bool = False
     _to_look: bool = False
     _channel_gone: bool = False
+    _finished: bool = False
 
     def wake(self, *, look: bool = False, channel_gone: bool = False) -> None:
         """`look` checks that the message is still there."""
@@ -97,8 +98,6 @@ class Timekeeper:
 
     async def post(self, reply: Reply) -> None:
         """Answer with a new copy of the table, or with the message that will become it."""
-        cause = reply.interaction.id
-        await self._tables.note(self.game_id, posting.about_to_post, cause, reply.token)
         if self._busy:
             await reply.post(notices.placeholder())
         await self._answer(reply, partial(self.writer.post, reply))
@@ -123,11 +122,11 @@ class Timekeeper:
             return
         self._busy = True
         try:
-            while self._woken:
+            while self._woken and not self._finished:
                 self._woken = False
                 await self._attend()
         except NoSuchGame:
-            self._when_done(self)
+            self._finish()
         except StorageError as error:
             log.warning("Game %d waits for the database: %s", self.game_id, error)
             self.wait_for_database()
@@ -181,8 +180,8 @@ class Timekeeper:
             self.ring_by(min(writer.due_at, timing.due(table) if table.live else inf))
         elif reminding:
             reminding.add_done_callback(lambda _: self.wake())
-        else:
-            await self._put_away()
+        elif await self._tables.put_away(table.id, table.version):
+            self._finish()
 
     async def _draw(self, draw: Draw) -> None:
         """A wait that nobody has seen is drawn with all its time ahead of it."""
@@ -245,9 +244,10 @@ class Timekeeper:
             raise
         except Exception as error:
             log.warning("Game %d could not be ended properly: %r", self.game_id, error)
-        await self._put_away()
-
-    async def _put_away(self) -> None:
         await self._tables.put_away(self.game_id)
+        self._finish()
+
+    def _finish(self) -> None:
+        self._finished = True
         self._scheduler.cancel(self._run, 0)
         self._when_done(self)

@@ -105,9 +105,12 @@ class Writer:
         if message_id := table.address.message_id:
             try:
                 _, message = await self._send(table, partial(self._edit, table, message_id))
-            except discord.NotFound as error:
+            except discord.HTTPException as error:
                 if error.code != UNKNOWN_MESSAGE:
-                    raise
+                    hopeful = table.live or table.token in self._routes.tokens.unanswered
+                    if hopeful or not failures.is_refusal(error):
+                        raise
+                    return True  # An ending that is refused waits for a press on its table.
             else:
                 self._drawn = message_id, message.digest
                 return True
@@ -174,10 +177,11 @@ class Writer:
             """It has no nonce, so it has no buttons either until it is known."""
             return await route.post(notices.placeholder()), replace(route.token, original=False)
 
+        follow_ups = self._routes.through([token] if token else table.tokens)
         ways: list[Callable[[], Awaitable[Found]]] = [
             *(partial(find_answer, route) for route in self._routes.through([token])),
             post_as_the_bot,
-            *(partial(follow_up, route) for route in self._routes.through([token, *table.tokens])),
+            *(partial(follow_up, route) for route in follow_ups),
         ]
         for way in ways:
             with failures.refusal_ignored():

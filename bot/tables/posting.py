@@ -18,9 +18,8 @@ def shown_at(
     """This message is a copy of the table. Ids rise with time, and the newest copy is the table."""
     present, old_copies = table.address.message_id or 0, table.loose_ends.old_copies
     if message_id < present:
-        return table.with_loose_ends(
-            old_copies=old_copies | {message_id: (token,) if token else ()}
-        )
+        tokens = (*filter(None, [token]), *old_copies.get(message_id, ())[-2:])
+        return table.with_loose_ends(old_copies=old_copies | {message_id: tokens})
     if message_id > present:
         left = {present: table.tokens} if present else {}
         table = table.with_loose_ends(old_copies=old_copies | left, spare_token=None)
@@ -32,7 +31,8 @@ def shown_at(
 
 
 def about_to_post(table: Table, now: float, cause: int, token: Token | None) -> Table:
-    return table.with_loose_ends(posts=table.loose_ends.posts | {cause: token})
+    posts = table.loose_ends.posts
+    return table if cause in posts else table.with_loose_ends(posts=posts | {cause: token})
 
 
 def posted(

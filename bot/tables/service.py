@@ -136,11 +136,14 @@ class Tables:
         """Apply an action that is no interaction's."""
         return (await self.apply(game_id, None, action, *args, **kwargs)).table
 
-    async def put_away(self, game_id: int) -> None:
-        """For a game whose ending has been shown or never can be, and for a broken one."""
+    async def put_away(self, game_id: int, version: int | None = None) -> bool:
+        """For a game whose ending has been shown at this version, or never can be."""
         async with self._lock(game_id):
+            if version is not None and version != (await self._load(game_id)).version:
+                return False
             await games.put_away(self._db, game_id)
             self._live.pop(game_id, None)
+            return True
 
     async def discard(self, game_id: int) -> None:
         """As if it had never been opened."""

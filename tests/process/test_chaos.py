@@ -18,9 +18,10 @@ from tests.standin.server import Fault
 from tests.tabletop import LAYOUTS, as_screen
 
 CHANNELS = dict(enumerate(VARIANTS, 1))
-# Only tokens can draw there. A follow-up whose answer is lost cannot be found, so none is sent.
+# Only tokens can draw there. A follow-up whose answer is lost cannot be found, so nobody there
+# is reminded.
 PRIVATE = 1
-ROUNDS, STEPS, SLOWEST = 3, 150, 0.8
+ROUNDS, FLIPS, STEPS, SLOWEST = 3, 20, 50, 0.8
 
 
 def pytest_generate_tests(metafunc):
@@ -89,6 +90,9 @@ class Stored:
         with closing(sqlite3.connect(self._path)) as connection:
             return connection.execute(sql, args).fetchall()
 
+    async def flips(self):
+        return len(await self.read("SELECT 1 FROM moves WHERE played LIKE '%flipped%'"))
+
     async def assert_shown(self, discord, channel):
         tables, clock = (
             Tables(Config(), self, VARIANTS, time.time),
@@ -102,10 +106,17 @@ class Stored:
             assert not (ends.posts or ends.old_copies or ends.reminding), table
             assert copy or (not table.live and channel != PRIVATE), table  # It may be deleted.
             stored = as_screen(await renderer.screen(table))
-            assert not copy or (copy.text, copy.parts) == (stored.text, stored.parts)
+            if table.live:
+                assert (copy.text, copy.parts) == (stored.text, stored.parts)
+            elif copy:  # Its figures for the night are those of when it was drawn.
+                assert copy.over and copy.text.splitlines()[:2] == stored.text.splitlines()[:2]
             if table.live and table.state.clock.idle_since:
                 screens.pop(table.reminder_id, None)
-        assert not [screen for screen in screens.values() if "moved" not in screen]
+        follow_ups = {
+            n for sent in discord.interactions.in_channel(channel) for n in sent.follow_ups
+        }
+        for screen in screens.values():
+            assert "moved" in screen or (screen.text == "🌉 …" and screen.id in follow_ups), screen
 
 
 async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_reminder(stage, seed):
@@ -123,9 +134,11 @@ async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_remind
             await asyncio.sleep(SLOWEST)  # What a dead process sent cannot be ordered.
             bot = await stage.bot()
         discord.random_fault = chaos.fault
-        for _ in range(STEPS):
-            await chaos.step()
-            await asyncio.sleep(chaos.random.expovariate(50))
+        async with asyncio.timeout(120):
+            while await stored.flips() < FLIPS * (round_ + 1):
+                for _ in range(STEPS):
+                    await chaos.step()
+                    await asyncio.sleep(chaos.random.expovariate(50))
 
     discord.random_fault = lambda route: None
     await stage.command(1, 2, "settings", idle=600)
@@ -147,5 +160,3 @@ async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_remind
     else:
         await assert_calm()
     assert all(turns == sorted(turns) for turns in chaos.turns.values()), "a table went back"
-    [(played,)] = await stored.read("SELECT COUNT(*) FROM moves WHERE played LIKE '%flip%'")
-    assert played >= 10

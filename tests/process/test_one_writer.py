@@ -39,8 +39,10 @@ async def test_a_table_moves_down_while_a_press_on_the_old_copy_waits_to_edit(st
     discord.faults.append(slow := Fault(CALLBACK, delay=1.2))
     await stage.flip(old)
     await until(lambda: not slow.times)
+    discord.faults.append(posting := Fault(CALLBACK, held=0.2))
+    await discord.command(1, 1, "table")
+    await until(lambda: not posting.times)
     await discord.press(3, old.id, old.button("Join"))
-    await stage.command(1, 1, "table")
     assert "user3" in await stage.shows((await moved_down(stage, old)).id, "user3")
 
 
