@@ -21,7 +21,7 @@ from bot.delivery.display import Display
 from bot.delivery.pace import Pace
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import NO_PINGS, Reply, Tokens
-from bot.delivery.routes import Routes, no_repeated_follow_ups
+from bot.delivery.routes import Routes
 from bot.delivery.timekeeper import STORAGE_RETRY_SECONDS
 from bot.registration import register_commands
 from bot.storage.database import Database, StorageError
@@ -64,7 +64,6 @@ class BridgeBot(commands.Bot):
             allowed_mentions=NO_PINGS,
             max_messages=None,
             guild_ready_timeout=0.5,
-            http_trace=no_repeated_follow_ups(),
             **options,
         )
         self.config = config

@@ -84,17 +84,23 @@ class Context:
             new = action(table, now, *args, **kwargs)
             return self._with_press(new, now) if self.on_table and new is not table else new
 
+        def is_guess(table: Table) -> bool:
+            return table.state.guesses.keys() > before.state.guesses.keys()
+
+        def prepare(version: Version) -> None:
+            if not is_guess(version.table):
+                self.app.display.keeper(before).writer.prepare(version)
+
         before = await self.table()
         try:
-            version = await self.app.tables.apply(before.id, self.interaction.id, act)
+            version = await self.app.tables.apply(before.id, self.interaction.id, act, prepare)
         except StorageError:
             self.app.display.keeper(before).wait_for_database()
             raise
         table, self.has_drawn = version.table, True
         keeper = self.app.display.keeper(table)
         if self.on_table:
-            guess = table.state.guesses.keys() > before.state.guesses.keys()
-            await keeper.answer(self.reply, guess=guess)
+            await keeper.answer(self.reply, guess=is_guess(table))
         elif self._belongs_at_the_bottom(table):
             keeper.writer.draw_by(0)  # In place, should the post fail.
             await self.repost(table)

@@ -13,6 +13,7 @@ from bot.tables.public import PublicTable, public
 from bot.tables.scheduler import Scheduler
 from bot.tables.service import Tables
 from bot.tables.table import Table
+from bot.tables.wording import Customs
 from bot.text.catalogues import language
 from bot.text.language import Language
 from bot.ui.components import Message
@@ -34,10 +35,7 @@ class Renderer:
         return public(table, await self.tables.customs.at(table), self.scheduler.skew)
 
     async def language(self, table: Table) -> Language:
-        """The place's language if it has set one, or else that of whoever opened the table."""
-        return language(
-            (await self.tables.customs.at(table)).settings.language or table.state.language
-        )
+        return _language(table, await self.tables.customs.at(table))
 
     def layout(self, table: Table, say: Language) -> AnyLayout:
         return self.layouts[table.variant.key](table.rules, say)
@@ -47,12 +45,19 @@ class Renderer:
         ended_at = None if table.live else await games.ended_at(self.db, table.id)
         return await read_night(self.db, table.address.channel_id, ended_at or self.scheduler.now())
 
+    def running(self, table: Table, customs: Customs, *, pictures: bool) -> Message:
+        """The screen of a game that is dealt and not over, which needs nothing fetched."""
+        seen = public(table, customs, self.scheduler.skew)
+        assert seen.view
+        layout = self.layout(table, _language(table, customs))
+        return game_table(seen, seen.view, layout, pictures=pictures and _pictures(table, customs))
+
     async def screen(self, table: Table, *, pictures: bool = True) -> Message:
-        seen = await self.public(table)
-        layout = self.layout(table, await self.language(table))
-        pictures = pictures and seen.customs.settings.pictures and not table.state.text_only
-        if seen.view and table.live:
-            return game_table(seen, seen.view, layout, pictures=pictures)
+        customs = await self.tables.customs.at(table)
+        if table.game and table.live:
+            return self.running(table, customs, pictures=pictures)
+        seen, layout = public(table, customs), self.layout(table, _language(table, customs))
+        pictures = pictures and _pictures(table, customs)
         if seen.closed:
             return closed_lobby(seen, layout.say)
         night, now = await self.night(table), self.scheduler.now()
@@ -64,3 +69,12 @@ class Renderer:
         defending = night.champions if night and night.is_over(now) else []
         expected = await asyncio.to_thread(forecast, table)
         return lobby(seen, layout, self.variants, expected, defending)
+
+
+def _language(table: Table, customs: Customs) -> Language:
+    """The place's language if it has set one, or else that of whoever opened the table."""
+    return language(customs.settings.language or table.state.language)
+
+
+def _pictures(table: Table, customs: Customs) -> bool:
+    return customs.settings.pictures and not table.state.text_only

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Awaitable
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ NO_PINGS = discord.AllowedMentions.none()
 # Discord takes no first response after this. The trip there and back comes out of it.
 ANSWER_SECONDS, PATIENCE_SECONDS = 3, 1.5
 REQUEST_SECONDS = 10
+_MOST_FAILED_TOKENS = 1000
 
 
 class Tokens:
@@ -27,7 +28,13 @@ class Tokens:
     def __init__(self) -> None:
         # Discord does not know one until its interaction has been answered.
         self.unanswered: set[Token] = set()
-        self.failed: deque[Token] = deque(maxlen=1000)
+        self.failed: OrderedDict[Token, None] = OrderedDict()
+
+    def distrust(self, token: Token | None) -> None:
+        if token:
+            self.failed[token] = None
+        if len(self.failed) > _MOST_FAILED_TOKENS:
+            self.failed.popitem(last=False)
 
     def trusts(self, token: Token) -> bool:
         return token not in self.unanswered and token not in self.failed
@@ -132,7 +139,7 @@ class Reply:
                 await asyncio.sleep(too_late - clock())
         self.answered, self.arrived = True, result is not None
         if not self.arrived:
-            self._tokens.failed.append(self.token)
+            self._tokens.distrust(self.token)
         self.stop_watching()
         return result
 

@@ -24,22 +24,6 @@ _BRIEF_SECONDS = 3
 _MARGIN_SECONDS = 5
 
 
-def no_repeated_follow_ups() -> aiohttp.TraceConfig:
-    """discord.py repeats a request after a 5xx, but a follow-up has no nonce to make that safe."""
-
-    async def check(_: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
-        if (
-            ended.response.status >= 500
-            and ended.method == "POST"
-            and "webhooks" in ended.url.parts
-        ):
-            ended.response.raise_for_status()
-
-    trace = aiohttp.TraceConfig()
-    trace.on_request_end.append(check)
-    return trace
-
-
 def _pinging(user_id: int | None) -> dict[str, Any]:
     users = [discord.Object(user_id)] if user_id else []
     mentions = discord.AllowedMentions(everyone=False, roles=False, users=users)
@@ -57,7 +41,7 @@ class TokenRoute:
     """Through an interaction's token, which needs no permission and is outside the global limit."""
 
     def __init__(self, client: discord.Client, token: Token) -> None:
-        self.token = token
+        self.token, self._client = token, client
         self._webhook = discord.Webhook.partial(
             client.application_id or 0, token.secret, client=client
         )
@@ -71,16 +55,33 @@ class TokenRoute:
         await asyncio.wait_for(editing, REQUEST_SECONDS)
 
     async def post(self, message: Message) -> discord.Message:
-        return await asyncio.wait_for(
-            self._webhook.send(**as_new(message), wait=True), REQUEST_SECONDS
-        )
+        return await self._follow_up(REQUEST_SECONDS, **as_new(message))
 
     async def ping(self, user_id: int | None, content: str) -> discord.Message:
-        sending = self._webhook.send(content, **_pinging(user_id), wait=True)
-        return await asyncio.wait_for(sending, _BRIEF_SECONDS)
+        return await self._follow_up(_BRIEF_SECONDS, content=content, **_pinging(user_id))
 
     async def delete(self, message_id: int) -> None:
         await asyncio.wait_for(self._webhook.delete_message(message_id), _BRIEF_SECONDS)
+
+    async def _follow_up(self, seconds: float, **content: Any) -> discord.Message:
+        """discord.py would repeat it after a 5xx, but it has no nonce to make that safe."""
+
+        async def stop_at_5xx(response: aiohttp.ClientResponse) -> None:
+            if response.status >= 500:
+                response.raise_for_status()
+
+        client, webhook = self._client, self._webhook
+        session = aiohttp.ClientSession(
+            connector=client.http.connector or None,
+            connector_owner=False,
+            raise_for_status=stop_at_5xx,
+        )
+        async with session, asyncio.timeout(seconds):
+            once = discord.Webhook.partial(
+                webhook.id, self.token.secret, session=session, client=client
+            )
+            sent: discord.Message = await once.send(**content, wait=True)
+            return sent
 
     def _table(self, message_id: int) -> Any:
         return _Original() if self.token.original else message_id

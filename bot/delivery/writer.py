@@ -16,6 +16,7 @@ from bot.delivery.renderer import Renderer
 from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.tables import posting
+from bot.tables.saving import Version
 from bot.tables.service import Tables
 from bot.tables.table import Table, Token
 from bot.ui import notices
@@ -45,7 +46,9 @@ class Writer:
     _routes: Routes
     # The message, and the digest of what it is known to show.
     _drawn: tuple[int, int] | None = None
+    _prepared: tuple[Version, Message] | None = None
     _due_at: float = inf
+    _again: bool = False
     _lands_by: float = inf
     _pictures_rejected: int = 0
     _pictures_from: float = 0.0
@@ -61,15 +64,20 @@ class Writer:
     def draw_by(self, when: float, *, again: bool = False) -> None:
         """Nothing is sent that is there already, unless `again`."""
         self._due_at = min(self._due_at, when)
-        if again:
-            self._drawn = None
+        self._again |= again
+
+    def prepare(self, version: Version) -> None:
+        """Lay out a move while it is being saved. It is sent only once it is the stored table."""
+        table, _, customs = version
+        if table.game and table.live and self._routes.now() >= self._pictures_from:
+            self._prepared = version, self._renderer.running(table, customs, pictures=True)
 
     async def answer(self, press: Reply, table: Table) -> bool:
         """Draw as the answer to a press, unless that was on an old copy."""
         pressed = press.interaction.message
         if not pressed or pressed.id != table.address.message_id:
             return False
-        self._drawn, self._due_at = None, inf
+        self._drawn, self._due_at, self._again = None, inf, False
         try:
             with suppress(*FAILURES):
                 arrived, message = await self._send(table, press.edit)
@@ -94,11 +102,11 @@ class Writer:
 
     async def draw(self, table: Table) -> bool:
         """Finish any posts, and edit the message by the first route that works."""
-        self._due_at = inf
         if self._lands_by <= self._routes.now():
-            self._drawn, self._lands_by = None, inf
-            if self._routes.pace.is_overdue(table.address.channel_id):
-                self._lands_by = self._routes.now() + LANDING_SECONDS
+            under_way = self._routes.pace.is_overdue(table.address.channel_id)
+            self._lands_by = self._routes.now() + LANDING_SECONDS if under_way else inf
+            self._again |= not under_way
+        self._drawn, self._due_at, self._again = None if self._again else self._drawn, inf, False
         for cause, token in table.loose_ends.posts.items():
             if token not in self._routes.tokens.unanswered:
                 table = await self._finish_post(table, cause, token)
@@ -159,7 +167,8 @@ class Writer:
                     self._lands_by = self._routes.now() + LANDING_SECONDS
                 errors.append(error)
             else:
-                self._routes.tokens.failed += (r.token for r in routes[: len(errors)] if r.token)
+                for failed in routes[: len(errors)]:
+                    self._routes.tokens.distrust(failed.token)
                 return route
         raise failures.most_telling(errors)
 
@@ -197,8 +206,7 @@ class Writer:
         self, table: Table, request: Callable[[Message], Awaitable[T]]
     ) -> tuple[T, Message]:
         """With its picture, or without if Discord rejects that."""
-        now = self._routes.now()
-        message = await self._renderer.screen(table, pictures=now >= self._pictures_from)
+        message = await self._screen(table)
         try:
             result = await request(message)
         except discord.HTTPException as error:
@@ -211,8 +219,18 @@ class Writer:
                 log.warning("Discord rejected a picture of game %d (%s)", table.id, why)
                 self._pictures_rejected += 1
             if self._pictures_rejected > 1:
-                self._pictures_from = now + NO_PICTURES_SECONDS
+                self._pictures_from = self._routes.now() + NO_PICTURES_SECONDS
         else:
             if message.file:
                 self._pictures_rejected = 0
         return result, message
+
+    async def _screen(self, table: Table) -> Message:
+        prepared, self._prepared = self._prepared, None
+        if prepared:
+            version, message = prepared
+            if version.table is table and version.customs == await self._tables.customs.at(table):
+                return message
+        return await self._renderer.screen(
+            table, pictures=self._routes.now() >= self._pictures_from
+        )

@@ -1,6 +1,6 @@
 """What a driver provides. Queries use `?` for parameters and the SQL that both drivers share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, Protocol
 
@@ -8,6 +8,7 @@ from bot.errors import SetupError
 
 Row = Sequence[Any]
 Statement = tuple[str, Sequence[Any]]
+Meanwhile = Callable[[], None] | None
 
 
 class StorageError(Exception):
@@ -25,8 +26,8 @@ class Database(Protocol):
     async def scan(self, sql: str, *args: Any) -> Sequence[Row]:
         """A query over many rows, run where it holds up no game."""
 
-    async def write(self, statements: Iterable[Statement]) -> None:
-        """One transaction, durable when this returns."""
+    async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
+        """One transaction, durable when this returns. It may call `meanwhile` while it waits."""
 
 
 def marks(count: int) -> str:

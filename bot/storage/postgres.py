@@ -16,7 +16,14 @@ import asyncpg
 
 from bot.errors import SetupError
 from bot.storage import postgres_pool, postgres_url
-from bot.storage.database import Conflict, Row, Statement, StorageError, pending_migrations
+from bot.storage.database import (
+    Conflict,
+    Meanwhile,
+    Row,
+    Statement,
+    StorageError,
+    pending_migrations,
+)
 from bot.storage.postgres_pool import FAILURES, Pool
 
 log = logging.getLogger(__name__)
@@ -54,7 +61,7 @@ class Postgres:
         async with self._scanning:  # One at a time, which leaves the rest of the pool to games.
             return await self.read(sql, *args)
 
-    async def write(self, statements: Iterable[Statement]) -> None:
+    async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
         name, connection = f"bridge {uuid4()}", None
         try:
             async with self._connection() as connection:
@@ -62,6 +69,8 @@ class Postgres:
                 await connection.execute(_BEGIN.format(name=name))
                 for sql, args in statements:
                     await connection.execute(_numbered(sql), *args)
+                if meanwhile:
+                    asyncio.get_running_loop().call_soon(meanwhile)
                 await connection.execute("COMMIT")
         finally:
             if connection and connection.is_closed():

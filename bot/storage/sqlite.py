@@ -4,14 +4,14 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiosqlite
 
-from bot.storage.database import Conflict, Row, Statement, StorageError
+from bot.storage.database import Conflict, Meanwhile, Row, Statement, StorageError
 from bot.storage.sqlite_file import connect, held, prepare
 
 # Failures that no one transaction caused, so that trying them apart would only repeat the wait.
@@ -24,10 +24,10 @@ _FILE_FAILURES = (
 )
 
 
-@dataclass(frozen=True)
-class _Transaction:
+class _Transaction(NamedTuple):
     statements: list[Statement]
     outcome: asyncio.Future[None]
+    meanwhile: Meanwhile
 
     def settle(self, error: Exception | None) -> None:
         if self.outcome.done():  # Also when its caller was cancelled.
@@ -47,33 +47,38 @@ class _Writer:
 
     def __init__(self, connection: sqlite3.Connection, thread: Executor) -> None:
         self._connection, self._thread = connection, thread
+        self._loop = asyncio.get_running_loop()
         self._waiting: list[_Transaction] = []
-        self._task: asyncio.Task[None] | None = None
+        self._busy = self._closed = False
 
-    async def write(self, statements: Iterable[Statement]) -> None:
-        transaction = _Transaction(list(statements), asyncio.get_running_loop().create_future())
+    async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
+        if self._closed:
+            raise StorageError("the database is closed")
+        transaction = _Transaction(list(statements), self._loop.create_future(), meanwhile)
         self._waiting.append(transaction)
-        if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._commit_waiting())
+        if not self._busy:
+            self._busy = True
+            self._loop.call_soon(self._commit_waiting)
         await transaction.outcome
 
-    async def finish(self) -> None:
-        while self._task and not self._task.done():
-            await asyncio.wait([self._task])
+    async def close(self) -> None:
+        while self._busy:
+            with suppress(StorageError):
+                await self.write([])  # It is settled after all that came before it.
+        self._closed = True
 
-    async def _commit_waiting(self) -> None:
-        loop = asyncio.get_running_loop()
-        while group := self._waiting:
-            self._waiting = []
-            try:
-                errors = await loop.run_in_executor(self._thread, _commit, self._connection, group)
-            except (asyncio.CancelledError, RuntimeError):  # The loop or the thread has stopped.
-                for transaction in (*group, *self._waiting):
-                    transaction.settle(StorageError("the database is closing"))
-                self._waiting = []
-                return
-            for transaction, error in zip(group, errors, strict=True):
-                transaction.settle(error)
+    def _commit_waiting(self) -> None:
+        group, self._waiting, self._busy = self._waiting, [], bool(self._waiting)
+        if group:
+            self._thread.submit(self._commit_on_the_thread, group)
+
+    def _commit_on_the_thread(self, group: list[_Transaction]) -> None:
+        self._loop.call_soon_threadsafe(self._settle, group, _commit(self._connection, group))
+
+    def _settle(self, group: list[_Transaction], errors: list[StorageError | None]) -> None:
+        for transaction, error in zip(group, errors, strict=True):
+            transaction.settle(error)
+        self._commit_waiting()
 
 
 def _commit(connection: sqlite3.Connection, group: list[_Transaction]) -> list[StorageError | None]:
@@ -84,6 +89,9 @@ def _commit(connection: sqlite3.Connection, group: list[_Transaction]) -> list[S
             for transaction in group:
                 for sql, args in transaction.statements:
                     connection.execute(sql, args)
+            for transaction in group:  # Any sooner, it would keep this thread from the GIL.
+                if transaction.meanwhile:
+                    transaction.outcome.get_loop().call_soon_threadsafe(transaction.meanwhile)
     except Exception as error:
         if len(group) == 1 or _is_file_failure(error):
             return [_as_storage_error(error) for _ in group]
@@ -115,8 +123,8 @@ class SQLite:
     async def scan(self, sql: str, *args: Any) -> Sequence[Row]:
         return await _fetch(self._scanner, sql, args)
 
-    async def write(self, statements: Iterable[Statement]) -> None:
-        await self._writer.write(statements)
+    async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
+        await self._writer.write(statements, meanwhile)
 
 
 async def _fetch(connection: aiosqlite.Connection, sql: str, args: Sequence[Any]) -> Sequence[Row]:
@@ -143,5 +151,5 @@ async def open_sqlite(
         connection = await asyncio.wrap_future(thread.submit(connect, path))
         stack.callback(thread.submit, connection.close)
         writer = _Writer(connection, thread)
-        stack.push_async_callback(writer.finish)
+        stack.push_async_callback(writer.close)
         yield SQLite(writer, reader, scanner)

@@ -1,8 +1,9 @@
 """What anyone at a table may see. Screens get this, and never the table itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from bot.rules.base import Rules
 from bot.rules.game import View
@@ -20,8 +21,7 @@ from bot.text.units import Amount
 _NOBODY = Seat(-1, "", "erased", None, status="left")
 
 
-@dataclass(frozen=True, kw_only=True)
-class PublicTable:
+class PublicTable(Struct, frozen=True, kw_only=True):
     id: int
     address: Address
     variant: Variant

@@ -5,6 +5,7 @@ from asyncio import Lock
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
@@ -103,19 +104,18 @@ class Tables:
         self,
         game_id: int,
         interaction_id: int | None,
-        action: Action[P],
-        *args: P.args,
-        **kwargs: P.kwargs,
+        action: Action[[]],
+        while_saving: Callable[[Version], None] | None = None,
     ) -> Version:
         """Apply an action exactly once, and return when its result is on disk."""
         async with self._lock(game_id):
             while True:
-                old = await self._load(game_id)
+                old, now = await self._load(game_id), self._now()
                 try:
-                    new = action(old, self._now(), *args, **kwargs)
+                    new = action(old, now)
                     if new is old:
                         return Version(old, [], await self.customs.at(old))
-                    return await self._commit(old, new, interaction_id)
+                    return await self._commit(old, new, now, interaction_id, while_saving)
                 except (Refused, Conflict):
                     # During a deploy another process may have moved the game on.
                     version, applied = await games.progress(self._db, game_id, interaction_id)
@@ -134,7 +134,8 @@ class Tables:
         self, game_id: int, action: Action[P], *args: P.args, **kwargs: P.kwargs
     ) -> Table:
         """Apply an action that is no interaction's."""
-        return (await self.apply(game_id, None, action, *args, **kwargs)).table
+        version = await self.apply(game_id, None, lambda t, now: action(t, now, *args, **kwargs))
+        return version.table
 
     async def put_away(self, game_id: int, version: int | None = None) -> bool:
         """For a game whose ending has been shown at this version, or never can be."""
@@ -173,9 +174,16 @@ class Tables:
                 return await self._load(game_id)
         return self._keep(table) if table.live else table
 
-    async def _commit(self, old: Table, new: Table, interaction_id: int | None) -> Version:
+    async def _commit(
+        self,
+        old: Table,
+        new: Table,
+        now: float,
+        interaction_id: int | None,
+        while_saving: Callable[[Version], None] | None,
+    ) -> Version:
         if new.state.moves >= MAX_MOVES:
-            new = seating.close(new, self._now(), "abandoned", "too_long")
+            new = seating.close(new, now, "abandoned", "too_long")
         events = [e for entry in new.state.news[len(old.state.news) :] for e in entry.events]
         charged = [new.at(number).person_id for number in wording.owed_by_seat(events)]
         # Another process would not tell this one of a changed preference.
@@ -187,7 +195,10 @@ class Tables:
                 await stack.enter_async_context(self._lock(new.address.place))
                 customs = await self.customs.at(new, fresh=True)
             version = saving.next_version(old, new, customs)
-            await self._db.write(saving.update(old, version, interaction_id, self._now()))
+            statements = saving.update(old, version, interaction_id, now)
+            await self._db.write(
+                statements, partial(while_saving, version) if while_saving else None
+            )
             for user_id in filter(None, charged):
                 self.customs.charged(new, user_id, version.customs.tonight.get(user_id, 0))
         if old.live and not new.live:

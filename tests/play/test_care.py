@@ -70,9 +70,9 @@ async def test_two_games_cannot_spend_one_limit_at_the_same_moment(party):
     await party.command(party.ben, "me", limit=3)
     tables = [await king(party, host, party.ben) for host in (party.ana, party.cy)]
     ids = [int(table.next_move.split(":")[1]) for table in tables]
-    apply, ben = party.env.bot.app.tables.apply, User(party.ben.id, "ben")
+    note, ben = party.env.bot.app.tables.note, User(party.ben.id, "ben")
     with party.env._bot_scope():
-        await asyncio.gather(*(apply(game, None, turns.play, ben, "flip") for game in ids))
+        await asyncio.gather(*(note(game, turns.play, ben, "flip") for game in ids))
     dealt = await party.db.read("SELECT unit, amount FROM penalties ORDER BY unit")
     assert dealt == [("points", 3), ("sips", 3)]
 
@@ -82,7 +82,7 @@ async def test_points_for_me_holds_when_it_is_pressed_during_a_commit(party, mon
     panel, write = await party.press(party.ben, "More"), party.db.write
     switched = asyncio.Event()
 
-    async def slow_disk(statements):
+    async def slow_disk(statements, meanwhile=None):
         statements = list(statements)
         if "moves" in statements[0][0]:
             await party.env.external_wait(switched.wait(), reason="the disk")

@@ -1,6 +1,5 @@
 """The line of cards."""
 
-from functools import partial
 from typing import Literal
 
 from discord import ButtonStyle
@@ -108,7 +107,7 @@ class LineLayout(Layout[LineRules, LineView]):
             status=status,
             moves=[flips, calls] if rules.double_down else [flips],
             # An upload takes time that a player on the clock does not have.
-            draw=None if rules.timer else partial(picture.draw, self._scene(table, view)),
+            draw=None if rules.timer else lambda: picture.draw(self._scene(table, view)),
             trail=view.trail,
             pending=pending,
         )

@@ -7,10 +7,10 @@ from PIL.Image import Image
 
 from bot.rules.cards import Card, Cards
 from bot.ui.pictures import bridge, cards, effects, hero, jpeg, marks, palette, props, scenery
+from bot.ui.pictures.cache import cached
 
 SIZE = 720, 360
 WEATHER = {
-    None: palette.SUNSET,
     "crossed": palette.NIGHT,
     "bridge_won": palette.STORM,
     "stopped": palette.MIST,
@@ -55,14 +55,7 @@ class LineScene:
 
 
 def draw(scene: LineScene) -> bytes:
-    picture = scenery.backdrop(SIZE, bridge.HORIZON, WEATHER[scene.ending])
-    if scene.ending == "crossed":
-        _put_celebration(picture)
-    elif scene.ending == "bridge_won":
-        _put_storm(picture)
-    else:
-        _put_bridge(picture, bridge.end_scale(scene.length))
-    props.bank(*BANK_SIZE).put(picture, BANK_AT)
+    picture = _ending_scenery(scene) if scene.ending else _scenery(bridge.end_scale(scene.length))
     if scene.ending != "crossed":
         _put_bridge_cards(picture, scene)
         _put_count(picture, scene)
@@ -73,11 +66,54 @@ def draw(scene: LineScene) -> bytes:
     return jpeg.encode(picture)
 
 
+def _scenery(end_scale: float) -> Image:
+    """Cut from two finished pictures, which is quicker than laying the bridge on the lake."""
+    picture = _endless_bridge().copy()
+    end = round(_stonework_end(end_scale))
+    beyond = end, bridge.HORIZON, *SIZE
+    picture.paste(scenery.lake(SIZE, bridge.HORIZON, palette.SUNSET).crop(beyond), beyond)
+    _put_island(picture, end_scale)
+    return picture
+
+
+@cached
+def _endless_bridge() -> Image:
+    picture = scenery.backdrop(SIZE, bridge.HORIZON)
+    bridge.stonework().put(picture)
+    props.bank(*BANK_SIZE).put(picture, BANK_AT)
+    return picture
+
+
+def _ending_scenery(scene: LineScene) -> Image:
+    assert scene.ending
+    picture = scenery.backdrop(SIZE, bridge.HORIZON, WEATHER[scene.ending])
+    if scene.ending == "crossed":
+        _put_celebration(picture)
+    elif scene.ending == "bridge_won":
+        _put_storm(picture)
+    else:
+        _put_bridge(picture, bridge.end_scale(scene.length))
+    props.bank(*BANK_SIZE).put(picture, BANK_AT)
+    return picture
+
+
 def _put_bridge(picture: Image, end_scale: float) -> None:
-    """The stonework as far as the island, which comes nearer as the bridge gets shorter."""
-    x, y = bridge.point(end_scale)
-    scale = round(end_scale * 20) / 20  # A few sizes of island serve every length.
-    bridge.stonework().cut_off(x + 20 * scale).put(picture)
+    bridge.stonework().cut_off(_stonework_end(end_scale)).put(picture)
+    _put_island(picture, end_scale)
+
+
+def _island_scale(end_scale: float) -> float:
+    """A few sizes of island serve every length."""
+    return round(end_scale * 20) / 20
+
+
+def _stonework_end(end_scale: float) -> float:
+    return bridge.point(end_scale)[0] + 20 * _island_scale(end_scale)
+
+
+def _put_island(picture: Image, end_scale: float) -> None:
+    """It comes nearer as the bridge gets shorter."""
+    (x, y), scale = bridge.point(end_scale), _island_scale(end_scale)
     x += ISLAND_OFFSET * scale
     props.island(scale).put(picture, (x, y))
     lamp = x + props.LIGHTHOUSE_LAMP[0] * scale, y + props.LIGHTHOUSE_LAMP[1] * scale
