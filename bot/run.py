@@ -77,7 +77,7 @@ async def _serve(config: Config) -> None:
         async with open_database(config) as db:
             bot = create_bot(config, db, connector=network.connector(proxy))
             gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
-            gc.set_threshold(10_000)  # At the usual 700, most presses wait for a collection.
+            gc.set_threshold(4000, 2)  # At the usual 700, most presses wait for a collection.
             with reports.claimed(config) as report_file:
                 try:
                     bot.app.scheduler.start(_keep_up(bot, report_file, proxy))

@@ -8,7 +8,7 @@ from bot.tables.table import Table
 from bot.tables.wording import Customs
 
 # All is looked up anew this often, since old penalties drop out of tonight, and beyond this size.
-SECONDS, MOST_PEOPLE = 10 * 60, 32_000
+SECONDS, MOST_PEOPLE = 10 * 60, 20_000
 
 
 class CustomsCache:

@@ -4,7 +4,7 @@ import logging
 from asyncio import Lock
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
-from contextlib import AsyncExitStack, suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
@@ -29,7 +29,7 @@ P = ParamSpec("P")
 Action = Callable[Concatenate[Table, float, P], Table]
 
 # Some 9 kB each. Beyond this, the one that changed longest ago is read again when it is needed.
-MOST_IN_MEMORY = 4000
+MOST_IN_MEMORY = 2500
 
 
 class NoSuchGame(Refused):
@@ -188,11 +188,11 @@ class Tables:
         charged = [new.at(number).person_id for number in wording.owed_by_seat(events)]
         # Another process would not tell this one of a changed preference.
         customs = await self.customs.at(new, fresh=bool(charged and self._config.shard_ids))
+        limited = any(customs.of(user_id).limit for user_id in charged)
 
-        async with AsyncExitStack() as stack:
-            if any(customs.of(user_id).limit for user_id in charged):
-                # Two games must not both spend what is left of one limit.
-                await stack.enter_async_context(self._lock(new.address.place))
+        # Two games must not both spend what is left of one limit.
+        async with self._lock(new.address.place) if limited else nullcontext():
+            if limited:
                 customs = await self.customs.at(new, fresh=True)
             version = saving.next_version(old, new, customs)
             statements = saving.update(old, version, interaction_id, now)

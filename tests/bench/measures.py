@@ -13,6 +13,9 @@ from tests.bench import seeding
 from tests.bench.clocks import SECONDS, Onlooker
 from tests.bench.players import contender, shown
 from tests.postgres import scratch_database
+from tests.process.conftest import Stage
+from tests.process.guessers import EVERYONE, guessing_crowd
+from tests.process.stored import query
 
 # A pause between single presses, so that each finds its bot at rest.
 REST_SECONDS = 0.004
@@ -190,6 +193,32 @@ async def endurance():
     report("memory growth after warm-up", f"{growth:.1f} MB", "under 5 MB", growth < 5)
 
 
+async def commits():
+    """200,000 moves on 20 busy text tables"""
+    async with contender("bridge") as bot:
+        await bot.open_tables(20)
+        await flat_out(bot, 200_000)  # It stops at the first press that is apologised for.
+        failures = sum(bot.process.log.count(level) for level in ("WARNING", "ERROR"))
+        [(stored,)] = await query(
+            bot.folder, "SELECT SUM(json_extract(state, '$.moves')) FROM games"
+        )
+    report("moves stored", str(stored), "200000", stored == 200_000)
+    report("warnings and errors logged", str(failures), "0", failures == 0)
+
+
+async def guesses():
+    """19 people guess on each of 8 cards, 150 ms added to every reply, 5 edits in 5 s"""
+    for seconds in (0.5, 2, 5):
+        async with contender("bridge", pictures=True) as bot:
+            discord = bot.discord
+            await guessing_crowd(
+                discord, await Stage(discord, None).deal(players=EVERYONE), seconds
+            )
+        figure = f"{discord.uploads}, {discord.channel_429s}"
+        met = discord.uploads <= 30 and discord.channel_429s <= 10
+        report(f"uploads and 429s, guesses within {seconds} s", figure, "at most 30, 10", met)
+
+
 async def leaderboards():
     """1,000,000 results, 100,000 of them in this server among 2,000 players"""
     async with contender("bridge", seed=seeding.many_results) as bot:
@@ -206,6 +235,8 @@ async def leaderboards():
         for board, period in product(get_args(Ranking), get_args(Period)):
             for more in ({}, {"variant": "classic"}):
                 times.append(median([await ask(board=board, period=period, **more) for _ in "123"]))
+        at_once = [bot.discord.command(user, 0, "stats", board="sips") for user in range(1, 9)]
+        at_once = await asyncio.gather(*map(shown, at_once))
         recap = median(
             [
                 milliseconds(await shown(bot.discord.command(1, seeding.BUSY_CHANNEL, "night")))
@@ -217,6 +248,7 @@ async def leaderboards():
         busy = await one_by_one({"bot": bot}, 300, warm_up=0)
         asking.cancel()
     report("slowest board", f"{max(times):.0f} ms", "under 100 ms", max(times) < 100)
+    report("the last of eight boards at once", f"{max(map(milliseconds, at_once)):.0f} ms")
     report("recap of a night of 21 games", f"{recap:.0f} ms", "under 100 ms", recap < 100)
     for name, results in (("with no boards", quiet), ("during nonstop boards", busy)):
         waits = list(map(milliseconds, results["bot"]))
@@ -247,4 +279,4 @@ async def clocks():
     report("reminders sent", str(reminders))
 
 
-ALL = (latency, throughput, crowd, clocks, many_games, endurance, leaderboards)
+ALL = (latency, throughput, crowd, clocks, many_games, endurance, commits, guesses, leaderboards)

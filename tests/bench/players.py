@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.standin.interactions import SILENT_DEFER
-from tests.standin.process import Process
+from tests.standin.process import Process, until
 from tests.standin.server import Discord
 
 # Enough to keep each user under the bot's flood limit at a table that never rests.
@@ -21,9 +21,7 @@ _channels = count(1)
 async def shown(sending):
     sent = await sending
     await asyncio.wait_for(sent.answered.wait(), 10)
-    if sent.callback_type == SILENT_DEFER:  # A redraw after a start got there first.
-        sent.shown_at = sent.shown_at or sent.answered_at
-    else:
+    if sent.callback_type != SILENT_DEFER:
         await asyncio.wait_for(sent.shown.wait(), 10)
     assert not sent.whispers, sent.whispers
     return sent
@@ -57,11 +55,19 @@ class BridgeTable:
 
     async def press(self):
         screen = await self.prepare()
-        return await shown(self.discord.press(screen.active, screen.id, screen.next_move))
+        return await self._change(screen.active, screen.next_move)
 
     async def _press(self, user, label):
-        button = self.discord.screen(self.message_id).button(label)
-        return await shown(self.discord.press(user, self.message_id, button))
+        return await self._change(user, self.discord.screen(self.message_id).button(label))
+
+    async def _change(self, user, button):
+        """A press that finds the writer busy is drawn later, perhaps by another's token."""
+        before = self.discord.screen(self.message_id).text
+        sent = await shown(self.discord.press(user, self.message_id, button))
+        if sent.callback_type == SILENT_DEFER:
+            await until(lambda: self.discord.screen(self.message_id).text != before)
+            sent.shown_at = sent.shown_at or time.perf_counter()
+        return sent
 
 
 class YardstickTable:

@@ -6,6 +6,7 @@ import signal
 
 import pytest
 
+from tests.process.guessers import CARDS, EVERYONE, guessing_crowd
 from tests.process.stored import moves
 from tests.standin.process import until
 from tests.standin.server import Fault
@@ -160,30 +161,13 @@ async def test_an_edit_that_lands_after_it_was_given_up_is_drawn_over(stage):
 
 
 async def test_nineteen_guessers_cost_few_uploads_and_bring_back_no_earlier_card(stage):
-    discord, everyone = stage.discord, range(1, 21)
+    discord = stage.discord
     await stage.bot()
-    table = await stage.deal(players=everyone)
-    seen, presses = [], []
-
-    def note_the_cards(message_id):
-        state = re.search(r"👉.*\n.*", discord.screen(message_id).text)[0]
-        if state not in seen[-1:]:
-            seen.append(state)
-
-    discord.latency, discord.rate_limits, discord.limits.on_token_edits = 0.15, True, True
-    discord.uploads, discord.watcher = 0, note_the_cards
-    note_the_cards(table.id)
-    for card in range(1, 9):
-        for user in set(everyone) - {table.active}:
-            presses.append(await discord.press(user, table.id, table.button("Guess safe")))
-            await asyncio.sleep(0.03)
-        await until(lambda: all(sent.answered.is_set() for sent in presses))
-        await stage.flip(table)
-        await until(lambda card=card: len(seen) > card)
-        table = discord.screen(table.id)
+    table = await stage.deal(players=EVERYONE)
+    seen = await guessing_crowd(discord, table, 0.6)
     await stage.answer(discord.press(99, table.id, table.button("Guess hit")))
     await stage.shows(table.id, "Guesses are in from user99")
-    assert len(seen) == len(set(seen)) == 9 and not any(sent.whispers for sent in presses)
+    assert len(seen) == len(set(seen)) == CARDS + 1
     assert discord.uploads <= 30 and discord.channel_429s <= 10
 
 

@@ -14,14 +14,22 @@ BADGE_RADIUS, BADGE_RIGHT, BADGE_UP = 0.146, 0.33, 0.43
 
 def put(picture: Image, card: Card, at: Point, height: int, *, crossed: bool = False) -> None:
     """A hit bursts, a safe card is ticked, and the card that crosses shines."""
-    if weight(card):
+    put_behind(picture, at, height, hit=weight(card) > 0, crossed=crossed)
+    put_card(picture, card, at, height, crossed=crossed)
+
+
+def put_behind(picture: Image, at: Point, height: int, *, hit: bool, crossed: bool = False) -> None:
+    if hit:
         marks.burst(round(height * BURST_WIDTH), round(height * BURST_HEIGHT)).put(picture, at)
-        cards.put_face(picture, card, at, height, HIT_TILT)
-        return
-    if crossed:
+    elif crossed:
         marks.rays(round(height * RAYS_RADIUS)).put(picture, at)
     else:
         cards.halo(palette.SAFE_GLOW, height, SAFE_TILT).put(picture, at)
-    cards.put_face(picture, card, at, height, SAFE_TILT)
-    corner = at[0] + height * BADGE_RIGHT, at[1] - height * BADGE_UP
-    marks.badge("star" if crossed else "tick", round(height * BADGE_RADIUS)).put(picture, corner)
+
+
+def put_card(picture: Image, card: Card, at: Point, height: int, *, crossed: bool = False) -> None:
+    cards.put_face(picture, card, at, height, HIT_TILT if weight(card) else SAFE_TILT)
+    if not weight(card):
+        corner = at[0] + height * BADGE_RIGHT, at[1] - height * BADGE_UP
+        badge = marks.badge("star" if crossed else "tick", round(height * BADGE_RADIUS))
+        badge.put(picture, corner)

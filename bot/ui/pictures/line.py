@@ -1,16 +1,17 @@
 """The line game: the card just turned, and the rest of the bridge running out over the lake."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from PIL.Image import Image
 
-from bot.rules.cards import Card, Cards
+from bot.rules.cards import NUMBERS, Card, Cards, weight
 from bot.ui.pictures import bridge, cards, effects, hero, jpeg, marks, palette, props, scenery
-from bot.ui.pictures.cache import cached
 
 SIZE = 720, 360
 WEATHER = {
+    None: palette.SUNSET,
     "crossed": palette.NIGHT,
     "bridge_won": palette.STORM,
     "stopped": palette.MIST,
@@ -53,39 +54,27 @@ class LineScene:
     def length(self) -> int:
         return self.to_go + self.coming
 
+    @property
+    def hit(self) -> bool:
+        return bool(self.turned and weight(self.turned[-1]))
+
 
 def draw(scene: LineScene) -> bytes:
-    picture = _ending_scenery(scene) if scene.ending else _scenery(bridge.end_scale(scene.length))
-    if scene.ending != "crossed":
-        _put_bridge_cards(picture, scene)
-        _put_count(picture, scene)
-    if scene.ending == "bridge_won":
-        effects.crown(CROWN_WIDTH).put(picture, CROWN_AT)
+    usual = scene.turned and not (scene.hit or scene.added or scene.coming or scene.ending)
+    picture = _after_a_safe_card(scene.to_go).copy() if usual else _setting(scene)
     _put_turned(picture, scene)
     _put_call(picture, scene)
     return jpeg.encode(picture)
 
 
-def _scenery(end_scale: float) -> Image:
-    """Cut from two finished pictures, which is quicker than laying the bridge on the lake."""
-    picture = _endless_bridge().copy()
-    end = round(_stonework_end(end_scale))
-    beyond = end, bridge.HORIZON, *SIZE
-    picture.paste(scenery.lake(SIZE, bridge.HORIZON, palette.SUNSET).crop(beyond), beyond)
-    _put_island(picture, end_scale)
-    return picture
+@lru_cache(maxsize=12)
+def _after_a_safe_card(to_go: int) -> Image:
+    """Its setting depends on the length alone. Each takes a megabyte."""
+    return _setting(LineScene(to_go, turned=NUMBERS[:1]))
 
 
-@cached
-def _endless_bridge() -> Image:
-    picture = scenery.backdrop(SIZE, bridge.HORIZON)
-    bridge.stonework().put(picture)
-    props.bank(*BANK_SIZE).put(picture, BANK_AT)
-    return picture
-
-
-def _ending_scenery(scene: LineScene) -> Image:
-    assert scene.ending
+def _setting(scene: LineScene) -> Image:
+    """All but the cards that have been turned."""
     picture = scenery.backdrop(SIZE, bridge.HORIZON, WEATHER[scene.ending])
     if scene.ending == "crossed":
         _put_celebration(picture)
@@ -94,26 +83,22 @@ def _ending_scenery(scene: LineScene) -> Image:
     else:
         _put_bridge(picture, bridge.end_scale(scene.length))
     props.bank(*BANK_SIZE).put(picture, BANK_AT)
+    if scene.ending != "crossed":
+        _put_bridge_cards(picture, scene)
+        _put_count(picture, scene)
+    if scene.ending == "bridge_won":
+        effects.crown(CROWN_WIDTH).put(picture, CROWN_AT)
+    if scene.turned:
+        crossed = scene.ending == "crossed"
+        hero.put_behind(picture, HERO_AT, HERO_HEIGHT, hit=scene.hit, crossed=crossed)
     return picture
 
 
 def _put_bridge(picture: Image, end_scale: float) -> None:
-    bridge.stonework().cut_off(_stonework_end(end_scale)).put(picture)
-    _put_island(picture, end_scale)
-
-
-def _island_scale(end_scale: float) -> float:
-    """A few sizes of island serve every length."""
-    return round(end_scale * 20) / 20
-
-
-def _stonework_end(end_scale: float) -> float:
-    return bridge.point(end_scale)[0] + 20 * _island_scale(end_scale)
-
-
-def _put_island(picture: Image, end_scale: float) -> None:
-    """It comes nearer as the bridge gets shorter."""
-    (x, y), scale = bridge.point(end_scale), _island_scale(end_scale)
+    """The stonework as far as the island, which comes nearer as the bridge gets shorter."""
+    x, y = bridge.point(end_scale)
+    scale = round(end_scale * 20) / 20  # A few sizes of island serve every length.
+    bridge.stonework().cut_off(x + 20 * scale).put(picture)
     x += ISLAND_OFFSET * scale
     props.island(scale).put(picture, (x, y))
     lamp = x + props.LIGHTHOUSE_LAMP[0] * scale, y + props.LIGHTHOUSE_LAMP[1] * scale
@@ -168,7 +153,7 @@ def _put_turned(picture: Image, scene: LineScene) -> None:
             cards.put_back(picture, at, DECK_CARD_HEIGHT, tilt=tilt)
         return
     *earlier, latest = scene.turned
-    hero.put(picture, latest, HERO_AT, HERO_HEIGHT, crossed=scene.ending == "crossed")
+    hero.put_card(picture, latest, HERO_AT, HERO_HEIGHT, crossed=scene.ending == "crossed")
     for index, card in enumerate(earlier[-TRAIL_LENGTH:]):
         cards.put_face(picture, card, (TRAIL_AT[0] + index * TRAIL_STEP, TRAIL_AT[1]), TRAIL_HEIGHT)
 

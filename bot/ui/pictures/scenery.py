@@ -18,7 +18,7 @@ MIRROR_NEAR, MIRROR_FAR = 10, 190  # How much of the sky the water reflects, out
 
 def backdrop(size: tuple[int, int], horizon: int, weather: Weather = palette.SUNSET) -> Image.Image:
     """A fresh picture of the empty lake, to draw on."""
-    return lake(size, horizon, weather).copy()
+    return _lake(size, horizon, weather).copy()
 
 
 @cached
@@ -29,8 +29,7 @@ def glow(colour: Colour, radius: int, opacity: float = 1) -> Sprite:
 
 
 @cached
-def lake(size: tuple[int, int], horizon: int, weather: Weather) -> Image.Image:
-    """The same, shared: never draw on it."""
+def _lake(size: tuple[int, int], horizon: int, weather: Weather) -> Image.Image:
     width, height = size
     sky = _sky(width, horizon, weather)
     picture = Image.new("RGB", size)
