@@ -120,7 +120,7 @@ class BridgeBot(commands.Bot):
             else:
                 await self.on_guild_available(guild)
         await self.on_resumed()
-        self.app.scheduler.start(self._catch_up_with_database(0))
+        self.app.scheduler.start(self._catch_up_with_database())
 
     async def on_resumed(self) -> None:
         self._came_online(0)
@@ -178,14 +178,14 @@ class BridgeBot(commands.Bot):
         self._display.went_offline(shard)
         self.connection_changed.set()
 
-    async def _catch_up_with_database(self, _: int) -> None:
+    async def _catch_up_with_database(self) -> None:
         try:
             await self._display.recover()  # In a deploy, the old process has been opening games.
             await self._retention.reconcile({guild.id for guild in self.guilds})
         except StorageError as error:
             log.warning("Catching up waits for the database: %s", error)
             scheduler = self.app.scheduler
-            scheduler.by(scheduler.now() + STORAGE_RETRY_SECONDS, self._catch_up_with_database, 0)
+            scheduler.by(scheduler.now() + STORAGE_RETRY_SECONDS, self._catch_up_with_database)
 
     async def _register_commands(self) -> None:
         await register_commands(

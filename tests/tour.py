@@ -64,7 +64,9 @@ async def tour(party, language):
     party.next_seed = seed_dealing("nJJJ")
     await guide.press(ana, "deal")
     await guide.moves(dee, "guess_hit")
-    yield "guesses", ana, await guide.moves(cy, "guess_safe")
+    await guide.moves(cy, "guess_safe")
+    await party.wait(2)
+    yield "guesses", ana, guide.table
     await guide.moves(ben, "flip")
     yield "guessed", ana, guide.table
     await guide.moves(ben, "flip")

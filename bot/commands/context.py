@@ -94,7 +94,7 @@ class Context:
         before = await self.table()
         try:
             version = await self.app.tables.apply(before.id, self.interaction.id, act, prepare)
-        except StorageError:
+        except StorageError:  # It may have gone through all the same, and the player lost time.
             self.app.display.keeper(before).wait_for_database()
             raise
         table, self.has_drawn = version.table, True
@@ -113,10 +113,13 @@ class Context:
     async def repost(self, table: Table) -> bool:
         """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
         self.has_drawn = True
-        await self.app.tables.note(
-            table.id, posting.about_to_post, self.interaction.id, self.reply.token
-        )
-        await self.app.display.keeper(table).post(self.reply)
+        cause, display = self.interaction.id, self.app.display
+        try:
+            await self.app.tables.note(table.id, posting.about_to_post, cause, self.reply.token)
+        except StorageError:
+            display.keeper(table).wait_for_database()
+            raise
+        await display.keeper(table).post(self.reply)
         if self.reply.kept_private:
             await self.reply.edit(notices.shown_privately(await self.language()))
         return not self.reply.kept_private
@@ -188,7 +191,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         # Any command brings back a table that was deleted.
         unchecked = interaction.message is None and not ctx.has_drawn
         if unchecked and (table := await ctx.app.tables.in_channel(ctx.channel_id)):
-            ctx.app.display.keeper(table).wake(look=True)
+            ctx.app.display.keeper(table).look()
     except AlreadyApplied:
         pass
     except Exception as error:

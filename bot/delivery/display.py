@@ -108,7 +108,7 @@ class Display:
     def channel_deleted(self, channel_id: int) -> None:
         for keeper in self._keepers.values():
             if keeper.address.channel_id == channel_id:
-                keeper.wake(channel_gone=True)
+                keeper.lose_channel()
 
     def _at(self, place_or_channel_id: int) -> list[Timekeeper]:
         keepers = self._keepers.values()

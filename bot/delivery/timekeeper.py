@@ -64,18 +64,24 @@ class Timekeeper:
     _channel_gone: bool = False
     _finished: bool = False
 
-    def wake(self, *, look: bool = False, channel_gone: bool = False) -> None:
-        """`look` checks that the message is still there."""
-        self._to_look |= look
-        self._channel_gone |= channel_gone
-        self._scheduler.start(self._run(0))
+    def wake(self) -> None:
+        self._scheduler.start(self._run())
 
     def ring_by(self, when: float) -> None:
-        self._scheduler.by(when, self._run, 0)
+        self._scheduler.by(when, self._run)
 
     def show(self) -> None:
         self.writer.draw_by(0)
         self._trouble = None
+        self.wake()
+
+    def look(self) -> None:
+        """Check that its message is still there."""
+        self._to_look, self._trouble = True, None
+        self.wake()
+
+    def lose_channel(self) -> None:
+        self._channel_gone = True
         self.wake()
 
     def doubt(self) -> None:
@@ -84,6 +90,7 @@ class Timekeeper:
 
     def wait_for_database(self) -> None:
         now = self._scheduler.now()
+        self.writer.draw_by(0)
         self.seen_wait, self._trouble = None, _Trouble(now, retry_at=now + STORAGE_RETRY_SECONDS)
         self.ring_by(self._trouble.retry_at)
 
@@ -116,7 +123,7 @@ class Timekeeper:
         finally:
             self.wake()
 
-    async def _run(self, _: int) -> None:
+    async def _run(self) -> None:
         self._woken = True
         if self._busy:
             return
@@ -178,7 +185,7 @@ class Timekeeper:
             self.ring_by(self._scheduler.now() + 1)
         elif table.live or writer.due_at < inf:
             self.ring_by(min(writer.due_at, timing.due(table) if table.live else inf))
-        elif reminding:
+        elif reminding and not reminding.done():
             reminding.add_done_callback(lambda _: self.wake())
         elif await self._tables.put_away(table.id, table.version):
             self._finish()
@@ -249,5 +256,5 @@ class Timekeeper:
 
     def _finish(self) -> None:
         self._finished = True
-        self._scheduler.cancel(self._run, 0)
+        self._scheduler.cancel(self._run)
         self._when_done(self)

@@ -27,7 +27,7 @@ class Retention:
                 await self.returned(place_id)
             elif place_id not in joined and erase_at is None and self._config.serves(place_id):
                 await self.removed(place_id)
-        self._scheduler.by(self._scheduler.now(), self._sweep, 0)
+        self._scheduler.by(self._scheduler.now(), self._sweep)
 
     async def removed(self, guild_id: int) -> None:
         await places.set_erasure(self._db, guild_id, self._scheduler.now() + REMOVED_SECONDS)
@@ -35,7 +35,7 @@ class Retention:
     async def returned(self, guild_id: int) -> None:
         await places.set_erasure(self._db, guild_id, None)
 
-    async def _sweep(self, _: int) -> None:
+    async def _sweep(self) -> None:
         """Erase what is due, and come back for the next. New dates are always over a day away."""
         now = self._scheduler.now()
         again = now + SWEEP_SECONDS
@@ -50,4 +50,4 @@ class Retention:
         except StorageError as error:
             log.warning("Erasing old data waits for the database: %s", error)
             again = now + RETRY_SECONDS
-        self._scheduler.by(again, self._sweep, 0)
+        self._scheduler.by(again, self._sweep)

@@ -13,7 +13,7 @@ import discord
 log = logging.getLogger(__name__)
 
 Sleep = Callable[[float], Awaitable[object]]
-Job = Callable[[int], Coroutine[Any, Any, None]]
+Job = Callable[[], Coroutine[Any, Any, None]]
 
 # Less than this between the two clocks is only the time that it takes to read them.
 _STEP_SECONDS = 0.5
@@ -27,8 +27,8 @@ def _wall_time() -> float:
 class Scheduler:
     def __init__(self, sleep: Sleep) -> None:
         self._sleep = sleep
-        self._alarms: dict[tuple[Job, int], float] = {}
-        self._queue: list[tuple[float, int, tuple[Job, int]]] = []
+        self._alarms: dict[Job, float] = {}
+        self._queue: list[tuple[float, int, Job]] = []
         self._order = count()
         self._sleeper: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -47,20 +47,19 @@ class Scheduler:
             self.skew = self._offset - offset
         return wall + self.skew
 
-    def by(self, when: float, job: Job, subject: int) -> None:
-        """Run `job(subject)` by then. An earlier alarm stands, so a job must check what is due."""
-        key = job, subject
-        if self._closed or self._alarms.get(key, when + 1) <= when:
+    def by(self, when: float, job: Job) -> None:
+        """Run the job by then. An earlier alarm stands, so a job must check what is due."""
+        if self._closed or self._alarms.get(job, when + 1) <= when:
             return
-        self._alarms[key] = when
-        heapq.heappush(self._queue, (when, next(self._order), key))
-        if self._queue[0][2] is key or self._sleeper is None:
+        self._alarms[job] = when
+        heapq.heappush(self._queue, (when, next(self._order), job))
+        if self._queue[0][2] is job or self._sleeper is None:
             if self._sleeper:
                 self._sleeper.cancel()
             self._sleeper = self.start(self._ring_in_turn())
 
-    def cancel(self, job: Job, subject: int) -> None:
-        self._alarms.pop((job, subject), None)
+    def cancel(self, job: Job) -> None:
+        self._alarms.pop(job, None)
 
     def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something that nobody waits for. Closing cancels it."""
@@ -82,14 +81,13 @@ class Scheduler:
 
     async def _ring_in_turn(self) -> None:
         while self._queue:
-            when, _, key = self._queue[0]
-            if self._alarms.get(key) == when and (wait := when - self.now()) > 0:
+            when, _, job = self._queue[0]
+            if self._alarms.get(job) == when and (wait := when - self.now()) > 0:
                 await self._sleep(wait)
             heapq.heappop(self._queue)
-            if self._alarms.get(key) == when:
-                del self._alarms[key]
-                job, subject = key
-                self.start(job(subject))
+            if self._alarms.get(job) == when:
+                del self._alarms[job]
+                self.start(job())
         self._sleeper = None
 
     def _finished(self, task: asyncio.Task[None]) -> None:
