@@ -22,7 +22,9 @@ log = logging.getLogger(__name__)
 # Discord makes every bot reconnect now and then, and replays the presses of such a moment.
 BLIP_SECONDS = 3
 PULSE_SECONDS = 0.5
-WAKES_PER_SECOND, WAKES_AT_ONCE = 125, 5
+WAKES_AT_ONCE, WAKE_GAP_SECONDS = 5, 0.04
+# A process that oversleeps by this much has no time to spare.
+LAG_SECONDS = 0.01
 
 
 class Display:
@@ -87,9 +89,7 @@ class Display:
     async def watch_for_freezes(self) -> None:
         """While the process or its machine stands still, presses expire unanswered."""
         while True:
-            before = self._scheduler.now()
-            await self._scheduler.sleep(PULSE_SECONDS)
-            if (lost := self._scheduler.now() - before) > BLIP_SECONDS:
+            if (lost := await self._lag_over(PULSE_SECONDS)) > BLIP_SECONDS - PULSE_SECONDS:
                 log.warning("The bot stood still for %.0f s, so every turn begins again", lost)
                 self._wake_in_turn(list(self._keepers.values()))
 
@@ -136,7 +136,7 @@ class Display:
         self._asleep |= online
 
     async def _wake_the_sleepers(self) -> None:
-        """No faster than they can be drawn."""
+        """No faster than they can be drawn, and not at the expense of presses."""
         while True:
             for _ in range(WAKES_AT_ONCE):
                 game_id, keeper = self._asleep.popitem()
@@ -144,6 +144,11 @@ class Display:
                     keeper.wake()
                 if not self._asleep:
                     return
-            await self._scheduler.sleep(WAKES_AT_ONCE / WAKES_PER_SECOND)
-            while self.routes.pace.busy:
-                await self._scheduler.sleep(0.05)
+            while await self._lag_over(WAKE_GAP_SECONDS) > LAG_SECONDS or self.routes.pace.busy:
+                pass
+
+    async def _lag_over(self, seconds: float) -> float:
+        """Sleep, and return by how much the process overslept."""
+        before = self._scheduler.now()
+        await self._scheduler.sleep(seconds)
+        return self._scheduler.now() - before - seconds

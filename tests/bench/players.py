@@ -46,8 +46,13 @@ class BridgeTable:
         """The table, dealt again if the game is over."""
         if (screen := self.discord.screen(self.message_id)).over:
             finished = self.message_id
-            host = int(self.discord.messages[finished]["channel_id"]) * 100
-            self.message_id = (await self._press(host, "Next game")).message_id
+            channel = int(self.discord.messages[finished]["channel_id"])
+            host = channel * 100
+            sent = await shown(self.discord.press(host, finished, screen.button("Next game")))
+            self.message_id = sent.message_id
+            if sent.callback_type == SILENT_DEFER:  # It took so long that the bot posts the lobby.
+                await until(lambda: "Deal" in self.discord.channel(channel)[-1].labels)
+                self.message_id = self.discord.channel(channel)[-1].id
             await self._press(host, "Deal")
             del self.discord.messages[finished]
             screen = self.discord.screen(self.message_id)
