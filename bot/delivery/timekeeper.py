@@ -191,11 +191,13 @@ class Timekeeper:
             self._finish()
 
     async def _draw(self, draw: Draw) -> None:
-        """A wait that nobody has seen is drawn with all its time ahead of it."""
-        table = await self._restart_if_late(await self._tables.get(self.game_id))
+        """A wait counts from when it is shown. A countdown is drawn with all its time ahead."""
+        table = await self._tables.get(self.game_id)
+        if counts_down := timing.shows_countdown(table):
+            table = await self._restart_if_late(table)
         if await draw(table) and self._in_reach(table):
-            if await self._restart_if_late(table) is not table:
-                self.writer.draw_by(0)  # Its countdown has changed.
+            if await self._restart_if_late(table) is not table and counts_down:
+                self.writer.draw_by(0)
             self.seen_wait = table.state.clock.number
 
     async def _restart_if_late(self, table: Table) -> Table:

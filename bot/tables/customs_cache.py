@@ -36,7 +36,7 @@ class CustomsCache:
         known = kept.setdefault(place, Customs(found.settings))
         self._people += sum(user_id not in known.tonight for user_id in users)
         known.preferences.update(found.preferences)
-        known.tonight.update({user_id: found.tonight.get(user_id, 0) for user_id in users})
+        known.tonight.update(found.tonight)
         return found
 
     def charged(self, table: Table, user_id: int, tonight: int) -> None:

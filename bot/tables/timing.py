@@ -87,6 +87,10 @@ def on_the_clock(table: Table) -> bool:
     return bool(table.rules.time_limit(table.game)) and table.active.controller != "bot"
 
 
+def shows_countdown(table: Table) -> bool:
+    return bool(table.game and table.live and (table.state.clock.paused or on_the_clock(table)))
+
+
 def began(table: Table) -> float:
     clock = table.state.clock
     return clock.paused_at or clock.deadline - clock.seconds

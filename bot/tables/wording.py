@@ -68,7 +68,7 @@ async def look_up(db: Database, address: Address, user_ids: Sequence[int], now: 
     return Customs(
         await places.settings(db, address.place),
         await people.preferences(db, user_ids),
-        await penalties.tonight(db, address.place, user_ids, now),
+        dict.fromkeys(user_ids, 0) | await penalties.tonight(db, address.place, user_ids, now),
     )
 
 

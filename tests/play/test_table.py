@@ -3,6 +3,7 @@
 import pytest
 import simcord
 
+from bot.storage.database import StorageError
 from bot.ui.layouts import diamond, line
 from tests.decks import VARIANTS
 
@@ -128,6 +129,26 @@ async def test_the_line_picture_follows_the_game(party, scenes):
     assert (scenes[-1].to_go, scenes[-1].added, scenes[-1].drawn) == (2, 0, None)
     await party.finish()
     assert scenes[-1].ending == "crossed"
+
+
+async def test_a_picture_is_drawn_once_and_shown_only_if_its_move_is_saved(
+    party, scenes, monkeypatch, logged_errors
+):
+    before = await party.deal(party.ana, party.ben, cards="nK")
+
+    async def failing_sync(statements, meanwhile):
+        meanwhile()
+        raise StorageError("disk I/O error")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(type(party.db), "write", staticmethod(failing_sync))
+        assert "Sorry" in await party.press(party.ben, "Flip") and logged_errors.pop()
+    await party.wait(6)
+    assert party.table.text == before.text
+    scenes.clear()
+    party.env.bot.app.tables.customs.clear()
+    await party.move("Flip", "Flip")
+    assert [scene.to_go for scene in scenes] == [9, 11]
 
 
 async def test_the_duel_picture_follows_the_game(party, scenes):

@@ -77,6 +77,19 @@ async def test_a_kill_just_after_a_post_leaves_the_new_copy_live_and_retires_the
     await until(lambda: ["Time's up" in copy for copy in live_copies(discord, 3)] == [True])
 
 
+async def test_a_slow_opening_and_another_command_make_one_table(stage):
+    discord = stage.discord
+    await stage.bot()
+    discord.faults.append(slow := Fault(CALLBACK, held=0.5))
+    opening = await discord.command(1, 1, "start", variant="solo")
+    await until(lambda: not slow.times)
+    await stage.command(2, 1, "rules")
+    await until(opening.answered.is_set)
+    await stage.command(1, 1, "stop")
+    await stage.shows(opening.message_id, "Stopped")
+    assert len(discord.channel(1)) == 1
+
+
 async def test_a_kill_between_a_move_and_its_answer_leaves_a_token_to_draw_with(stage):
     discord = stage.discord
     bot = await stage.bot()
