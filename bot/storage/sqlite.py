@@ -5,7 +5,9 @@ import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,6 +56,8 @@ class _Writer:
     async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
         if self._closed:
             raise StorageError("the database is closed")
+        # The thread hands it back to the loop, and would lose the caller's context.
+        meanwhile = partial(copy_context().run, meanwhile) if meanwhile else None
         transaction = _Transaction(list(statements), self._loop.create_future(), meanwhile)
         self._waiting.append(transaction)
         if not self._busy:

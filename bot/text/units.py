@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from bot.text.language import ENGLISH, Language
 
@@ -40,7 +39,6 @@ def parse_unit(typed: str, say: Language = ENGLISH) -> str | None:
     return f"{word}s" if word.lower() in _USUAL_SINGULARS else word
 
 
-@lru_cache(maxsize=1024)
 def counted(say: Language, number: int, unit: str) -> str:
     """Such as "1 sip". A server's own unit stays as it was typed."""
     if unit == SIPS:

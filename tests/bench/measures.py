@@ -197,12 +197,16 @@ async def commits():
     """200,000 moves on 20 busy text tables"""
     async with contender("bridge") as bot:
         await bot.open_tables(20)
-        await flat_out(bot, 200_000)  # It stops at the first press that is apologised for.
+        await flat_out(bot, 20_000)  # It stops at the first press that is apologised for.
+        before = bot.megabytes()
+        await flat_out(bot, 180_000)
+        growth = bot.megabytes() - before
         failures = sum(bot.process.log.count(level) for level in ("WARNING", "ERROR"))
         [(stored,)] = await query(
             bot.folder, "SELECT SUM(json_extract(state, '$.moves')) FROM games"
         )
     report("moves stored", str(stored), "200000", stored == 200_000)
+    report("memory growth after the first 20,000", f"{growth:.1f} MB")
     report("warnings and errors logged", str(failures), "0", failures == 0)
 
 

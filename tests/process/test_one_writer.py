@@ -3,9 +3,11 @@
 import asyncio
 import re
 import signal
+from itertools import starmap
 
 import pytest
 
+from tests.decks import VARIANTS
 from tests.process.guessers import CARDS, EVERYONE, guessing_crowd
 from tests.process.stored import moves
 from tests.standin.process import until
@@ -31,6 +33,36 @@ async def moved_down(stage, old, channel=1):
     await stage.shows(new.id, "Time's up")
     assert [screen.id for screen in live_copies(stage.discord, channel)] == [new.id]
     return new
+
+
+async def losing_the_first_answers(stage, how):
+    """To the bot's own post in channel 1, and to a follow-up in the private chat 2."""
+    discord = stage.discord
+    await stage.bot()
+    discord.declare(2, "group_dm")
+    discord.faults += [
+        Fault("POST /channels/1/messages", **LOST[how]),
+        Fault("POST /webhooks/*", **LOST[how]),
+    ]
+    return discord
+
+
+async def test_every_variant_plays_to_its_end(stage):
+    discord = stage.discord
+    await stage.bot()
+
+    async def play(channel, variant):
+        short = {"crossings": 1} if variant.duel else {"length": 3}
+        table = await stage.command(channel, channel, "start", variant=variant.key, **short)
+        for user, label in [] if variant.solo else [(channel + 10, "Join"), (channel, "Deal")]:
+            await discord.press(user, table.id, table.button(label))
+            table = await stage.changed(table)
+        while not table.over:
+            await stage.flip(table)
+            table = await stage.changed(table)
+        assert "🏆" in table.headline and len(discord.channel(channel)) == 1
+
+    await asyncio.gather(*starmap(play, enumerate(VARIANTS.values(), 1)))
 
 
 async def test_a_table_moves_down_while_a_press_on_the_old_copy_waits_to_edit(stage):
@@ -105,13 +137,7 @@ async def test_a_kill_between_a_move_and_its_answer_leaves_a_token_to_draw_with(
 
 @pytest.mark.parametrize("how", LOST)
 async def test_a_post_whose_answer_is_lost_makes_one_table(stage, how):
-    discord = stage.discord
-    await stage.bot()
-    discord.declare(2, "group_dm")
-    discord.faults += [
-        Fault("POST /channels/1/messages", **LOST[how]),
-        Fault("POST /webhooks/*", **LOST[how]),
-    ]
+    discord = await losing_the_first_answers(stage, how)
     for channel in (1, 2):
         await discord.delete_message((await stage.deal(channel)).id)
         await stage.command(1, channel, "rules")
@@ -130,13 +156,7 @@ async def test_a_post_whose_answer_is_lost_makes_one_table(stage, how):
 
 @pytest.mark.parametrize("how", LOST)
 async def test_a_reminder_whose_answer_is_lost_pings_once_and_is_deleted(stage, how):
-    discord = stage.discord
-    await stage.bot()
-    discord.declare(2, "group_dm")
-    discord.faults += [
-        Fault("POST /channels/1/messages", **LOST[how]),
-        Fault("POST /webhooks/*", **LOST[how]),
-    ]
+    discord = await losing_the_first_answers(stage, how)
     tables = [await stage.deal(channel, timer=5) for channel in (1, 2)]
     await until(lambda: discord.pinged(1))
     [first] = reminders(discord)
