@@ -11,11 +11,11 @@ from typing import get_args
 from bot.storage.stats import Period, Ranking
 from tests.bench import seeding
 from tests.bench.clocks import SECONDS, Onlooker
+from tests.bench.commits import play_moves
 from tests.bench.players import contender, shown
 from tests.postgres import scratch_database
 from tests.process.conftest import Stage
 from tests.process.guessers import EVERYONE, guessing_crowd
-from tests.process.stored import query
 
 # A pause between single presses, so that each finds its bot at rest.
 REST_SECONDS = 0.004
@@ -194,20 +194,10 @@ async def endurance():
 
 
 async def commits():
-    """200,000 moves on 20 busy text tables"""
-    async with contender("bridge") as bot:
-        await bot.open_tables(20)
-        await flat_out(bot, 20_000)  # It stops at the first press that is apologised for.
-        before = bot.megabytes()
-        await flat_out(bot, 180_000)
-        growth = bot.megabytes() - before
-        failures = sum(bot.process.log.count(level) for level in ("WARNING", "ERROR"))
-        [(stored,)] = await query(
-            bot.folder, "SELECT SUM(json_extract(state, '$.moves')) FROM games"
-        )
+    """200,000 moves on 20 busy tables, without Discord"""
+    stored, failures = await play_moves(200_000, at_once=20)
     report("moves stored", str(stored), "200000", stored == 200_000)
-    report("memory growth after the first 20,000", f"{growth:.1f} MB")
-    report("warnings and errors logged", str(failures), "0", failures == 0)
+    report("failures", str(len(failures)), "0", not failures)
 
 
 async def guesses():
