@@ -23,7 +23,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.bench
-	$(BIN)/python -m tests.bench $(ARGS)
+	$(BIN)/python -m scripts.bench $(ARGS)
 
 language: $(VENV)/.run
 	$(BIN)/python -m bot.tools.catalogue $(CODE)

@@ -1,5 +1,7 @@
 import logging
 import os
+import re
+import signal
 import sys
 
 import pytest
@@ -7,8 +9,10 @@ from hypothesis import HealthCheck, settings
 
 import cogs
 from bot.config import Config
-from tests.party import open_party
-from tests.postgres import scratch_database
+from tests.support.party import open_party
+from tests.support.postgres import scratch_database
+from tests.support.stage import Stage
+from tests.support.standin.server import Discord
 
 settings.register_profile(
     "seeded",
@@ -75,3 +79,17 @@ def config(request, tmp_path):
     """Runs a test once on each kind of database."""
     url = request.getfixturevalue("postgres_url") if request.param == "postgres" else None
     return Config(database_path=tmp_path / "bridge.db", database_url=url)
+
+
+@pytest.fixture
+async def stage(tmp_path):
+    async with Discord() as discord:
+        stage = Stage(discord, tmp_path)
+        yield stage
+        for process in stage.processes:
+            await process.stop(signal.SIGKILL)
+    for process in stage.processes:
+        # The only tracebacks allowed are those logged with an apology, and no token ever is.
+        assert process.log.count("ERROR") == getattr(process, "expected_errors", 0), process.log
+        assert "ERROR" in process.log or "Traceback" not in process.log, process.log
+        assert "stand.in.token" not in process.log and not re.search(r"secret\d", process.log)

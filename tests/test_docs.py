@@ -7,7 +7,7 @@ from bot.cli import parser
 from bot.cog import bridge_command, discover
 from bot.config import NAMES, Config
 from bot.rules.variant import RANGES
-from tests.decks import VARIANTS
+from tests.support.decks import VARIANTS
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,7 +10,7 @@ from bot.cli import main
 from bot.cog import discover, layouts_of
 from bot.errors import SetupError
 from bot.rules.deck import Deck
-from tests.decks import seed, spell
+from tests.support.decks import seed, spell
 
 HERE = Path(__file__).parent
 

@@ -7,7 +7,7 @@ import pytest
 from bot.tables import turns
 from bot.tables.access import MAX_NAMES
 from bot.tables.table import User
-from tests.decks import VARIANTS
+from tests.support.decks import VARIANTS
 
 
 async def king(party, host, player):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.decks import VARIANTS
+from tests.support.decks import VARIANTS
 
 
 async def test_a_latecomer_takes_the_last_seat(party):

@@ -18,9 +18,9 @@ from bot.tables.public import public
 from bot.text.language import ENGLISH
 from bot.ui import game_log
 from bot.ui.recap import recap
-from tests.crowd import USERS, crowded_table, play_one_move
-from tests.decks import VARIANTS, all_cards, seed
-from tests.tabletop import as_screen
+from tests.support.crowd import USERS, crowded_table, play_one_move
+from tests.support.decks import VARIANTS, all_cards, seed
+from tests.support.tabletop import as_screen
 
 CHOICES = {
     "double_down": (None, True),

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from tests.decks import VARIANTS, seed_dealing
 from tests.play.test_your_way import tables_holding
+from tests.support.decks import VARIANTS, seed_dealing
 
 
 async def add_guest(party, sponsor, name, points=False, on=None):

@@ -6,10 +6,10 @@ from bot.rules.house_rules import Options
 from bot.tables import lobby, seating, waiting
 from bot.tables.moves import MAX_MOVES, MOVES_UNTIL_NO_JOINING
 from bot.tables.table import User
-from tests.decks import VARIANTS, seed
-from tests.marathon import store_marathon
-from tests.party import open_party
-from tests.tabletop import Tabletop
+from tests.support.decks import VARIANTS, seed
+from tests.support.marathon import store_marathon
+from tests.support.party import open_party
+from tests.support.tabletop import Tabletop
 
 
 async def bring_to_the_table(party, moves):

@@ -9,7 +9,7 @@ import pytest
 
 from bot.rules.line import LineRules
 from bot.storage.database import StorageError
-from tests.mishaps import cut_off, live_games, move_to_a_thread, move_where_the_bot_lacks
+from tests.support.mishaps import cut_off, live_games, move_to_a_thread, move_where_the_bot_lacks
 
 FULL = "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
 EDIT = ("PATCH", "*/messages/*")

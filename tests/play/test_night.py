@@ -11,9 +11,9 @@ from bot.storage import open_database
 from bot.tables import extra_seats, guessing, lobby, seating, timing, turns, waiting
 from bot.tables.night import read_night
 from bot.tables.table import User
-from tests.decks import VARIANTS, seed
 from tests.play.test_stats import win
-from tests.tabletop import Tabletop
+from tests.support.decks import VARIANTS, seed
+from tests.support.tabletop import Tabletop
 
 HOUR = 3600
 

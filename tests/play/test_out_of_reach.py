@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mishaps import cut_off, live_games, move_to_a_thread
+from tests.support.mishaps import cut_off, live_games, move_to_a_thread
 
 
 def tell_the_bot(party, event, *args):

@@ -1,4 +1,4 @@
-from tests.decks import seed_dealing
+from tests.support.decks import seed_dealing
 
 
 async def win(party, winner, *others):

@@ -5,7 +5,7 @@ import simcord
 
 from bot.storage.database import StorageError
 from bot.ui.layouts import diamond, line
-from tests.decks import VARIANTS
+from tests.support.decks import VARIANTS
 
 GAMBLE, DUEL = {"length": 3, "double_down": True}, {"variant": "diamond"}
 ACROSS = "Flip Left Left Left Flip"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mishaps import cut_off, edits, live_games, move_where_the_bot_lacks
+from tests.support.mishaps import cut_off, edits, live_games, move_where_the_bot_lacks
 
 TOKEN_SECONDS = 900
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.decks import VARIANTS, seed_dealing
+from tests.support.decks import VARIANTS, seed_dealing
 
 
 @pytest.mark.parametrize("key", VARIANTS)

@@ -4,7 +4,7 @@ import pytest
 
 from bot.text.language import ENGLISH
 from bot.text.units import counted, parse_unit
-from tests.decks import VARIANTS
+from tests.support.decks import VARIANTS
 
 
 async def quick_game(party, *players):

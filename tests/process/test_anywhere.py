@@ -3,8 +3,8 @@
 import asyncio
 import signal
 
-from tests.process.stored import query
-from tests.standin.process import until
+from tests.support.standin.process import until
+from tests.support.stored import query
 
 WITHOUT_THE_BOT = ("private_thread", "dm", "group_dm", "server_without_app", "server_without_bot")
 INSTALLER, FRIEND = 1, 2

@@ -13,9 +13,9 @@ from bot.config import Config
 from bot.delivery.renderer import Renderer
 from bot.tables import saving
 from bot.tables.service import Tables
-from tests.decks import VARIANTS
-from tests.standin.server import Fault
-from tests.tabletop import LAYOUTS, as_screen
+from tests.support.decks import VARIANTS
+from tests.support.standin.server import Fault
+from tests.support.tabletop import LAYOUTS, as_screen
 
 CHANNELS = dict(enumerate(VARIANTS, 1))
 # Only tokens can draw there. A follow-up whose answer is lost cannot be found, so nobody there

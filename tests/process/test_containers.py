@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from bot.paths import is_mount_point
-from tests.process.stored import moves
-from tests.process.terminal import BOT, typed
+from tests.support.stored import moves
+from tests.support.terminal import BOT, typed
 
 
 def require(*command):

@@ -5,7 +5,7 @@ import signal
 import time
 
 from bot.storage import open_database, stats
-from tests.process.stored import query
+from tests.support.stored import query
 
 DAY = 24 * 3600
 REMOVED = 77 << 22

@@ -10,9 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.process.stored import moves, query
-from tests.standin.process import until
-from tests.standin.server import Fault
+from tests.support.standin.process import until
+from tests.support.standin.server import Fault
+from tests.support.stored import moves, query
 
 CALLBACK = "POST /interactions/*"
 

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 import asyncpg
 
-from tests.process.stored import moves, query
-from tests.process.terminal import typed
-from tests.standin.process import until
-from tests.storage.pgbouncer import pgbouncer
+from tests.support.pgbouncer import pgbouncer
+from tests.support.standin.process import until
+from tests.support.stored import moves, query
+from tests.support.terminal import typed
 
 SHARD_0, SHARD_1 = 2 << 22, 3 << 22
 

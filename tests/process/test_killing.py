@@ -10,8 +10,8 @@ import msgspec
 
 from bot.rules.house_rules import Options
 from bot.tables.state import Entry
-from tests.decks import VARIANTS, sips
-from tests.process.stored import query
+from tests.support.decks import VARIANTS, sips
+from tests.support.stored import query
 
 CHANNELS = range(1, 7)
 USERS = range(1, 7)

@@ -4,10 +4,10 @@ import asyncio
 import re
 import time
 
-from tests.marathon import store_marathon
-from tests.process.stored import moves
-from tests.standin.process import until
-from tests.standin.server import Fault
+from tests.support.marathon import store_marathon
+from tests.support.standin.process import until
+from tests.support.standin.server import Fault
+from tests.support.stored import moves
 
 # Longer than any test waits, so that whatever it holds up never happens.
 DELAYED_SECONDS = 600

@@ -13,8 +13,8 @@ from types import SimpleNamespace
 import pytest
 from aiohttp import web
 
-from tests.process.terminal import typed
-from tests.standin.process import until
+from tests.support.standin.process import until
+from tests.support.terminal import typed
 
 OVER_TLS = """
 import sys, discord, yarl

@@ -7,11 +7,11 @@ from itertools import starmap
 
 import pytest
 
-from tests.decks import VARIANTS
-from tests.process.guessers import CARDS, EVERYONE, guessing_crowd
-from tests.process.stored import moves
-from tests.standin.process import until
-from tests.standin.server import Fault
+from tests.support.decks import VARIANTS
+from tests.support.guessers import CARDS, EVERYONE, guessing_crowd
+from tests.support.standin.process import until
+from tests.support.standin.server import Fault
+from tests.support.stored import moves
 
 CALLBACK = "POST /interactions/*"
 NEVER = 600

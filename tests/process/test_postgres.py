@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import asyncpg
 
-from tests.standin.process import until
-from tests.storage.proxy import Proxy
+from tests.support.postgres_proxy import Proxy
+from tests.support.standin.process import until
 
 
 async def test_a_connection_that_goes_silent_costs_one_press(stage, postgres_url):

@@ -5,11 +5,11 @@ from collections import defaultdict
 
 import pytest
 
-from tests.process.terminal import typed
-from tests.standin import payloads, server
-from tests.standin.payloads import GUILD_ID
-from tests.standin.process import until
-from tests.standin.rest import Rest
+from tests.support.standin import payloads, server
+from tests.support.standin.payloads import GUILD_ID
+from tests.support.standin.process import until
+from tests.support.standin.rest import Rest
+from tests.support.terminal import typed
 
 DEV = {"DEV_GUILD_ID": str(GUILD_ID)}
 

@@ -11,9 +11,9 @@ from urllib.parse import parse_qs, urlsplit
 import discord
 import pytest
 
-from tests.standin.payloads import TOKEN
-from tests.standin.process import SITE, Process, environment, until
-from tests.standin.server import Fault
+from tests.support.standin.payloads import TOKEN
+from tests.support.standin.process import SITE, Process, environment, until
+from tests.support.standin.server import Fault
 
 
 async def refusal(stage, **settings):

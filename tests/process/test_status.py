@@ -10,9 +10,9 @@ import pytest
 from aiohttp import web
 
 from bot import __version__
-from tests.process.terminal import status_once, typed
-from tests.standin import payloads
-from tests.standin.process import until
+from tests.support.standin import payloads
+from tests.support.standin.process import until
+from tests.support.terminal import status_once, typed
 
 
 @pytest.fixture

@@ -7,9 +7,8 @@ import sys
 import pytest
 
 from bot.storage.database import migrations
-from tests.process.stored import query
-from tests.standin.process import until
-from tests.storage.make_fixture import FIXTURES
+from tests.support.standin.process import until
+from tests.support.stored import FIXTURES, query
 
 TABLES = ("places", "preferences", "games", "players", "moves", "results", "penalties")
 

@@ -7,10 +7,10 @@ import asyncio
 import json
 from pathlib import Path
 
-from tests.process.stored import moves
-from tests.released.surface import surface
-from tests.released.upgrading import upgrade
-from tests.standin.process import until
+from tests.support.standin.process import until
+from tests.support.stored import moves
+from tests.support.surface import surface
+from tests.support.upgrading import upgrade
 
 HERE = Path(__file__).parent
 POSTED = json.loads((HERE / "posted.json").read_bytes())

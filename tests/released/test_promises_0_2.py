@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.surface import surface
-from tests.released.upgrading import upgrade
-from tests.standin.process import until
+from tests.support.standin.process import until
+from tests.support.surface import surface
+from tests.support.upgrading import upgrade
 
 RELEASE = Path(__file__).with_name("0.2.0")
 POSTED = json.loads((RELEASE / "posted.json").read_bytes())

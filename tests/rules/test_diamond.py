@@ -5,7 +5,7 @@ from bot.rules.cards import ALL_CARDS
 from bot.rules.diamond import DiamondRules
 from bot.rules.events import Cut, Ended, Move
 from bot.rules.refusals import Refused
-from tests.decks import VARIANTS, all_cards, play, sips, stack
+from tests.support.decks import VARIANTS, all_cards, play, sips, stack
 
 DUEL = DiamondRules()
 ROYAL = VARIANTS["royal_decree"].rules()

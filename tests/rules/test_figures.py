@@ -11,7 +11,7 @@ from bot.rules.cards import weight
 from bot.rules.diamond import DiamondRules
 from bot.rules.events import Crossed, Flipped
 from bot.rules.line import LineRules
-from tests.decks import play, seed
+from tests.support.decks import play, seed
 
 
 def assert_mean(samples, expected):

@@ -5,7 +5,7 @@ from bot.rules.cards import ALL_CARDS, NUMBERS, weight
 from bot.rules.events import Ended, Hit, Joined, Move, TimedOut
 from bot.rules.line import LineRules
 from bot.rules.refusals import CallFirst, GameOver, NotYourTurn, Refused
-from tests.decks import play, sips, stack
+from tests.support.decks import play, sips, stack
 
 CLASSIC = LineRules()
 SHORT = LineRules(length=3)

@@ -13,7 +13,7 @@ from bot.rules.diamond import DiamondRules
 from bot.rules.events import Flipped, Move, MoveKind
 from bot.rules.line import LineRules
 from bot.rules.refusals import Refused
-from tests.decks import all_cards, face_down, seed, sips
+from tests.support.decks import all_cards, face_down, seed, sips
 
 any_rules = st.builds(
     LineRules,

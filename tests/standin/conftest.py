@@ -5,8 +5,8 @@ import discord as dpy
 import pytest
 import yarl
 
-from tests.standin.payloads import APP_ID, TOKEN
-from tests.standin.server import Discord
+from tests.support.standin.payloads import APP_ID, TOKEN
+from tests.support.standin.server import Discord
 
 
 class Http:

@@ -8,9 +8,9 @@ import sys
 import discord as dpy
 import pytest
 
-from tests.standin.payloads import GUILD_ID
-from tests.standin.process import Process, until
-from tests.standin.server import User
+from tests.support.standin.payloads import GUILD_ID
+from tests.support.standin.process import Process, until
+from tests.support.standin.server import User
 
 
 @pytest.mark.parametrize(

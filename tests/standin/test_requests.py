@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.standin.payloads import APP_ID, EPHEMERAL
-from tests.standin.server import Fault
+from tests.support.standin.payloads import APP_ID, EPHEMERAL
+from tests.support.standin.server import Fault
 
 UNKNOWN_MESSAGE = (404, 10008)
 

@@ -16,8 +16,8 @@ from bot.errors import SetupError
 from bot.storage import backups, database, open_database
 from bot.storage.backups import Backups
 from bot.upkeep import daily_backup
-from tests.standin.process import until
-from tests.storage.make_fixture import FIXTURES
+from tests.support.standin.process import until
+from tests.support.stored import FIXTURES
 
 DAY = 24 * 3600
 DATABASE = Path("bridge.db")

@@ -15,8 +15,8 @@ from bot.storage import open_database, penalties, stats
 from bot.storage.places import Place
 from bot.tables import lobby, seating, timing, turns, waiting
 from bot.tables.table import User
-from tests.decks import VARIANTS, seed
-from tests.tabletop import Tabletop
+from tests.support.decks import VARIANTS, seed
+from tests.support.tabletop import Tabletop
 
 USERS = [User(n, f"user{n}", moderator=True) for n in range(1, 8)]
 NOW, HOUR = 10_000_000.0, 3600

@@ -8,7 +8,7 @@ import pytest
 from bot.errors import SetupError
 from bot.storage import postgres_url as urls
 from bot.storage.postgres import open_postgres
-from tests.storage.pgbouncer import pgbouncer
+from tests.support.pgbouncer import pgbouncer
 
 PREPARED = "SELECT COUNT(*) FROM pg_prepared_statements"
 

@@ -11,7 +11,7 @@ from bot.errors import SetupError
 from bot.storage import database, postgres_pool
 from bot.storage.database import Conflict, StorageError
 from bot.storage.postgres import open_postgres
-from tests.storage.proxy import Proxy
+from tests.support.postgres_proxy import Proxy
 
 HANG_SECONDS = 20
 COUNTER = [

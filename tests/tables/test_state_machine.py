@@ -20,8 +20,8 @@ from bot.storage.sqlite import open_sqlite
 from bot.tables import extra_seats, guessing, lobby, saving, seating, timing, turns, waiting
 from bot.tables.table import User
 from bot.tables.wording import Customs
-from tests.decks import VARIANTS, seed, sips
-from tests.tabletop import Tabletop, as_screen
+from tests.support.decks import VARIANTS, seed, sips
+from tests.support.tabletop import Tabletop, as_screen
 
 USERS = [User(number, f"user{number}") for number in range(1, 21)]
 users = st.sampled_from(USERS[:5])

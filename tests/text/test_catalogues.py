@@ -19,10 +19,10 @@ from bot.tables import lobby
 from bot.text import catalogues
 from bot.tools.catalogue import template
 from bot.ui.lobby import guest_form
-from tests.crowd import USERS, crowded_table, play_one_move
-from tests.decks import VARIANTS, seed
-from tests.tabletop import as_screen
-from tests.tour import tour
+from tests.support.crowd import USERS, crowded_table, play_one_move
+from tests.support.decks import VARIANTS, seed
+from tests.support.tabletop import as_screen
+from tests.support.tour import tour
 
 CODES = catalogues.codes()
 TRANSLATED = pytest.mark.parametrize("code", CODES[1:])

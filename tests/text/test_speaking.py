@@ -11,7 +11,7 @@ from simcord import interactions
 from bot.text import catalogues
 from bot.text.units import POINTS, counted, parse_unit
 from bot.tools import catalogue as tool
-from tests.tour import Guide, actions, tour
+from tests.support.tour import Guide, actions, tour
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 TO_GREEK = str.maketrans(LATIN + LATIN.upper(), "αβψδεφγηιξκλμνοπϙρστυωϝχθζ" * 2)

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.cli import main
-from tests.browser import CHROMIUM, open_demo, running_demo
+from tests.support.browser import CHROMIUM, open_demo, running_demo
 
 in_a_browser = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on the PATH")
 

@@ -11,9 +11,8 @@ from bot.rules.cards import ALL_CARDS, weight
 from bot.ui.pictures import bridge, cache, cards, diamond, hero, jpeg, line, podium
 from bot.ui.pictures.diamond import DiamondScene
 from bot.ui.pictures.line import LineScene
-from tests import gallery
-from tests.ui import reading
-from tests.ui.reading import grey_difference, is_blue, is_gold, is_white, opened, patch, share
+from tests.support import reading, scenes
+from tests.support.reading import grey_difference, is_blue, is_gold, is_white, opened, patch, share
 
 PLAINLY = 20  # A grey difference that nobody could miss.
 
@@ -262,12 +261,12 @@ def test_any_scene_is_a_small_jpeg_of_one_size_and_memory_stays_bounded():
     random = Random(1)
     for to_go in range(53):
         scene = replace(
-            random.choice(gallery.LINES), to_go=to_go, turned=tuple(random.sample(ALL_CARDS, 5))
+            random.choice(scenes.LINES), to_go=to_go, turned=tuple(random.sample(ALL_CARDS, 5))
         )
         check_file(line.draw(scene), line.SIZE)
-    for scene in gallery.DUELS:
+    for scene in scenes.DUELS:
         check_file(diamond.draw(scene), diamond.SIZE)
-    for wins in gallery.PODIUMS:
+    for wins in scenes.PODIUMS:
         check_file(podium.draw(wins), podium.SIZE)
     assert cache.bytes_kept() < 15_000_000
 
@@ -284,4 +283,4 @@ def test_even_noise_is_encoded_under_the_limit():
 
 
 def test_drawing_leaves_no_trace_on_the_next_picture():
-    assert gallery.pictures() == gallery.pictures()
+    assert scenes.pictures() == scenes.pictures()

@@ -1,0 +1,1 @@
+"""For working on the bot: the benchmark, pictures of its screens, and new fixtures."""

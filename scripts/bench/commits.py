@@ -1,0 +1,53 @@
+"""Moves through the lock, the rules and the commit, with no Discord to slow them."""
+
+import asyncio
+import time
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.config import Config
+from bot.rules.house_rules import Options
+from bot.storage import open_database
+from bot.storage.database import StorageError
+from bot.storage.places import Address, Place
+from bot.tables import lobby, seating, turns
+from bot.tables.service import Tables
+from bot.tables.table import User
+from tests.support.decks import VARIANTS, seed
+
+
+async def play_moves(total, at_once):
+    """Returns how many moves are in the database, and the failures."""
+    ids, left, failures = count(1), iter(range(total)), []
+
+    async def deal(tables, channel):
+        now, host, game_id = time.time(), User(channel, "host"), next(ids)
+        game = {"variant": VARIANTS["classic"], "options": Options(length=20)}
+        address = Address(Place(channel), channel)
+        table = lobby.new_table(now, game_id=game_id, address=address, host=host, **game)
+        await tables.open(seating.join(table, now, User(channel + 1000, "guest")), joined=True)
+        return await tables.apply(
+            game_id, None, lambda t, now: lobby.deal(t, now, host, seed(game_id))
+        )
+
+    def flip(table, now):
+        return turns.play(table, now, User(table.active.user_id, ""), "flip")
+
+    async def play(tables, channel):
+        table = None
+        for _ in left:
+            try:
+                if not (table and table.live):
+                    table = (await deal(tables, channel)).table
+                table = (await tables.apply(table.id, next(ids), flip)).table
+            except StorageError as error:
+                failures.append(error)
+
+    with TemporaryDirectory(prefix=".bench-", dir=".") as folder:
+        config = Config(database_path=Path(folder, "bridge.db"))
+        async with open_database(config) as db:
+            tables = Tables(config, db, VARIANTS, time.time)
+            await asyncio.gather(*(play(tables, channel) for channel in range(1, at_once + 1)))
+            [(stored,)] = await db.scan("SELECT SUM(json_extract(state, '$.moves')) FROM games")
+    return stored, failures

@@ -1,0 +1,37 @@
+"""`python -m scripts.make_fixture` saves a database of the current schema version.
+
+Run it once for each new version. Never replace a fixture whose version has been released.
+"""
+
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.config import Config
+from bot.storage import backups
+from bot.storage.database import migrations
+from tests.support.decks import VARIANTS
+from tests.support.party import open_party
+from tests.support.stored import FIXTURES
+
+
+async def main():
+    with TemporaryDirectory() as folder:
+        config = Config(database_path=Path(folder, "bridge.db"))
+        async with open_party(config) as party:
+            await party.command(party.admin, "settings", unit="push-ups", idle=120)
+            await party.command(party.ben, "me", dry=True)
+            for cards in ("Qnnnn", "nnn", "Knnnnn"):
+                await party.deal(party.ana, party.ben, length=3, cards=cards)
+                await party.finish()
+            for key, variant in VARIANTS.items():
+                party.channel = party.guild.create_text_channel(key)
+                players = [party.ana, party.ben, party.cy][: 1 if variant.solo else 3]
+                await party.deal(*players, variant=key, cards="nQQ")
+                for _ in range(2):
+                    await party.send_id(party.active, party.table.next_move, party.table)
+        backups.copy(config.database_path, FIXTURES / f"schema-{len(migrations())}.sqlite")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

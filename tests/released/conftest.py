@@ -1,1 +1,0 @@
-from tests.process.conftest import stage  # noqa: F401

@@ -1,0 +1,54 @@
+"""The fullest table there can be: the longest ids, names and totals, guests, bots and guesses."""
+
+from contextlib import suppress
+
+from bot.rules.refusals import Refused
+from bot.storage.people import Preferences
+from bot.storage.places import Settings
+from bot.tables import extra_seats, guessing, seating, timing, turns, waiting
+from bot.tables.table import User
+from bot.tables.wording import Customs
+from tests.support.tabletop import Tabletop
+
+USERS = [User(9 * 10**18 + n, "🎴" * 32 if n % 2 else "*_" * 16) for n in range(40)]
+
+
+def crowded_table(variant, options):
+    top = Tabletop(variant, options, USERS[0], game_id=2**63 - 1, place=2**63 - 1)
+    top.customs = Customs(
+        Settings(unit="w" * 16),
+        {user.id: Preferences(limit=999) for user in USERS},
+        {user.id: 998 for user in USERS},
+    )
+    if not variant.solo:
+        top.do(extra_seats.add_guest, USERS[0], "🎴" * 20)
+        top.do(extra_seats.add_guest, USERS[0], "_" * 20, True)
+        for _ in extra_seats.BOT_NAMES:
+            top.do(extra_seats.add_bot, USERS[0])
+    for user in USERS[1 : 1 + variant.room - len(top.table.present)]:
+        top.do(seating.join, user)
+    return top
+
+
+def play_one_move(top, random):
+    """After some guesses, and with a latecomer in place of a player who has taken something."""
+    for user in random.sample(USERS, random.choice([0, 0, 0, 2, 30 * (random.random() < 0.1)])):
+        with suppress(Refused):
+            top.do(guessing.guess, user, random.random() < 0.3)
+    table, seat = top.table, top.table.active
+    if seat.controller == "bot":
+        top.now = timing.due(table)
+        return top.do(waiting.time_up)
+    top.now += 2
+    move, player = random.choice(table.rules.choices(table.game)), User(seat.user_id, "")
+    table = top.do(turns.press, player, table.game.step, move.kind, move.pick)
+    swap = table.live and len(table.game.present) > 2 and table.game.tallies[move.seat].sips
+    if (
+        swap
+        and seat.person_id not in (None, USERS[0].id)
+        and len(table.game.tallies) < seating.MAX_SEATS
+    ):
+        unseated = (u for u in USERS if not table.find(u.id) or table.find(u.id).number is None)
+        top.do(seating.leave, player)
+        top.do(seating.join, next(unseated))
+    return top.table

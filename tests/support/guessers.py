@@ -1,0 +1,32 @@
+"""A full table where everyone guesses, on a slow line with a limit on edits."""
+
+import asyncio
+import re
+
+from tests.support.standin.process import until
+
+EVERYONE, CARDS = range(1, 21), 8
+
+
+async def guessing_crowd(discord, table, seconds):
+    """The guesses on each card are spread over `seconds`. Returns each state that was shown."""
+    seen, presses = [], []
+
+    def note_the_cards(message_id):
+        state = re.search(r"👉.*\n.*", discord.screen(message_id).text)[0]
+        if state not in seen[-1:]:
+            seen.append(state)
+
+    discord.latency, discord.rate_limits, discord.limits.on_token_edits = 0.15, True, True
+    discord.uploads, discord.watcher = 0, note_the_cards
+    note_the_cards(table.id)
+    for card in range(1, CARDS + 1):
+        for user in set(EVERYONE) - {table.active}:
+            presses.append(await discord.press(user, table.id, table.button("Guess safe")))
+            await asyncio.sleep(seconds / len(EVERYONE))
+        await until(lambda: all(sent.answered.is_set() for sent in presses))
+        await discord.press(table.active, table.id, table.next_move)
+        await until(lambda card=card: len(seen) > card)
+        table = discord.screen(table.id)
+    assert not any(sent.whispers for sent in presses)
+    return seen

@@ -1,0 +1,104 @@
+"""The stand-in's gateway: identify, heartbeat, dispatch and resume."""
+
+import json
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.support.standin import payloads
+
+GUILD_MESSAGES = 1 << 9
+
+
+@dataclass
+class Session:
+    socket: web.WebSocketResponse
+    shard: list
+    intents: int
+    sequence: int = 0
+    sent: deque = field(default_factory=lambda: deque(maxlen=100))
+
+    def serves(self, guild_id):
+        """What happens outside any server goes to shard 0."""
+        return ((guild_id or 0) >> 22) % self.shard[1] == self.shard[0]
+
+    async def dispatch(self, name, data):
+        self.sequence += 1
+        frame = json.dumps({"op": 0, "t": name, "s": self.sequence, "d": data})
+        self.sent.append((self.sequence, frame))
+        if not self.socket.closed:
+            with suppress(ConnectionError):
+                await self.socket.send_str(frame)
+
+
+class Gateway:
+    def __init__(self):
+        self.guilds = [payloads.GUILD_ID]
+        self.unavailable = set()
+        self.sessions = []
+        self.identified = []
+        self.resumes = 0
+        self.refusing = False
+
+    async def dispatch(self, guild_id, name, data, intent=0):
+        for session in self.sessions:
+            if session.serves(guild_id) and session.intents & intent == intent:
+                await session.dispatch(name, data)
+
+    async def make_unavailable(self, guild_id):
+        self.unavailable.add(guild_id)
+        await self.dispatch(guild_id, "GUILD_DELETE", {"id": str(guild_id), "unavailable": True})
+
+    async def make_available(self, guild_id):
+        self.unavailable.discard(guild_id)
+        await self.dispatch(guild_id, "GUILD_CREATE", payloads.guild(guild_id))
+
+    async def drop(self):
+        for session in self.sessions:
+            await session.socket.close(code=4000)
+
+    async def handle(self, request):
+        if self.refusing:
+            return web.Response(status=503)
+        socket = web.WebSocketResponse(compress=False, timeout=0.2)
+        await socket.prepare(request)
+        with suppress(ConnectionError):
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+            async for frame in socket:
+                sent = json.loads(frame.data)
+                if sent["op"] == 1:
+                    await socket.send_json({"op": 11})
+                elif sent["op"] == 2:
+                    await self._identify(socket, sent["d"], f"ws://{request.host}/gateway")
+                elif sent["op"] == 6:
+                    await self._resume(socket, sent["d"])
+        return socket
+
+    async def _identify(self, socket, data, url):
+        session = Session(socket, data.get("shard", [0, 1]), data.get("intents", 0))
+        guilds = [guild_id for guild_id in self.guilds if session.serves(guild_id)]
+        ready = {
+            "user": payloads.user(payloads.APP_ID),
+            "guilds": [{"id": str(guild_id), "unavailable": True} for guild_id in guilds],
+            "session_id": str(len(self.sessions)),
+            "resume_gateway_url": url,
+            "shard": session.shard,
+            "application": {"id": str(payloads.APP_ID), "flags": 0},
+        }
+        self.sessions.append(session)
+        self.identified.append(data)
+        await session.dispatch("READY", ready)
+        for guild_id in guilds:
+            if guild_id not in self.unavailable:
+                await session.dispatch("GUILD_CREATE", payloads.guild(guild_id))
+
+    async def _resume(self, socket, data):
+        session = self.sessions[int(data["session_id"])]
+        session.socket = socket
+        for sequence, frame in list(session.sent):
+            if sequence > data["seq"]:
+                await socket.send_str(frame)
+        await session.dispatch("RESUMED", {})
+        self.resumes += 1

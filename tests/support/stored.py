@@ -1,0 +1,27 @@
+"""What a bot process has stored, and the databases that earlier ones left."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import asyncpg
+
+FIXTURES = Path(__file__).parents[1] / "storage" / "fixtures"
+
+
+async def query(folder, sql, url=None):
+    if url is None:
+        with closing(sqlite3.connect(folder / "bridge.db")) as connection:
+            return connection.execute(sql).fetchall()
+    connection = await asyncpg.connect(url)
+    try:
+        return [tuple(row) for row in await connection.fetch(sql)]
+    finally:
+        await connection.close()
+
+
+async def moves(folder, url=None):
+    """The kind of every move made, in order."""
+    rows = await query(folder, "SELECT played FROM moves ORDER BY game_id, number", url)
+    return [p["move"]["kind"] for (row,) in rows for p in json.loads(row) if p["move"]]

@@ -1,0 +1,63 @@
+"""A table played through its actions alone, with no Discord, for tests that need many games."""
+
+from bot.cog import discover, layouts_of
+from bot.storage.places import Address, Place
+from bot.tables import history, lobby, saving
+from bot.tables.forecast import Forecast
+from bot.tables.public import public
+from bot.tables.wording import Customs
+from bot.text.language import ENGLISH
+from bot.ui import lobby as lobby_screen
+from bot.ui.ending import end_screen
+from bot.ui.table import game_table
+from tests.support.decks import VARIANTS
+from tests.support.screen import Screen
+
+LAYOUTS = layouts_of(discover())
+
+
+class Tabletop:
+    """Keeps the table, and the statements that would store it."""
+
+    def __init__(self, variant, options, host, *, game_id=1, place=1, channel=None, now=1000.0):
+        self.now, self.customs, self.entries = now, Customs(), []
+        address = Address(Place(place), channel or game_id)
+        self.table = lobby.new_table(
+            now, game_id=game_id, address=address, host=host, variant=variant, options=options
+        )
+        self.statements = list(saving.creation(self.table, now, joined=True))
+
+    def do(self, action, *args):
+        old = self.table
+        if (new := action(old, self.now, *args)) is not old:
+            version = saving.next_version(old, new, self.customs)
+            self.statements += saving.update(old, version, None, self.now)
+            self.table, entries, self.customs = version
+            self.entries += [entry for entry in entries if entry.move or not entry.note]
+        return self.table
+
+    async def save(self, db):
+        statements, self.statements = self.statements, []
+        await db.write(statements)
+
+    def record(self):
+        return history.record(self.table, self.entries)
+
+    def layout(self, say=ENGLISH):
+        return LAYOUTS[self.table.variant.key](self.table.rules, say)
+
+    def message(self, *, pictures=False, say=ENGLISH, night=None):
+        seen, layout = public(self.table, self.customs), self.layout(say)
+        if seen.closed:
+            return lobby_screen.closed_lobby(seen, say)
+        if seen.view is None:
+            return lobby_screen.lobby(seen, layout, VARIANTS, Forecast(3, 12), [])
+        if seen.live:
+            return game_table(seen, seen.view, layout, pictures=pictures)
+        return end_screen(seen, seen.view, layout, night, pictures=pictures)
+
+
+def as_screen(message):
+    screen = Screen(0, message.view.to_components())
+    screen.assert_fits_discord()
+    return screen

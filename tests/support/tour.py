@@ -1,0 +1,122 @@
+"""An evening that passes every kind of screen. It goes by ids, to suit any language."""
+
+from bot.storage import people
+from tests.support.decks import seed_dealing
+
+
+class Guide:
+    def __init__(self, party):
+        self.party = party
+
+    @property
+    def table(self):
+        screens = reversed(self.party.messages)
+        return next(s for s in screens if {"join", "leave", "rematch"} & set(actions(s)))
+
+    async def press(self, who, action, on=None, pick=None):
+        on = on or self.table
+        return await self.party.send_id(who, actions(on)[action], on, pick and [pick])
+
+    async def deal(self, *players, cards, **options):
+        party = self.party
+        party.next_seed = seed_dealing(cards, options.get("variant") in ("diamond", "royal_decree"))
+        await party.command(players[0], "start", **options)
+        for player in players[1:]:
+            await self.press(player, "join")
+        return await self.press(players[0], "deal") if players[1:] else self.table
+
+    async def moves(self, who, *moves):
+        for action in moves:
+            await self.press(who, action)
+        return self.table
+
+
+def actions(screen):
+    ids = (part["custom_id"] for part in screen.parts if part.get("custom_id"))
+    return {custom_id.split(":")[3]: custom_id for custom_id in ids}
+
+
+async def tour(party, language):
+    """Yields each screen's name, someone who can see it, and the screen."""
+    guide, command = Guide(party), party.command
+    ana, ben, cy, dee, admin = party.ana, party.ben, party.cy, party.dee, party.admin
+    for member in party.members.values():
+        await people.update_preferences(party.db, member.id, language=language)
+
+    await command(ana, "start", length=5)
+    for friend in (ben, cy):
+        await guide.press(friend, "join")
+    await command(ana, "join", guest="Sam")
+    await guide.press(ana, "add_bot")
+    yield "lobby", ana, guide.table
+    yield "rules", ana, (page := await guide.press(ana, "help"))
+    yield "rulings", ana, await guide.press(ana, "rulings", page)
+    party.next_seed = seed_dealing("nJJJ")
+    await guide.press(ana, "deal")
+    await guide.moves(dee, "guess_hit")
+    await guide.moves(cy, "guess_safe")
+    await party.wait(2)
+    yield "guesses", ana, guide.table
+    await guide.moves(ben, "flip")
+    yield "guessed", ana, guide.table
+    await guide.moves(ben, "flip")
+    yield "guest", ana, await guide.moves(cy, "flip")
+    yield "more", ana, (panel := await guide.press(ana, "more"))
+    await guide.press(ana, "pause", panel)
+    yield "paused", ana, guide.table
+    yield "outsider", dee, await command(dee, "flip")
+    await command(ana, "stop")
+    yield "stopped", ana, guide.table
+
+    yield "dealt", ana, await guide.deal(ana, ben, cy, cards="QnnnK")
+    await guide.moves(ben, "flip")
+    yield "safe", ana, await guide.moves(cy, "flip", "flip", "flip")
+    yield "hit", ana, await guide.moves(cy, "flip")
+    await party.wait(31)
+    yield "idle", ana, guide.table
+    yield "reminder", ana, party.reminders[0]
+    await command(ana, "stop")
+
+    await guide.deal(ana, ben, cy, cards="nnKrnnn", variant="double_down", length=3)
+    yield "one to go", ana, await guide.moves(ben, "flip", "flip")
+    yield "call", ana, await guide.moves(ben, "flip")
+    yield "gamble", ana, await guide.moves(ben, "red")
+    yield "crossed", ana, (end := await guide.moves(cy, "run"))
+    yield "log", ana, await guide.press(ana, "log", end)
+
+    yield "speed", ana, await guide.deal(ana, ben, cy, cards="nnK", variant="speed")
+    yield "speed safe", ana, await guide.moves(ben, "flip", "flip")
+    yield "speed hit", ana, await guide.moves(ben, "flip")
+    await party.wait(30)
+    yield "time-out", ana, guide.table
+    await command(ana, "stop")
+    await guide.deal(dee, cards="n", variant="solo", restart="redeal", length=20)
+    yield "solo", dee, await guide.moves(dee, "run")
+    yield "give up", dee, await guide.press(dee, "leave")
+    while "run" in actions(guide.table):
+        await guide.moves(dee, "run")
+    yield "bridge wins", dee, guide.table
+
+    await command(cy, "start", variant="royal_decree")
+    for friend in (ben, ana, dee):
+        await guide.press(friend, "join")
+    yield "duel lobby", ana, guide.table
+    await guide.press(ana, "quick")
+    party.next_seed = seed_dealing("nn.n..n.n", True)
+    yield "cut", ana, await guide.press(cy, "deal")
+    yield "duel", ana, await guide.moves(cy, "flip", "left")
+    yield "duel won", ana, (end := await guide.moves(cy, "left", "left", "flip"))
+    yield "recap", ana, await guide.press(ana, "recap", end)
+    await command(admin, "settings", pictures=False)
+    await guide.deal(ana, ben, cards="nnnnK", variant="diamond")
+    yield "duel in text", ana, await guide.moves(ana, "flip", "left", "middle")
+    yield "taken", cy, await command(cy, "start")
+    await command(ana, "stop")
+
+    yield "board", ana, await command(ana, "stats")
+    yield "penalties", ana, await command(ana, "stats", board="sips")
+    yield "card", ana, await command(ben, "stats", player=cy)
+    yield "me", ana, await command(ana, "me", limit=10)
+    yield "settings", admin, await command(admin, "settings", unit="shot")
+    yield "forget", ana, await command(ana, "forget")
+    yield "reset", admin, await command(admin, "reset", player=ben)
