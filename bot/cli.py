@@ -12,7 +12,7 @@ from pathlib import Path
 from bot import __version__
 from bot.errors import SetupError
 from bot.rules.house_rules import HOUSE_RULES
-from bot.textfile import decode_text
+from bot.text.files import decode_text
 
 
 def parser() -> argparse.ArgumentParser:
@@ -83,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             # Until the bot takes the signal over, stop as Ctrl+C does.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
         if args.command is None:
-            from bot.run import run
+            from bot.hosting.run import run
 
             run()
         else:

@@ -16,18 +16,18 @@ from bot.commands.buttons import on_interaction
 from bot.commands.context import apologise
 from bot.commands.group import Descriptions
 from bot.commands.installing import install_links, say_hello
+from bot.commands.registration import register_commands
 from bot.config import Config
-from bot.delivery.display import Display
 from bot.delivery.pace import Pace
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import NO_PINGS, Reply, Tokens
 from bot.delivery.routes import Routes
-from bot.delivery.timekeeper import STORAGE_RETRY_SECONDS
-from bot.registration import register_commands
+from bot.delivery.scheduler import Scheduler, Sleep
+from bot.delivery.supervisor import Display
+from bot.delivery.table_loop import STORAGE_RETRY_SECONDS
 from bot.storage.database import Database, StorageError
-from bot.tables.retention import Retention
-from bot.tables.scheduler import Scheduler, Sleep
-from bot.tables.service import Tables
+from bot.store.retention import Retention
+from bot.store.tables import Tables
 
 log = logging.getLogger(__name__)
 

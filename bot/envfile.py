@@ -7,7 +7,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from bot.errors import SetupError
-from bot.textfile import decode_text
+from bot.text.files import decode_text
 
 ENV_FILE = Path(".env")
 # What pasting leaves around a name or a value.

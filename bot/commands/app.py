@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.commands.flood import FloodGuard
-from bot.delivery.display import Display
 from bot.delivery.renderer import Renderer
+from bot.delivery.scheduler import Scheduler
+from bot.delivery.supervisor import Display
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage.database import Database
-from bot.tables.scheduler import Scheduler
-from bot.tables.service import Tables
+from bot.store.tables import Tables
 
 
 @dataclass(frozen=True)

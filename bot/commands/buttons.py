@@ -8,7 +8,7 @@ from discord import InteractionType
 from bot.commands import opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
-from bot.tables import extra_seats, guessing, lobby, seating, turns, waiting
+from bot.tables import guessing, guests_and_bots, lobby, seating, timeouts, turns
 from bot.text.marks import N_
 from bot.ui import house_rules, notices
 from bot.ui.components import NO_GAME, ButtonId
@@ -61,18 +61,18 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "add_guest":
             await play.add_guest(ctx)
         case "add_bot":
-            await ctx.change(extra_seats.add_bot, user)
+            await ctx.change(guests_and_bots.add_bot, user)
         case "remove" if picked.isdecimal():
-            await ctx.change(extra_seats.remove, user, int(picked))
+            await ctx.change(guests_and_bots.remove, user, int(picked))
 
         case "more":
             await pages.more(ctx)
         case "pause":
-            await ctx.change(waiting.pause, user)
+            await ctx.change(timeouts.pause, user)
         case "resume":
-            await ctx.change(waiting.resume, user)
+            await ctx.change(timeouts.resume, user)
         case "skip" if target.step.isdecimal():
-            await ctx.change(waiting.skip, user, int(target.step))
+            await ctx.change(timeouts.skip, user, int(target.step))
         case "stop":
             await ctx.change(seating.stop, user)
         case "down":

@@ -15,9 +15,9 @@ from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
 from bot.storage.database import StorageError
 from bot.storage.places import Address, Place
-from bot.tables import posting, timing
-from bot.tables.saving import Version
-from bot.tables.service import Action, AlreadyApplied
+from bot.store.saving import Version
+from bot.store.tables import Action, AlreadyApplied
+from bot.tables import deadlines, messages
 from bot.tables.table import Table, User
 from bot.text.catalogues import language
 from bot.text.language import Language
@@ -115,7 +115,7 @@ class Context:
         self.has_drawn = True
         cause, display = self.interaction.id, self.app.display
         try:
-            await self.app.tables.note(table.id, posting.about_to_post, cause, self.reply.token)
+            await self.app.tables.note(table.id, messages.about_to_post, cause, self.reply.token)
         except StorageError:
             display.keeper(table).wait_for_database()
             raise
@@ -132,7 +132,7 @@ class Context:
         self.has_drawn = True
         with suppress(Refused):
             table, display = await self.table(), self.app.display
-            again = again or timing.needs_new_token(table, self.app.scheduler.now())
+            again = again or deadlines.needs_new_token(table, self.app.scheduler.now())
             astray = pressed.id != table.address.message_id
             if again or (table.live and (astray or display.keeper(table).is_behind(table))):
                 await self.app.tables.note(table.id, self._with_press)
@@ -154,14 +154,14 @@ class Context:
         """The press's token is stored with its move, to draw with later."""
         assert self.interaction.message
         pressed, trusts = self.interaction.message.id, self.app.display.routes.tokens.trusts
-        return posting.shown_at(table, now, pressed, self.reply.token, trusts)
+        return messages.shown_at(table, now, pressed, self.reply.token, trusts)
 
     def _belongs_at_the_bottom(self, table: Table) -> bool:
         """A result should not be missed under chat, and only a new post brings a new token."""
         ending = table.game and table.game.ending
         if ending and not self.on_panel:
             return ending.winner is not None or ending.outcome == "bridge_won"
-        return timing.needs_new_token(table, self.app.scheduler.now())
+        return deadlines.needs_new_token(table, self.app.scheduler.now())
 
     async def _give_receipt(self, version: Version) -> None:
         renderer = self.app.renderer

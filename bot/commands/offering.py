@@ -2,7 +2,7 @@
 
 from bot.commands.app import App
 from bot.storage import people
-from bot.tables.saving import Version
+from bot.store.saving import Version
 
 
 async def claim_offer(app: App, version: Version, user_id: int) -> bool:

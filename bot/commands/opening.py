@@ -11,10 +11,10 @@ from bot.commands.context import Context, answering
 from bot.rules.house_rules import HOUSE_RULES, Options
 from bot.rules.refusals import Refused
 from bot.storage import places
-from bot.tables import access, lobby, posting
+from bot.store.tables import AlreadyApplied
+from bot.tables import access, lobby, messages
 from bot.tables.access import Redirect
 from bot.tables.night import read_night
-from bot.tables.service import AlreadyApplied
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -106,7 +106,7 @@ async def _open(ctx: Context, table: Table) -> None:
     )
     if not table.company.shared:
         table = lobby.deal(table, now, ctx.user, app.new_seed())
-    table = posting.about_to_post(table, now, ctx.interaction.id, ctx.reply.token)
+    table = messages.about_to_post(table, now, ctx.interaction.id, ctx.reply.token)
     try:
         await app.tables.open(table, joined=ctx.bot_is_member)
     except AlreadyApplied:

@@ -8,7 +8,7 @@ from bot.commands.context import Context, answering
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage import games
-from bot.tables import access, extra_seats, history, wording
+from bot.tables import access, guests_and_bots, history, wording
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
 from bot.ui import rulebook
@@ -61,7 +61,7 @@ async def more(ctx: Context) -> None:
         await ctx.language(),
         ctx.user.id,
         in_charge=access.in_charge(table, ctx.user),
-        removable=extra_seats.removable(table, ctx.user),
+        removable=guests_and_bots.removable(table, ctx.user),
         has_commands=ctx.bot_is_member,
     )
     await ctx.whisper(panel)

@@ -5,8 +5,8 @@ from discord.app_commands import Range
 
 from bot.commands.context import Context, answering
 from bot.storage import games, people, places
+from bot.store.tables import NoSuchGame
 from bot.tables import seating
-from bot.tables.service import NoSuchGame
 from bot.tables.table import Table
 from bot.ui import personal
 

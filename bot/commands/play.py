@@ -7,7 +7,7 @@ import discord
 from bot.commands.context import Context, answering
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
-from bot.tables import access, extra_seats, seating, turns, waiting
+from bot.tables import access, guests_and_bots, seating, timeouts, turns
 from bot.tables.table import User
 from bot.ui.lobby import guest_form
 from bot.ui.more import confirm_leaving
@@ -23,7 +23,7 @@ async def join(interaction: discord.Interaction, guest: str | None = None) -> No
         if guest is None:
             await ctx.change(seating.join, ctx.user)
         else:
-            await ctx.change(extra_seats.add_guest, ctx.user, guest)
+            await ctx.change(guests_and_bots.add_guest, ctx.user, guest)
 
 
 async def ask_for_guest(ctx: Context) -> None:
@@ -38,7 +38,7 @@ async def add_guest(ctx: Context) -> None:
     fields = [label.get("component", {}) for label in data.get("components", ())]
     answers = {field.get("custom_id"): field.get("value") for field in fields}
     name, dry = str(answers.get("name") or ""), bool(answers.get("dry"))
-    await ctx.change(extra_seats.add_guest, ctx.user, name, dry)
+    await ctx.change(guests_and_bots.add_guest, ctx.user, name, dry)
 
 
 async def leave(interaction: discord.Interaction) -> None:
@@ -78,7 +78,7 @@ async def table(interaction: discord.Interaction) -> None:
 async def skip(interaction: discord.Interaction) -> None:
     """Skip the player whose turn it is (host or Manage Messages)"""
     async with answering(interaction) as ctx:
-        await ctx.change(waiting.skip, ctx.user)
+        await ctx.change(timeouts.skip, ctx.user)
 
 
 async def kick(interaction: discord.Interaction, player: discord.User) -> None:

@@ -9,8 +9,8 @@ from bot.commands.context import Context, answering
 from bot.commands.personal import AUTOMATIC
 from bot.rules.refusals import Refused
 from bot.storage import games, places, stats
-from bot.tables import waiting
-from bot.tables.service import NoSuchGame
+from bot.store.tables import NoSuchGame
+from bot.tables import timeouts
 from bot.text.language import Language
 from bot.text.marks import Keyword
 from bot.text.units import UNIT_LENGTH, parse_unit
@@ -54,7 +54,7 @@ async def settings(
         await ctx.whisper(pages.settings(say, current, usual, private=place.private))
         for game_id in await games.live_in_place(app.db, place) if idle else ():
             with suppress(NoSuchGame):
-                await app.tables.note(game_id, waiting.set_idle_seconds, current.idle)
+                await app.tables.note(game_id, timeouts.set_idle_seconds, current.idle)
 
 
 async def reset(interaction: discord.Interaction, player: discord.User | None = None) -> None:

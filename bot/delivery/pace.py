@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from bot.delivery.reply import REQUEST_SECONDS
-from bot.tables.scheduler import Scheduler
+from bot.delivery.scheduler import Scheduler
 
 T = TypeVar("T")
 

@@ -12,10 +12,10 @@ from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Route, Routes, TokenRoute
+from bot.delivery.scheduler import Scheduler
 from bot.storage.database import StorageError
-from bot.tables import posting
-from bot.tables.scheduler import Scheduler
-from bot.tables.service import NoSuchGame, Tables
+from bot.store.tables import NoSuchGame, Tables
+from bot.tables import messages
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -55,7 +55,7 @@ class Reminders:
                     log.info("A reminder of game %d failed: %s", game_id, failures.reason(error))
                     await self._scheduler.sleep(pause)
             else:
-                await self._tables.note(game_id, posting.reminded, None)
+                await self._tables.note(game_id, messages.reminded, None)
         del self._tasks[game_id]
 
     async def _step(self, table: Table) -> None:
@@ -73,7 +73,7 @@ class Reminders:
             by_the_bot = not (table.state.token_only or pace.stalled)
             if pace.has_room_to_spare if by_the_bot else follow_ups:  # A crowded bot sends none.
                 table = await self._tables.note(
-                    table.id, posting.about_to_remind, wanted, by_the_bot
+                    table.id, messages.about_to_remind, wanted, by_the_bot
                 )
                 await self._post(table, follow_ups[0] if follow_ups else None)
 
@@ -90,15 +90,15 @@ class Reminders:
             except FAILURES as error:
                 if not failures.is_refusal(error):
                     raise
-                await note(table.id, posting.reminded, None)
+                await note(table.id, messages.reminded, None)
                 if failures.code(error) == failures.NO_ACCESS:
-                    await note(table.id, posting.bot_access, False)
+                    await note(table.id, messages.bot_access, False)
             else:
-                await note(table.id, posting.reminded, sent.id)
+                await note(table.id, messages.reminded, sent.id)
                 return
         if follow_up and user_id:
             sent = await follow_up.ping(user_id, content)
-            await note(table.id, posting.reminded, sent.id, follow_up.token)
+            await note(table.id, messages.reminded, sent.id, follow_up.token)
 
     async def _delete(self, table: Table, message_id: int) -> None:
         routes: list[Route] = [*self._routes.through([table.loose_ends.reminder_token])]
@@ -106,7 +106,7 @@ class Reminders:
             with failures.refusal_ignored():
                 await route.delete(message_id)
                 break
-        await self._tables.note(table.id, posting.reminded, None)
+        await self._tables.note(table.id, messages.reminded, None)
 
 
 def _idle_since(table: Table) -> int | None:

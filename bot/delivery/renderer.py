@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.delivery.scheduler import Scheduler
 from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Database
+from bot.store.tables import Tables
 from bot.tables.forecast import forecast
 from bot.tables.night import Night, read_night
 from bot.tables.public import PublicTable, public
-from bot.tables.scheduler import Scheduler
-from bot.tables.service import Tables
 from bot.tables.table import Table
 from bot.tables.wording import Customs
 from bot.text.catalogues import language

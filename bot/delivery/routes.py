@@ -11,8 +11,8 @@ import discord
 
 from bot.delivery.pace import Pace
 from bot.delivery.reply import REQUEST_SECONDS, Tokens, as_edit, as_new
+from bot.tables.deadlines import TOKEN_SECONDS
 from bot.tables.table import Table, Token
-from bot.tables.timing import TOKEN_SECONDS
 from bot.ui.components import Message
 
 T = TypeVar("T")

@@ -15,9 +15,9 @@ from bot.delivery.failures import FAILURES, UNKNOWN_MESSAGE
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
-from bot.tables import posting
-from bot.tables.saving import Version
-from bot.tables.service import Tables
+from bot.store.saving import Version
+from bot.store.tables import Tables
+from bot.tables import messages
 from bot.tables.table import Table, Token
 from bot.ui import notices
 from bot.ui.components import Message
@@ -95,7 +95,7 @@ class Writer:
         if reply.kept_private and not table.address.message_id:
             await self._tables.discard(table.id)
         elif reply.kept_private or message_id:
-            await self._tables.note(table.id, posting.posted, cause, message_id, reply.token)
+            await self._tables.note(table.id, messages.posted, cause, message_id, reply.token)
         if message_id:
             self._drawn = message_id, message.digest
         return message_id is not None
@@ -124,7 +124,7 @@ class Writer:
                 return True
         if table.loose_ends.posts:
             return False
-        await self._tables.note(table.id, posting.about_to_post, message_id or table.id, None)
+        await self._tables.note(table.id, messages.about_to_post, message_id or table.id, None)
         raise Missing
 
     async def look(self, table: Table) -> None:
@@ -144,7 +144,7 @@ class Writer:
                 notice = notices.moved(table.address, await self._renderer.language(table))
                 with failures.refusal_ignored():
                     await self._edit_by_any(self._routes.to_edit(table, tokens), message_id, notice)
-                table = await self._tables.note(table.id, posting.retired, message_id)
+                table = await self._tables.note(table.id, messages.retired, message_id)
         return table
 
     async def _edit(self, table: Table, message_id: int, message: Message) -> None:
@@ -153,7 +153,7 @@ class Writer:
             routes = self._routes.to_edit(table, table.tokens)
             route = await self._edit_by_any(routes, message_id, message)
             if route.token is None and table.state.token_only:
-                await self._tables.note(table.id, posting.bot_access, True)
+                await self._tables.note(table.id, messages.bot_access, True)
 
     async def _edit_by_any(self, routes: list[Route], message_id: int, message: Message) -> Route:
         errors: list[Exception] = []
@@ -198,9 +198,9 @@ class Writer:
                 # A late acknowledgement leads to a private message, or to the pressed one.
                 if found.id > cause and not found.flags.ephemeral:
                     return await self._tables.note(
-                        table.id, posting.posted, cause, found.id, leading_to_it
+                        table.id, messages.posted, cause, found.id, leading_to_it
                     )
-        return await self._tables.note(table.id, posting.posted, cause, None)
+        return await self._tables.note(table.id, messages.posted, cause, None)
 
     async def _send(
         self, table: Table, request: Callable[[Message], Awaitable[T]]

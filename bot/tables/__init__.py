@@ -1,1 +1,1 @@
-"""Running games: who sits where, what the clock says, and one change at a time."""
+"""A table as values and pure functions: seats, turns, deadlines, penalties and nights."""

@@ -9,7 +9,7 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage.games import Seat
 from bot.storage.places import Address
-from bot.tables import access, extra_seats, guessing, timing
+from bot.tables import access, deadlines, guessing, guests_and_bots
 from bot.tables.state import FORMAT, Clock, Entry, State
 from bot.tables.table import Table, User, lineup
 
@@ -22,7 +22,7 @@ def new_table(
         variant_key=variant.key,
         options=variant.settle(options),
         chosen=options,
-        clock=Clock(timing.LOBBY_SECONDS, now + timing.LOBBY_SECONDS),
+        clock=Clock(deadlines.LOBBY_SECONDS, now + deadlines.LOBBY_SECONDS),
     )
     seats = (Seat(0, host.name, "person", host.id),)
     return Table(
@@ -84,7 +84,7 @@ def choose_guesses(table: Table, now: float, user: User, wanted: bool) -> Table:
     _require_choice(table, user)
     if wanted and table.state.options.timer:
         raise Refused("There are no guesses against the clock.")
-    return timing.new_wait(table.with_state(guesses_wanted=wanted), now)
+    return deadlines.new_wait(table.with_state(guesses_wanted=wanted), now)
 
 
 def quick_duels(table: Table, now: float, user: User) -> Table:
@@ -115,14 +115,14 @@ def deal(table: Table, now: float, user: User, seed: str) -> Table:
     table = table.with_state(
         game=game, dealt=len(playing), news=news, turn_at=now, guessing=guessing.wanted(table)
     )
-    return timing.new_wait(table, now)
+    return deadlines.new_wait(table, now)
 
 
 def play_the_bot(table: Table, now: float, user: User, seed: str) -> Table:
     """For the button that lobbies of 0.1.0 have."""
     if len(table.present) > 1:
         raise Refused("Someone has joined. Press Deal, or Add a bot.")
-    return deal(extra_seats.add_bot(table, now, user), now, user, seed)
+    return deal(guests_and_bots.add_bot(table, now, user), now, user, seed)
 
 
 def _settled(table: Table, now: float, chosen: Options) -> Table:
@@ -131,7 +131,7 @@ def _settled(table: Table, now: float, chosen: Options) -> Table:
     fitting = {name: v for name, v in chosen.given().items() if v and name in variant.accepts}
     options = variant.settle(Options(**fitting))
     table = table.with_state(variant_key=variant.key, chosen=chosen, options=options)
-    return timing.new_wait(table, now)
+    return deadlines.new_wait(table, now)
 
 
 def _require_choice(table: Table, user: User) -> None:

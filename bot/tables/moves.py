@@ -3,7 +3,7 @@
 from typing import get_args
 
 from bot.rules.events import Joined, Move, Press
-from bot.tables import guessing, timing
+from bot.tables import deadlines, guessing
 from bot.tables.state import Entry
 from bot.tables.table import Table
 
@@ -16,7 +16,7 @@ def advance(table: Table, now: float, move: Move) -> Table:
     state, rules, before = table.state, table.rules, table.running()
     game = rules.play(before, move)
     pressed, same_turn = move.kind in _PRESSES, game.turn == before.turn
-    time_owed = (*state.time_owed, timing.seconds_left(table, now))
+    time_owed = (*state.time_owed, deadlines.seconds_left(table, now))
     table = table.with_state(
         game=game,
         news=(*state.news, Entry(move, game.events)),
@@ -28,11 +28,11 @@ def advance(table: Table, now: float, move: Move) -> Table:
     table = guessing.settle(table, game.events)
 
     if game.ending:
-        return timing.without_reminder(table.with_state(barred=()))
+        return deadlines.without_reminder(table.with_state(barred=()))
     if Joined(move.seat, resumes_turn=True) in game.events:
-        return timing.new_wait(table, now, time_owed[len(game.walked_out)])
+        return deadlines.new_wait(table, now, time_owed[len(game.walked_out)])
     if same_turn and not pressed:
         return table
-    if same_turn and timing.on_the_clock(table) and rules.choices(game) == rules.choices(before):
-        return timing.without_reminder(table)  # Against the clock, a safe flip buys no time.
-    return timing.new_wait(table, now)
+    if same_turn and deadlines.on_the_clock(table) and rules.choices(game) == rules.choices(before):
+        return deadlines.without_reminder(table)  # Against the clock, a safe flip buys no time.
+    return deadlines.new_wait(table, now)

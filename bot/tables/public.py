@@ -11,8 +11,8 @@ from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
 from bot.storage.games import Seat
 from bot.storage.places import Address
-from bot.tables import guessing, lobby, results, timing, turns
-from bot.tables.company import Company
+from bot.tables import deadlines, guessing, lobby, results, turns
+from bot.tables.mode import Company
 from bot.tables.state import Closure, Entry
 from bot.tables.table import Table, lineup
 from bot.tables.wording import Customs
@@ -84,12 +84,12 @@ def public(table: Table, customs: Customs, skew: float = 0.0) -> PublicTable:
         progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
     elif game:
         paused, after = state.clock.paused, game.pass_turn().active
-        ticking = timing.on_the_clock(table) and not paused
+        ticking = deadlines.on_the_clock(table) and not paused
         progress = {
             "next_up": None if after == game.active else table.at(after),
             "turn": game.turn,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
-            "paused_until": timing.due(table) - skew if paused else None,
+            "paused_until": deadlines.due(table) - skew if paused else None,
             "clock_ends": state.clock.deadline - skew if ticking else None,
         }
     return PublicTable(

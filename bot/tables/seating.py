@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
 from bot.storage.games import Seat, Status
-from bot.tables import access, guessing, timing
+from bot.tables import access, deadlines, guessing
 from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
 from bot.tables.state import Closure, Note
@@ -41,7 +41,7 @@ def sit_down(table: Table, now: float, seat: Seat) -> Table:
     seat = seat._replace(number=number, status="here", misses=0)
     table = replace(table, seats=(*(other for other in table.seats if other.id != seat.id), seat))
     if game is None:
-        return timing.new_wait(table, now)
+        return deadlines.new_wait(table, now)
     table = table.with_state(guessing=guessing.wanted(table))
     if number is None:
         return table.with_note("queued", about=seat)
@@ -96,7 +96,7 @@ def _vacate(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None) ->
         return table
     if seat.number is None:
         table = table.with_note("kicked" if how == "kick" else "left", by, seat)
-        return table if table.game else timing.new_wait(table, now)
+        return table if table.game else deadlines.new_wait(table, now)
     return advance(table, now, Move(how, seat.number)).explained(by=by)
 
 

@@ -13,7 +13,7 @@ from bot.rules.refusals import GameOver, Refused
 from bot.rules.variant import Variant
 from bot.storage.games import Seat
 from bot.storage.places import Address
-from bot.tables.company import Company, company_of
+from bot.tables.mode import Company, company_of
 from bot.tables.state import Entry, Note, State
 
 

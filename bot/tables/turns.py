@@ -3,7 +3,7 @@
 from bot.rules.events import Move, Pick, Press
 from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NotYourTurn, Refused
 from bot.storage.games import Seat
-from bot.tables import access, seating, timing
+from bot.tables import access, deadlines, seating
 from bot.tables.access import Redirect
 from bot.tables.moves import advance
 from bot.tables.table import Table, User
@@ -50,7 +50,11 @@ def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = 
 
 def open_to_stand_ins(table: Table) -> bool:
     """Where nothing is at stake but the card, others may flip it for someone who is idle."""
-    return table.company.stand_ins and timing.is_overdue(table) and not timing.on_the_clock(table)
+    return (
+        table.company.stand_ins
+        and deadlines.is_overdue(table)
+        and not deadlines.on_the_clock(table)
+    )
 
 
 def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:
@@ -60,7 +64,7 @@ def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:
     table = advance(seating.count_miss(table), now, move).explained(by=presser)
     if table.live and table.active.id == idler.id:
         # They are still away, so the next card is anyone's too. A call is theirs alone.
-        return table if timing.on_the_clock(table) else timing.without_reminder(table)
+        return table if deadlines.on_the_clock(table) else deadlines.without_reminder(table)
     return seating.unseat_if_away(table, now, move.seat)
 
 

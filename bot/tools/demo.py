@@ -5,7 +5,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from bot.errors import SetupError
-from bot.run import set_up_logging
+from bot.hosting.run import set_up_logging
 from bot.text.catalogues import codes
 
 

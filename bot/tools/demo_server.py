@@ -17,7 +17,7 @@ from simcord.preview import Preview
 from bot.client import BridgeBot
 from bot.cog import bridge_command, discover
 from bot.config import Config
-from bot.run import cancel_when_told_to_stop
+from bot.hosting.run import cancel_when_told_to_stop
 from bot.storage import games, open_database, people
 from bot.storage.database import Database
 from bot.tables.guessing import USUAL_FROM_PLAYERS

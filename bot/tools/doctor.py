@@ -9,15 +9,16 @@ from typing import Any
 import discord
 from discord.app_commands import CommandTree
 
-from bot import network, registration, reports
 from bot.cog import bridge_command, discover
+from bot.commands import registration
 from bot.commands.installing import install_links
 from bot.config import Config, load_config
 from bot.errors import SetupError
-from bot.run import set_up_logging
+from bot.hosting import network, status_file
+from bot.hosting.run import set_up_logging
+from bot.hosting.token_prompt import TOKEN_HELP
 from bot.storage import HEROKU_WARNING, check_database, storage_warnings
 from bot.storage.backups import Backups
-from bot.token_prompt import TOKEN_HELP
 
 
 def main(args: Namespace) -> None:
@@ -38,7 +39,7 @@ async def _examine() -> bool:
     backed_up = _backups_work(config)
     reached = await _examine_discord(config)
     with suppress(SetupError):
-        if not reports.of_running_bots(config):
+        if not status_file.of_running_bots(config):
             _note("The bot is not running here. Once it is, `bridge-bot status` says how it is.")
     return stored and backed_up and reached
 

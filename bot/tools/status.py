@@ -6,15 +6,15 @@ from datetime import timedelta
 
 from babel.dates import format_timedelta
 
-from bot import reports
 from bot.config import Config, load_config
 from bot.errors import SetupError
+from bot.hosting import status_file
 from bot.storage.backups import Backups
 
 
 def main(args: Namespace) -> None:
     config = load_config()
-    running = reports.of_running_bots(config)
+    running = status_file.of_running_bots(config)
     for report in running:
         print(report.trouble() or "The bot is up and connected.")
         print(f"Version: {report.version}, started {_ago(report.started_at)}")

@@ -5,9 +5,9 @@ from argparse import Namespace
 from bot.cog import discover, variants_of
 from bot.errors import SetupError
 from bot.rules.record import BadRecord, decode, replay
+from bot.text.files import decode_text
 from bot.text.language import ENGLISH
 from bot.text.units import counted
-from bot.textfile import decode_text
 
 MAX_BYTES = 5_000_000
 _OUTCOMES = {

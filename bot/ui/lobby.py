@@ -6,8 +6,8 @@ from discord import ButtonStyle, ui
 
 from bot.rules.variant import Variant
 from bot.storage.games import Seat
-from bot.tables.extra_seats import BOT_NAMES, GUEST_NAME_LENGTH
 from bot.tables.forecast import Forecast
+from bot.tables.guests_and_bots import BOT_NAMES, GUEST_NAME_LENGTH
 from bot.tables.night import Competitor
 from bot.tables.public import PublicTable
 from bot.text.language import Language

@@ -11,8 +11,8 @@ from bot.rules.house_rules import Options
 from bot.storage import open_database
 from bot.storage.database import StorageError
 from bot.storage.places import Address, Place
+from bot.store.tables import Tables
 from bot.tables import lobby, seating, turns
-from bot.tables.service import Tables
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed
 

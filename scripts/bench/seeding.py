@@ -9,7 +9,8 @@ from bot.rules.house_rules import Options
 from bot.storage import places, sqlite_file, stats
 from bot.storage.places import Place
 from bot.storage.sqlite import open_sqlite
-from bot.tables import lobby, posting, saving, seating, waiting
+from bot.store import saving
+from bot.tables import lobby, messages, seating, timeouts
 from bot.tables.table import Token, User
 from scripts.bench.players import PLAYERS, BridgeTable
 from tests.support.decks import VARIANTS
@@ -47,7 +48,7 @@ def live_games(number, pictures, timer=None):
                 place=GUILD_ID,
                 now=now,
             )
-            top.do(waiting.set_idle_seconds, 600)
+            top.do(timeouts.set_idle_seconds, 600)
             top.do(lobby.choose_guesses, host, False)
             for guest in guests:
                 top.do(seating.join, guest)
@@ -58,7 +59,7 @@ def live_games(number, pictures, timer=None):
             )
             token = timer and Token(await _answered_press(discord, host.id, message_id), now)
             statements += saving.creation(
-                top.do(posting.shown_at, message_id, token), now, joined=True
+                top.do(messages.shown_at, message_id, token), now, joined=True
             )
             tables.append(BridgeTable(discord, message_id))
         async with open_sqlite(path) as db:

@@ -12,7 +12,8 @@ from bot.rules.house_rules import Options
 from bot.rules.record import decode, replay
 from bot.storage import games
 from bot.storage.sqlite import open_sqlite
-from bot.tables import history, lobby, saving
+from bot.store import saving
+from bot.tables import history, lobby
 from bot.tables.night import read_night
 from bot.tables.public import public
 from bot.text.language import ENGLISH

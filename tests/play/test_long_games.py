@@ -3,7 +3,7 @@
 from bot.cli import main
 from bot.config import Config
 from bot.rules.house_rules import Options
-from bot.tables import lobby, seating, waiting
+from bot.tables import lobby, seating, timeouts
 from bot.tables.moves import MAX_MOVES, MOVES_UNTIL_NO_JOINING
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed
@@ -24,7 +24,7 @@ async def bring_to_the_table(party, moves):
         top.do(seating.leave, cy)
     moderator = User(party.mod.id, "mod", moderator=True)
     while top.table.state.moves < moves:
-        top.do(waiting.skip, moderator)
+        top.do(timeouts.skip, moderator)
     await top.save(party.db)
     await party.command(party.ana, "table")
 

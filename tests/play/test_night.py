@@ -8,7 +8,7 @@ from bot.rules.events import Flipped, Hit
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.storage import open_database
-from bot.tables import extra_seats, guessing, lobby, seating, timing, turns, waiting
+from bot.tables import deadlines, guessing, guests_and_bots, lobby, seating, timeouts, turns
 from bot.tables.night import read_night
 from bot.tables.table import User
 from tests.play.test_stats import win
@@ -85,8 +85,8 @@ def random_game(game_id, now, random, counted):
     variant = random.choice([VARIANTS["double_down"], VARIANTS["classic"], VARIANTS["diamond"]])
     top = Tabletop(variant, Options(), users[0], game_id=game_id, channel=7, now=now)
     top.do(lobby.choose_guesses, users[0], True)
-    top.do(extra_seats.add_guest, users[0], "Sam")
-    top.do(extra_seats.add_bot, users[0])
+    top.do(guests_and_bots.add_guest, users[0], "Sam")
+    top.do(guests_and_bots.add_bot, users[0])
     for user in random.sample(users[1:20], random.choice([1, 3, 17])):
         top.do(seating.join, user)
     top.do(lobby.deal, users[0], seed(game_id))
@@ -101,7 +101,7 @@ def random_game(game_id, now, random, counted):
             move = random.choice(table.rules.choices(table.game))
             top.do(turns.play, User(table.active.user_id, ""), move.kind, move.pick)
         else:
-            top.do(lambda table, _: waiting.time_up(table, timing.due(table)))
+            top.do(lambda table, _: timeouts.time_up(table, deadlines.due(table)))
         name = table.active.name
         for event in top.entries[-1].events:
             if isinstance(event, Flipped):

@@ -135,7 +135,7 @@ async def test_a_refusal_that_was_not_about_the_picture_costs_no_picture(party, 
 
 
 async def test_a_table_that_memory_has_let_go_keeps_its_clock_and_its_settings(party, monkeypatch):
-    monkeypatch.setattr("bot.tables.service.MOST_IN_MEMORY", 1)
+    monkeypatch.setattr("bot.store.tables.MOST_IN_MEMORY", 1)
     first = party.channel
     await party.deal(party.ana, party.ben, party.cy)
     party.channel = party.guild.create_text_channel("second")

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 
 from bot.config import Config
 from bot.delivery.renderer import Renderer
-from bot.tables import saving
-from bot.tables.service import Tables
+from bot.store import saving
+from bot.store.tables import Tables
 from tests.support.decks import VARIANTS
 from tests.support.standin.server import Fault
 from tests.support.tabletop import LAYOUTS, as_screen

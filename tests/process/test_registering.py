@@ -41,7 +41,7 @@ def lists(monkeypatch):
     ("first", "then", "kept", "said"),
     [
         (DEV, {}, None, "Removed the /bridge that DEV_GUILD_ID left"),
-        ({}, DEV, GUILD_ID, "WARNING bot.registration: Removed the global /bridge"),
+        ({}, DEV, GUILD_ID, "WARNING bot.commands.registration: Removed the global /bridge"),
     ],
 )
 async def test_the_stale_copy_is_cleared(stage, lists, first, then, kept, said):

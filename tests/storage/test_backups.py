@@ -13,9 +13,9 @@ import pytest
 from bot.cli import main
 from bot.config import NAMES, Config
 from bot.errors import SetupError
+from bot.hosting import daily_backup
 from bot.storage import backups, database, open_database
 from bot.storage.backups import Backups
-from bot.upkeep import daily_backup
 from tests.support.standin.process import until
 from tests.support.stored import FIXTURES
 

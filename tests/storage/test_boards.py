@@ -13,7 +13,7 @@ from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.storage import open_database, penalties, stats
 from bot.storage.places import Place
-from bot.tables import lobby, seating, timing, turns, waiting
+from bot.tables import deadlines, lobby, seating, timeouts, turns
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed
 from tests.support.tabletop import Tabletop
@@ -41,7 +41,7 @@ def random_game(game_id, random):
                 move = random.choice(table.rules.choices(table.game))
                 top.do(turns.play, User(table.active.user_id, ""), move.kind, move.pick)
             elif random.random() < 0.4 or not table.game:
-                top.do(lambda table, _: waiting.time_up(table, timing.due(table)))
+                top.do(lambda table, _: timeouts.time_up(table, deadlines.due(table)))
             else:
                 action = random.choices([seating.join, seating.leave, seating.stop], [5, 5, 1])[0]
                 top.do(action, random.choice(USERS))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.rules.refusals import Refused
 from bot.storage.people import Preferences
 from bot.storage.places import Settings
-from bot.tables import extra_seats, guessing, seating, timing, turns, waiting
+from bot.tables import deadlines, guessing, guests_and_bots, seating, timeouts, turns
 from bot.tables.table import User
 from bot.tables.wording import Customs
 from tests.support.tabletop import Tabletop
@@ -21,10 +21,10 @@ def crowded_table(variant, options):
         {user.id: 998 for user in USERS},
     )
     if not variant.solo:
-        top.do(extra_seats.add_guest, USERS[0], "🎴" * 20)
-        top.do(extra_seats.add_guest, USERS[0], "_" * 20, True)
-        for _ in extra_seats.BOT_NAMES:
-            top.do(extra_seats.add_bot, USERS[0])
+        top.do(guests_and_bots.add_guest, USERS[0], "🎴" * 20)
+        top.do(guests_and_bots.add_guest, USERS[0], "_" * 20, True)
+        for _ in guests_and_bots.BOT_NAMES:
+            top.do(guests_and_bots.add_bot, USERS[0])
     for user in USERS[1 : 1 + variant.room - len(top.table.present)]:
         top.do(seating.join, user)
     return top
@@ -37,8 +37,8 @@ def play_one_move(top, random):
             top.do(guessing.guess, user, random.random() < 0.3)
     table, seat = top.table, top.table.active
     if seat.controller == "bot":
-        top.now = timing.due(table)
-        return top.do(waiting.time_up)
+        top.now = deadlines.due(table)
+        return top.do(timeouts.time_up)
     top.now += 2
     move, player = random.choice(table.rules.choices(table.game)), User(seat.user_id, "")
     table = top.do(turns.press, player, table.game.step, move.kind, move.pick)

@@ -2,7 +2,8 @@
 
 from bot.cog import discover, layouts_of
 from bot.storage.places import Address, Place
-from bot.tables import history, lobby, saving
+from bot.store import saving
+from bot.tables import history, lobby
 from bot.tables.forecast import Forecast
 from bot.tables.public import public
 from bot.tables.wording import Customs

@@ -17,7 +17,8 @@ from bot.rules.record import replay
 from bot.rules.refusals import Refused
 from bot.storage.people import Preferences
 from bot.storage.sqlite import open_sqlite
-from bot.tables import extra_seats, guessing, lobby, saving, seating, timing, turns, waiting
+from bot.store import saving
+from bot.tables import deadlines, guessing, guests_and_bots, lobby, seating, timeouts, turns
 from bot.tables.table import User
 from bot.tables.wording import Customs
 from tests.support.decks import VARIANTS, seed, sips
@@ -79,8 +80,8 @@ class Tables(RuleBasedStateMachine):
         self.top, self.seed = Tabletop(variant, options, USERS[0]), seed(number)
         self.top.customs = Customs(preferences={1: Preferences(limit=3), 2: Preferences(dry=True)})
         if extras:
-            self.do(extra_seats.add_guest, USERS[0], "Sam")
-            self.do(extra_seats.add_bot, USERS[0])
+            self.do(guests_and_bots.add_guest, USERS[0], "Sam")
+            self.do(guests_and_bots.add_bot, USERS[0])
             self.do(lobby.choose_guesses, USERS[0], True)
         for user in USERS[1 : 1 + friends]:
             self.do(seating.join, user)
@@ -90,19 +91,21 @@ class Tables(RuleBasedStateMachine):
     def deal(self, user):
         self.do(lobby.deal, user, self.seed)
 
-    @rule(user=users, action=st.sampled_from([seating.join, seating.leave, extra_seats.add_bot]))
+    @rule(
+        user=users, action=st.sampled_from([seating.join, seating.leave, guests_and_bots.add_bot])
+    )
     def come_or_go(self, user, action):
         self.do(action, user)
 
     @rule(user=users, name=st.sampled_from(["Sam", "Kim"]))
     def bring_a_guest(self, user, name):
-        self.do(extra_seats.add_guest, user, name)
+        self.do(guests_and_bots.add_guest, user, name)
 
     @rule(user=users, target_user=users, seat_id=st.integers(0, 6))
     def remove(self, user, target_user, seat_id):
-        self.do(seating.kick, user, target_user) or self.do(extra_seats.remove, user, seat_id)
+        self.do(seating.kick, user, target_user) or self.do(guests_and_bots.remove, user, seat_id)
 
-    @rule(user=users, action=st.sampled_from([waiting.skip, waiting.pause, waiting.resume]))
+    @rule(user=users, action=st.sampled_from([timeouts.skip, timeouts.pause, timeouts.resume]))
     def interrupt(self, user, action):
         self.do(action, user)
 
@@ -131,9 +134,9 @@ class Tables(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([1, 6, 31, 95, 1000]))
     def wait(self, seconds):
         until = self.top.now + seconds
-        while self.table.live and timing.due(self.table) <= until:
-            self.top.now = timing.due(self.table)
-            assert self.do(waiting.time_up)
+        while self.table.live and deadlines.due(self.table) <= until:
+            self.top.now = deadlines.due(self.table)
+            assert self.do(timeouts.time_up)
         self.top.now = until
 
     @rule(downtime=st.sampled_from([0, 10_000]))
@@ -142,8 +145,8 @@ class Tables(RuleBasedStateMachine):
         assert self.runner.run(saving.load(self.db, VARIANTS, 1)) == self.table
         self.top.now += downtime
         game = self.table.game
-        self.do(timing.afresh)
-        self.do(waiting.time_up)
+        self.do(deadlines.afresh)
+        self.do(timeouts.time_up)
         assert self.table.game == game
 
     @invariant()
@@ -151,8 +154,8 @@ class Tables(RuleBasedStateMachine):
         table = self.table
         for _ in range(2000):
             if table.live:
-                table = waiting.time_up(table, timing.due(table))
-        assert not table.live and timing.due(table) < self.top.now + 3 * 3600
+                table = timeouts.time_up(table, deadlines.due(table))
+        assert not table.live and deadlines.due(table) < self.top.now + 3 * 3600
 
     @invariant()
     def someone_present_has_the_turn_and_someone_hosts(self):

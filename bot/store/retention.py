@@ -4,9 +4,9 @@ import logging
 from collections.abc import Collection
 
 from bot.config import Config
+from bot.delivery.scheduler import Scheduler
 from bot.storage import places
 from bot.storage.database import Database, StorageError
-from bot.tables.scheduler import Scheduler
 
 log = logging.getLogger(__name__)
 

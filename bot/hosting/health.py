@@ -9,9 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bot import __version__, reports
+from bot import __version__
 from bot.client import BridgeBot
-from bot.reports import Report
+from bot.hosting import status_file
+from bot.hosting.status_file import Report
 from bot.storage.database import StorageError
 
 log = logging.getLogger(__name__)
@@ -61,7 +62,7 @@ class Health:
 
     async def _renew(self) -> None:
         errors, last = self._errors.recent(), self.report
-        due = abs(time.time() - last.written_at) >= reports.RENEW_SECONDS
+        due = abs(time.time() - last.written_at) >= status_file.RENEW_SECONDS
         latest = errors[-1] if errors else 0.0
         # The database is asked only when in doubt, so that a hosted one may sleep.
         if latest > last.last_error_at if self._database_answers else due:
@@ -90,7 +91,7 @@ class Health:
         try:
             if self._file is None:
                 raise PermissionError(0, "the folder cannot be written to")
-            await asyncio.to_thread(reports.write, self._file, self.report)
+            await asyncio.to_thread(status_file.write, self._file, self.report)
             self._can_write = True
         except OSError as error:
             if self._can_write:

@@ -14,11 +14,12 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Conflict, Database, StorageError
-from bot.tables import saving, schema_1, seating, wording
+from bot.store import saving, schema_1
+from bot.store.saving import Version
+from bot.store.settings import CustomsCache
+from bot.tables import seating, wording
 from bot.tables.access import Redirect, host_name
-from bot.tables.customs_cache import CustomsCache
 from bot.tables.moves import MAX_MOVES
-from bot.tables.saving import Version
 from bot.tables.state import FORMAT
 from bot.tables.table import Table
 from bot.text.marks import N_

@@ -10,20 +10,19 @@ from pathlib import Path
 
 import discord
 
-from bot import network, reports
 from bot.client import BridgeBot, create_bot
+from bot.commands.registration import Duplicates
 from bot.config import Config, Proxy, load_config
 from bot.errors import SetupError
-from bot.registration import Duplicates
+from bot.hosting import heartbeat, network, status_file
+from bot.hosting.daily_backup import back_up_daily
+from bot.hosting.health import Health
+from bot.hosting.token_prompt import ask_for_token
 from bot.rules.cards import ALL_CARDS
 from bot.storage import open_database, storage_warnings
 from bot.storage.backups import Backups
 from bot.storage.database import StorageError
-from bot.token_prompt import ask_for_token
 from bot.ui.pictures import diamond, line
-from bot.upkeep import heartbeat
-from bot.upkeep.daily_backup import back_up_daily
-from bot.upkeep.health import Health
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +77,7 @@ async def _serve(config: Config) -> None:
             bot = create_bot(config, db, connector=network.connector(proxy))
             gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
             gc.set_threshold(4000, 2)  # At the usual 700, most presses wait for a collection.
-            with reports.claimed(config) as report_file:
+            with status_file.claimed(config) as report_file:
                 try:
                     bot.app.scheduler.start(_keep_up(bot, report_file, proxy))
                     await _connect(bot)

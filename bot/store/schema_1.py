@@ -6,7 +6,8 @@ from bot.rules.events import Flipped
 from bot.rules.house_rules import Options
 from bot.storage import penalties
 from bot.storage.database import Database
-from bot.tables import saving, wording
+from bot.store import saving
+from bot.tables import wording
 from bot.tables.state import FORMAT, Entry
 from bot.tables.table import Table
 from bot.tables.wording import Customs

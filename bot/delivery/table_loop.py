@@ -13,12 +13,12 @@ from bot.delivery.failures import FAILURES
 from bot.delivery.reach import Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.reply import Reply
+from bot.delivery.scheduler import Scheduler
 from bot.delivery.writer import Missing, Writer
 from bot.storage.database import StorageError
 from bot.storage.places import Address
-from bot.tables import seating, timing, waiting
-from bot.tables.scheduler import Scheduler
-from bot.tables.service import NoSuchGame, Tables
+from bot.store.tables import NoSuchGame, Tables
+from bot.tables import deadlines, seating, timeouts
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -145,7 +145,7 @@ class Timekeeper:
         if self._channel_gone or (trouble and now - trouble.since >= OUT_OF_REACH_SECONDS):
             log.info("Game %d stayed out of reach and ends", self.game_id)
             await self._give_up()
-        elif trouble and now < trouble.retry_at - waiting.EARLY_SECONDS:
+        elif trouble and now < trouble.retry_at - timeouts.EARLY_SECONDS:
             self.ring_by(min(trouble.retry_at, trouble.since + OUT_OF_REACH_SECONDS + 1))
         else:
             try:
@@ -161,13 +161,13 @@ class Timekeeper:
 
     async def _draw_and_run_clock(self, now: float) -> None:
         table, writer = await self._tables.get(self.game_id), self.writer
-        due = self._is_running(table) and waiting.is_due(table, now)
+        due = self._is_running(table) and timeouts.is_due(table, now)
         look, self._to_look = self._to_look, False
-        if look or (due and waiting.would_cost_a_turn(table)):
+        if look or (due and timeouts.would_cost_a_turn(table)):
             await writer.look(table)
             if self._scheduler.now() - now > SLOW_SECONDS:
                 self.seen_wait = None
-        if writer.is_due(table, now + waiting.EARLY_SECONDS) or self._is_unseen(table):
+        if writer.is_due(table, now + timeouts.EARLY_SECONDS) or self._is_unseen(table):
             await self._draw(writer.draw)
         if due:
             await self._tables.note(self.game_id, self._time_up)
@@ -184,7 +184,7 @@ class Timekeeper:
         if table.loose_ends.posts or table.loose_ends.old_copies or self._is_unseen(table):
             self.ring_by(self._scheduler.now() + 1)
         elif table.live or writer.due_at < inf:
-            self.ring_by(min(writer.due_at, timing.due(table) if table.live else inf))
+            self.ring_by(min(writer.due_at, deadlines.due(table) if table.live else inf))
         elif reminding and not reminding.done():
             reminding.add_done_callback(lambda _: self.wake())
         elif await self._tables.put_away(table.id, table.version):
@@ -193,7 +193,7 @@ class Timekeeper:
     async def _draw(self, draw: Draw) -> None:
         """A wait counts from when it is shown. A countdown is drawn with all its time ahead."""
         table = await self._tables.get(self.game_id)
-        if counts_down := timing.shows_countdown(table):
+        if counts_down := deadlines.shows_countdown(table):
             table = await self._restart_if_late(table)
         if await draw(table) and self._in_reach(table):
             if await self._restart_if_late(table) is not table and counts_down:
@@ -201,11 +201,11 @@ class Timekeeper:
             self.seen_wait = table.state.clock.number
 
     async def _restart_if_late(self, table: Table) -> Table:
-        late = table.live and self._scheduler.now() - timing.began(table) > LATE_SECONDS
+        late = table.live and self._scheduler.now() - deadlines.began(table) > LATE_SECONDS
         if not (late and self._is_unseen(table)):
             return table
         number = table.state.clock.number
-        return await self._tables.note(table.id, timing.afresh_if_still, number)
+        return await self._tables.note(table.id, deadlines.afresh_if_still, number)
 
     def _in_reach(self, table: Table) -> bool:
         return not table.live or self._reach.allows(self.address)
@@ -218,7 +218,7 @@ class Timekeeper:
 
     def _time_up(self, table: Table, now: float) -> Table:
         """Decided under the table's lock, on a wait that is still the one that was seen."""
-        return waiting.time_up(table, now) if self._is_running(table) else table
+        return timeouts.time_up(table, now) if self._is_running(table) else table
 
     def _not_drawn(self, error: Exception) -> None:
         self.writer.draw_by(0)

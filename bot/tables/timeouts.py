@@ -6,7 +6,7 @@ from typing import Literal
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
 from bot.storage.games import Seat
-from bot.tables import access, seating, timing
+from bot.tables import access, deadlines, seating
 from bot.tables.moves import advance
 from bot.tables.table import Table, User
 from bot.text.marks import Name
@@ -30,7 +30,7 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
     if seat.controller == "bot":
         raise Refused("The bot is about to play. Give it a second.")
     table, by = access.with_seat_for(table, user)
-    if access.is_rival_of(table, user, seat) and not timing.is_overdue(table):
+    if access.is_rival_of(table, user, seat) and not deadlines.is_overdue(table):
         raise Refused("Give {name} a moment. You can skip them once they are reminded.", name=name)
     return _pass_over(table, now, "skip", by)
 
@@ -40,19 +40,19 @@ def pause(table: Table, now: float, user: User) -> Table:
     if table.state.clock.paused:
         raise Refused("The game is already paused.")
     # The wait begins anew, except that nobody can pause their own clock to buy time.
-    if not (timing.on_the_clock(table) and table.active.user_id == user.id):
-        table = timing.new_wait(table, now)
-    return timing.paused(table, now).with_note("paused", by)
+    if not (deadlines.on_the_clock(table) and table.active.user_id == user.id):
+        table = deadlines.new_wait(table, now)
+    return deadlines.paused(table, now).with_note("paused", by)
 
 
 def resume(table: Table, now: float, user: User) -> Table:
     table, by = _pauser(table, user)
     if not table.state.clock.paused:
         raise Refused("The game is not paused.")
-    table = timing.resumed(table, now).with_note("resumed", by)
-    if not timing.on_the_clock(table):
-        table = timing.new_wait(table, now)
-    return table if table.active.user_id == user.id else timing.with_reminder(table)
+    table = deadlines.resumed(table, now).with_note("resumed", by)
+    if not deadlines.on_the_clock(table):
+        table = deadlines.new_wait(table, now)
+    return table if table.active.user_id == user.id else deadlines.with_reminder(table)
 
 
 def set_idle_seconds(table: Table, now: float, seconds: int) -> Table:
@@ -61,12 +61,12 @@ def set_idle_seconds(table: Table, now: float, seconds: int) -> Table:
 
 
 def is_due(table: Table, now: float) -> bool:
-    return table.live and now >= timing.due(table) - EARLY_SECONDS
+    return table.live and now >= deadlines.due(table) - EARLY_SECONDS
 
 
 def would_cost_a_turn(table: Table) -> bool:
     """Whether someone loses their turn when the time is next up."""
-    return table.game is not None and timing.is_overdue(table)
+    return table.game is not None and deadlines.is_overdue(table)
 
 
 def time_up(table: Table, now: float) -> Table:
@@ -74,21 +74,21 @@ def time_up(table: Table, now: float) -> Table:
     state, game = table.state, table.game
     if not is_due(table, now):
         return table
-    if now >= timing.last_call(table) - EARLY_SECONDS:
+    if now >= deadlines.last_call(table) - EARLY_SECONDS:
         return seating.close(table, now, "expired", "quiet")
-    if now > timing.due(table) + OVERSLEPT_SECONDS:
-        return timing.afresh(table, now)
+    if now > deadlines.due(table) + OVERSLEPT_SECONDS:
+        return deadlines.afresh(table, now)
     if game is None:
         return seating.close(table, now, "expired")
     if state.clock.paused:
-        table = timing.resumed(table, now).with_state(deserted=True).with_note("resumed")
-        return timing.with_reminder(timing.new_wait(table, now))
+        table = deadlines.resumed(table, now).with_state(deserted=True).with_note("resumed")
+        return deadlines.with_reminder(deadlines.new_wait(table, now))
     if state.clock.remind_at:
-        return timing.overdue(table)
+        return deadlines.overdue(table)
     if table.active.controller == "bot":
         blind = Random(f"{game.view().fingerprint}/{state.moves}")
         return advance(table, now, blind.choice(table.rules.choices(game)))
-    if timing.on_the_clock(table):
+    if deadlines.on_the_clock(table):
         return _pass_over(table, now, "skip" if state.deserted else "timeout")
     if len(game.present) == 1:  # There is nobody to pass the turn to.
         return seating.close(table, now, "expired", "quiet")
@@ -107,7 +107,7 @@ def _pass_over(
 ) -> Table:
     number = table.running().active
     # Skipping someone who has not yet had the time to be reminded says nothing about them.
-    if timing.is_overdue(table):
+    if deadlines.is_overdue(table):
         table = seating.count_miss(table)
     table = advance(table, now, Move(kind, number)).explained(by=by)
     return seating.unseat_if_away(table, now, number)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from bot.tables import timing
+from bot.tables import deadlines
 from bot.tables.table import Table, Token
 
 
@@ -67,4 +67,4 @@ def reminded(table: Table, now: float, message_id: int | None, token: Token | No
 def bot_access(table: Table, now: float, allowed: bool) -> Table:
     """Losing access must not close a table by putting its last call in the past."""
     new = table.with_state(token_only=not allowed)
-    return new if table.state.token_only == allowed and timing.last_call(new) > now else table
+    return new if table.state.token_only == allowed and deadlines.last_call(new) > now else table

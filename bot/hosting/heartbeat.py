@@ -6,9 +6,9 @@ import time
 
 import aiohttp
 
-from bot import network
 from bot.config import Proxy
-from bot.upkeep.health import LOOK_SECONDS, Health
+from bot.hosting import network
+from bot.hosting.health import LOOK_SECONDS, Health
 
 log = logging.getLogger(__name__)
 

@@ -7,14 +7,14 @@ from bot.delivery.reach import Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
-from bot.delivery.timekeeper import Timekeeper
+from bot.delivery.scheduler import Scheduler
+from bot.delivery.table_loop import Timekeeper
 from bot.delivery.writer import Writer
 from bot.storage import games
 from bot.storage.database import Database
 from bot.storage.places import Address
-from bot.tables import timing
-from bot.tables.scheduler import Scheduler
-from bot.tables.service import Tables
+from bot.store.tables import Tables
+from bot.tables import deadlines
 from bot.tables.table import Table
 
 log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ class Display:
         """A game that another process opened is ours to keep from now on."""
         if (keeper := self._keepers.get(table.id)) is None:
             keeper = self._add(table.id, table.address)
-            keeper.ring_by(timing.due(table))
+            keeper.ring_by(deadlines.due(table))
         return keeper
 
     def show(self, game_id: int) -> None:

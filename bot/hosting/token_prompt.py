@@ -4,9 +4,10 @@ import asyncio
 import sys
 from getpass import getpass
 
-from bot import envfile, network
+from bot import envfile
 from bot.config import Config, clean_token
 from bot.errors import SetupError
+from bot.hosting import network
 
 TOKEN_HELP = """\
 The bot needs a Discord token. To get one:

@@ -1,0 +1,1 @@
+"""Running the bot for its operator: starting, stopping, the network, health and backups."""

@@ -1,0 +1,1 @@
+"""One change at a time: lock, decide, commit. Tables to rows and back."""

@@ -1,1 +1,0 @@
-"""What a running bot does for its operator: its status, its heartbeat and its backups."""
