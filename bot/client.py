@@ -77,7 +77,7 @@ class BridgeBot(commands.Bot):
         renderer = Renderer(db, tables, scheduler, variants, layouts)
         self._display = display = Display(config, db, tables, scheduler, renderer, routes)
         self.app: App = App(db, scheduler, tables, renderer, display, variants, new_seed)
-        self._retention = Retention(config, db, scheduler)
+        self._retention = Retention(config, db, scheduler.now)
         self.connection_changed = asyncio.Event()
         self._closing = False
 
@@ -186,6 +186,11 @@ class BridgeBot(commands.Bot):
             log.warning("Catching up waits for the database: %s", error)
             scheduler = self.app.scheduler
             scheduler.by(scheduler.now() + STORAGE_RETRY_SECONDS, self._catch_up_with_database)
+        else:
+            await self._erase_old_places()
+
+    async def _erase_old_places(self) -> None:
+        self.app.scheduler.by(await self._retention.sweep(), self._erase_old_places)
 
     async def _register_commands(self) -> None:
         await register_commands(

@@ -14,10 +14,10 @@ from bot.delivery.reply import Reply
 from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
 from bot.storage.database import StorageError
-from bot.storage.places import Address, Place
 from bot.store.saving import Version
 from bot.store.tables import Action, AlreadyApplied
 from bot.tables import deadlines, messages
+from bot.tables.place import Address, Place
 from bot.tables.table import Table, User
 from bot.text.catalogues import language
 from bot.text.language import Language

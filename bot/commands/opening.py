@@ -11,10 +11,10 @@ from bot.commands.context import Context, answering
 from bot.rules.house_rules import HOUSE_RULES, Options
 from bot.rules.refusals import Refused
 from bot.storage import places
+from bot.storage.nights import read_night
 from bot.store.tables import AlreadyApplied
 from bot.tables import access, lobby, messages
 from bot.tables.access import Redirect
-from bot.tables.night import read_night
 from bot.tables.table import Table
 from bot.ui import notices
 

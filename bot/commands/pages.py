@@ -8,7 +8,8 @@ from bot.commands.context import Context, answering
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage import games
-from bot.tables import access, guests_and_bots, history, wording
+from bot.store.settings import look_up
+from bot.tables import access, guests_and_bots, history
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
 from bot.ui import rulebook
@@ -29,7 +30,7 @@ async def rules(interaction: discord.Interaction, variant: str | None = None) ->
 
 
 async def how_to_play(ctx: Context, key: str | None) -> None:
-    customs = await wording.look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
+    customs = await look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
     variant, layout = await _game_in_question(ctx, key or customs.settings.variant, bool(key))
     [unit] = customs.amount(ctx.user.id, 1)
     game_id = ctx.game_id or NO_GAME

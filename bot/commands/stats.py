@@ -7,8 +7,8 @@ from bot.commands.context import Context, answering
 from bot.rules.refusals import Refused
 from bot.storage import places
 from bot.storage import stats as results
+from bot.storage.nights import read_night
 from bot.storage.stats import Period, Ranking, Scope
-from bot.tables.night import read_night
 from bot.text.marks import Keyword
 from bot.ui import recap as recap_page
 from bot.ui import stats as pages

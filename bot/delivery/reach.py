@@ -1,7 +1,7 @@
 """Where players cannot press just now."""
 
 from bot.config import Config
-from bot.storage.places import Address
+from bot.tables.place import Address
 
 
 class Reach:

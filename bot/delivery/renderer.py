@@ -8,12 +8,13 @@ from bot.delivery.scheduler import Scheduler
 from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Database
+from bot.storage.nights import read_night
 from bot.store.tables import Tables
 from bot.tables.forecast import forecast
-from bot.tables.night import Night, read_night
+from bot.tables.night import Night
 from bot.tables.public import PublicTable, public
+from bot.tables.settings import Customs
 from bot.tables.table import Table
-from bot.tables.wording import Customs
 from bot.text.catalogues import language
 from bot.text.language import Language
 from bot.ui.components import Message

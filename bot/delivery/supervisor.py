@@ -12,9 +12,9 @@ from bot.delivery.table_loop import Timekeeper
 from bot.delivery.writer import Writer
 from bot.storage import games
 from bot.storage.database import Database
-from bot.storage.places import Address
 from bot.store.tables import Tables
 from bot.tables import deadlines
+from bot.tables.place import Address
 from bot.tables.table import Table
 
 log = logging.getLogger(__name__)

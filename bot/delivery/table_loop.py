@@ -16,9 +16,9 @@ from bot.delivery.reply import Reply
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.writer import Missing, Writer
 from bot.storage.database import StorageError
-from bot.storage.places import Address
 from bot.store.tables import NoSuchGame, Tables
 from bot.tables import deadlines, seating, timeouts
+from bot.tables.place import Address
 from bot.tables.table import Table
 from bot.ui import notices
 

@@ -1,14 +1,11 @@
 """Games, their seats and their moves."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bot.storage.database import Database, Statement, insert
-from bot.storage.places import Address, Place
-
-Controller = Literal["person", "guest", "bot", "erased"]
-# Someone `watching` never sat down, but the table names them: a moderator, or someone who guessed.
-Status = Literal["here", "left", "kicked", "unseated", "watching"]
+from bot.tables.place import Address, Place
+from bot.tables.seat import Seat
 
 
 class GameRow(NamedTuple):
@@ -26,34 +23,6 @@ class GameRow(NamedTuple):
     version: int
     state: str
     loose_ends: str | None = None
-
-
-class Seat(NamedTuple):
-    """A name at one table, and who plays it."""
-
-    # The same for as long as the table lasts.
-    id: int
-    name: str
-    controller: Controller
-    # Who presses for it: the person, or whoever brought the guest.
-    user_id: int | None
-    # The seat as the rules know it. None in a lobby or a queue.
-    number: int | None = None
-    status: Status = "here"
-    # Turns in a row that passed without a press of their own.
-    misses: int = 0
-    # A guest who takes points. A person's wish is in their preferences.
-    dry: bool = False
-    guess_points: int = 0
-
-    @property
-    def present(self) -> bool:
-        return self.status == "here"
-
-    @property
-    def person_id(self) -> int | None:
-        """The user whose own seat this is."""
-        return self.user_id if self.controller == "person" else None
 
 
 _SEAT_COLUMNS = (

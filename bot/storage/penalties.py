@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bot.storage.database import Database, Statement, marks
-from bot.storage.places import Place
-from bot.storage.stats import NIGHT_SECONDS
+from bot.tables.night import NIGHT_SECONDS
+from bot.tables.place import Place
 from bot.text.units import POINTS, Amount, add
 
 

@@ -1,18 +1,9 @@
 """Each person's preferences, which follow them to every place, and forgetting a person."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from bot.storage.database import Database, marks, upsert
-
-
-class Preferences(NamedTuple):
-    dry: bool = False
-    limit: int = 0  # None at all.
-    pings: bool = True
-    language: str | None = None
-    # When they were last offered points.
-    offered_at: float = 0.0
+from bot.tables.settings import Preferences
 
 
 async def preferences(db: Database, user_ids: Sequence[int]) -> dict[int, Preferences]:

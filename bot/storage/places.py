@@ -1,37 +1,11 @@
 """Each place's settings, and erasing a place that the bot has left behind."""
 
-from typing import NamedTuple
-
 from bot.storage.database import Database, Statement, in_batches, upsert
-from bot.text.units import SIPS
+from bot.tables.place import Place
+from bot.tables.settings import Settings
 
 # How long a place without the bot in it is kept after its last game or change of settings.
 UNUSED_SECONDS = 180 * 24 * 3600
-
-
-class Place(NamedTuple):
-    """Where settings and stats belong: a server, or one private chat."""
-
-    id: int
-    private: bool = False
-
-    @property
-    def guild_id(self) -> int | None:
-        return None if self.private else self.id
-
-
-class Address(NamedTuple):
-    place: Place
-    channel_id: int
-    message_id: int | None = None
-
-
-class Settings(NamedTuple):
-    unit: str = SIPS
-    pictures: bool = True
-    variant: str | None = None
-    idle: int = 90
-    language: str | None = None
 
 
 async def settings(db: Database, place: Place) -> Settings:

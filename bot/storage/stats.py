@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from bot.storage.database import Database, Statement, in_batches, insert, marks
+from bot.tables.night import NIGHT_SECONDS
+from bot.tables.results import Result
 from bot.text.units import Amount, add
 
 Ranking = Literal["wins", "crossings", "sips", "luck", "gambles"]
 Period = Literal["tonight", "week", "month", "all"]
 
 _HOUR = 3600
-# Tonight is the last twelve hours, so that midnight does not cut a party in two.
-NIGHT_SECONDS = 12 * _HOUR
 _SECONDS = {"tonight": NIGHT_SECONDS, "week": 7 * 24 * _HOUR, "month": 30 * 24 * _HOUR}
 LUCK_MIN_FLIPS = 20
 _COLUMNS: dict[Ranking, str] = {
@@ -21,30 +21,6 @@ _COLUMNS: dict[Ranking, str] = {
     "luck": "luck",
     "gambles": "gambles_won",
 }
-
-
-class Result(NamedTuple):
-    game_id: int
-    seat: int
-    place_id: int
-    user_id: int | None
-    name: str
-    ended_at: float
-    variant: str
-    # `bot` is any game for several in which fewer than two users were dealt in.
-    league: Literal["group", "solo", "bot"]
-    duel: bool
-    decided: bool
-    won: bool
-    crossings: int
-    sips: int
-    handed_out: int
-    flips: int
-    hits: int
-    luck: float
-    best_run: int
-    gambles: int
-    gambles_won: int
 
 
 class Scope(NamedTuple):

@@ -1,10 +1,9 @@
 """Erasing a place that has removed the bot, or that never had it and has stopped playing."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from bot.config import Config
-from bot.delivery.scheduler import Scheduler
 from bot.storage import places
 from bot.storage.database import Database, StorageError
 
@@ -15,10 +14,10 @@ SWEEP_SECONDS, RETRY_SECONDS = 24 * 3600, 3600
 
 
 class Retention:
-    def __init__(self, config: Config, db: Database, scheduler: Scheduler) -> None:
+    def __init__(self, config: Config, db: Database, now: Callable[[], float]) -> None:
         self._config = config
         self._db = db
-        self._scheduler = scheduler
+        self._now = now
 
     async def reconcile(self, joined: Collection[int]) -> None:
         """Catch up with removals and returns. A server in an outage still counts as joined."""
@@ -27,17 +26,16 @@ class Retention:
                 await self.returned(place_id)
             elif place_id not in joined and erase_at is None and self._config.serves(place_id):
                 await self.removed(place_id)
-        self._scheduler.by(self._scheduler.now(), self._sweep)
 
     async def removed(self, guild_id: int) -> None:
-        await places.set_erasure(self._db, guild_id, self._scheduler.now() + REMOVED_SECONDS)
+        await places.set_erasure(self._db, guild_id, self._now() + REMOVED_SECONDS)
 
     async def returned(self, guild_id: int) -> None:
         await places.set_erasure(self._db, guild_id, None)
 
-    async def _sweep(self) -> None:
-        """Erase what is due, and come back for the next. New dates are always over a day away."""
-        now = self._scheduler.now()
+    async def sweep(self) -> float:
+        """Erase what is due, and say when to come back. New dates are always over a day away."""
+        now = self._now()
         again = now + SWEEP_SECONDS
         try:
             for place_id, erase_at in (await places.erasure_times(self._db)).items():
@@ -50,4 +48,4 @@ class Retention:
         except StorageError as error:
             log.warning("Erasing old data waits for the database: %s", error)
             again = now + RETRY_SECONDS
-        self._scheduler.by(again, self._sweep)
+        return again

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from bot.rules.variant import Variant
 from bot.storage import games, penalties, places, stats
 from bot.storage.database import Database, Statement
-from bot.storage.places import Address, Place
 from bot.tables import results, wording
+from bot.tables.place import Address, Place
+from bot.tables.settings import Customs
 from bot.tables.state import Entry, State
 from bot.tables.table import LooseEnds, Table, Token
-from bot.tables.wording import Customs
 
 PENALTIES_IN_VIEW = 3
 

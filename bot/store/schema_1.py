@@ -8,9 +8,9 @@ from bot.storage import penalties
 from bot.storage.database import Database
 from bot.store import saving
 from bot.tables import wording
+from bot.tables.settings import Customs
 from bot.tables.state import FORMAT, Entry
 from bot.tables.table import Table
-from bot.tables.wording import Customs
 
 
 async def upgrade(db: Database, old: Table, customs: Customs, now: float) -> Table:

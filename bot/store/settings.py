@@ -1,11 +1,12 @@
 """Keeping settings, preferences and tonight's totals at hand, once for all of a place's tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from bot.storage import penalties, people, places
 from bot.storage.database import Database
-from bot.tables import wording
+from bot.tables.place import Address
+from bot.tables.settings import Customs
 from bot.tables.table import Table
-from bot.tables.wording import Customs
 
 # All is looked up anew this often, since old penalties drop out of tonight, and beyond this size.
 SECONDS, MOST_PEOPLE = 10 * 60, 20_000
@@ -32,7 +33,7 @@ class CustomsCache:
         if known and not fresh and all(user_id in known.tonight for user_id in users):
             return known.only_for(users)
 
-        found = await wording.look_up(self._db, table.address, users, now)
+        found = await look_up(self._db, table.address, users, now)
         known = kept.setdefault(place, Customs(found.settings))
         self._people += sum(user_id not in known.tonight for user_id in users)
         known.preferences.update(found.preferences)
@@ -44,3 +45,11 @@ class CustomsCache:
         known = self._kept.get(table.address.place.id)
         if known and user_id in known.tonight:
             known.tonight[user_id] = tonight
+
+
+async def look_up(db: Database, address: Address, user_ids: Sequence[int], now: float) -> Customs:
+    return Customs(
+        await places.settings(db, address.place),
+        await people.preferences(db, user_ids),
+        dict.fromkeys(user_ids, 0) | await penalties.tonight(db, address.place, user_ids, now),
+    )

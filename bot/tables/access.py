@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from bot.rules.refusals import Refused
-from bot.storage.games import Controller, Seat, Status
+from bot.tables.seat import Controller, Seat, Status
 from bot.tables.table import Table, User
 from bot.text.marks import Name
 

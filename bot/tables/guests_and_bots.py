@@ -1,8 +1,8 @@
 """Seats with no account of their own: guests and bots."""
 
 from bot.rules.refusals import Refused
-from bot.storage.games import Seat
 from bot.tables import access, seating
+from bot.tables.seat import Seat
 from bot.tables.table import Table, User
 from bot.text.escaping import visible
 from bot.text.marks import N_, Name

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
-from bot.storage.games import Seat
-from bot.storage.places import Address
 from bot.tables import access, deadlines, guessing, guests_and_bots
+from bot.tables.place import Address
+from bot.tables.seat import Seat
 from bot.tables.state import FORMAT, Clock, Entry, State
 from bot.tables.table import Table, User, lineup
 

@@ -4,17 +4,33 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from bot.storage import nights
-from bot.storage.database import Database
-from bot.storage.games import Controller, Seat
-from bot.storage.nights import Appearance
-from bot.storage.stats import NIGHT_SECONDS
+from bot.tables.seat import Controller, Seat
+
+# Tonight is the last twelve hours, so that midnight does not cut a party in two.
+NIGHT_SECONDS = 12 * 3600
 
 Feat = Literal["guess_points", "gambles", "best_run", "luck"]
 MAX_AWARDS = 3
 # The least that earns each award, with the rarer feats first.
 _AT_LEAST: dict[Feat, float] = {"guess_points": 2, "gambles": 2, "best_run": 5, "luck": 1.0}
 _MOST_SHARING = 2
+
+
+class Appearance(NamedTuple):
+    """One seat in one game. Someone who only guessed has no figures."""
+
+    game_id: int
+    ended_at: float
+    name: str
+    controller: Controller
+    user_id: int | None
+    guess_points: int
+    seat: int | None
+    won: bool
+    sips: int
+    luck: float
+    best_run: int
+    gambles: int
 
 
 @dataclass
@@ -61,11 +77,6 @@ class Night(NamedTuple):
 def identity(who: Appearance | Competitor | Seat) -> tuple[Controller, int | None, str]:
     """A person is their account whatever they are called. A guest is a name with a sponsor."""
     return who.controller, who.user_id, "" if who.controller == "person" else who.name.casefold()
-
-
-async def read_night(db: Database, channel_id: int, until: float) -> Night | None:
-    appearances = await nights.appearances(db, channel_id, until)
-    return count_up(appearances) if appearances else None
 
 
 def count_up(appearances: Sequence[Appearance]) -> Night:

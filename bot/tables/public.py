@@ -9,13 +9,13 @@ from bot.rules.base import Rules
 from bot.rules.game import View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
-from bot.storage.games import Seat
-from bot.storage.places import Address
 from bot.tables import deadlines, guessing, lobby, results, turns
 from bot.tables.mode import Company
+from bot.tables.place import Address
+from bot.tables.seat import Seat
+from bot.tables.settings import Customs
 from bot.tables.state import Closure, Entry
 from bot.tables.table import Table, lineup
-from bot.tables.wording import Customs
 from bot.text.units import Amount
 
 _NOBODY = Seat(-1, "", "erased", None, status="left")

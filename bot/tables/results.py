@@ -1,7 +1,32 @@
 """What a finished game adds to the stats."""
 
-from bot.storage.stats import Result
+from typing import Literal, NamedTuple
+
 from bot.tables.table import Table
+
+
+class Result(NamedTuple):
+    game_id: int
+    seat: int
+    place_id: int
+    user_id: int | None
+    name: str
+    ended_at: float
+    variant: str
+    # `bot` is any game for several in which fewer than two users were dealt in.
+    league: Literal["group", "solo", "bot"]
+    duel: bool
+    decided: bool
+    won: bool
+    crossings: int
+    sips: int
+    handed_out: int
+    flips: int
+    hits: int
+    luck: float
+    best_run: int
+    gambles: int
+    gambles_won: int
 
 
 def is_decided(table: Table) -> bool:

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
-from bot.storage.games import Seat, Status
 from bot.tables import access, deadlines, guessing
 from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
+from bot.tables.seat import Seat, Status
 from bot.tables.state import Closure, Note
 from bot.tables.table import Table, User
 

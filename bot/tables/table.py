@@ -11,9 +11,9 @@ from bot.rules.base import Rules
 from bot.rules.game import Game
 from bot.rules.refusals import GameOver, Refused
 from bot.rules.variant import Variant
-from bot.storage.games import Seat
-from bot.storage.places import Address
 from bot.tables.mode import Company, company_of
+from bot.tables.place import Address
+from bot.tables.seat import Seat
 from bot.tables.state import Entry, Note, State
 
 

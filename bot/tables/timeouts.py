@@ -5,9 +5,9 @@ from typing import Literal
 
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
-from bot.storage.games import Seat
 from bot.tables import access, deadlines, seating
 from bot.tables.moves import advance
+from bot.tables.seat import Seat
 from bot.tables.table import Table, User
 from bot.text.marks import Name
 

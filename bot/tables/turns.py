@@ -2,10 +2,10 @@
 
 from bot.rules.events import Move, Pick, Press
 from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NotYourTurn, Refused
-from bot.storage.games import Seat
 from bot.tables import access, deadlines, seating
 from bot.tables.access import Redirect
 from bot.tables.moves import advance
+from bot.tables.seat import Seat
 from bot.tables.table import Table, User
 from bot.text.marks import Name
 

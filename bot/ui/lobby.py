@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from discord import ButtonStyle, ui
 
 from bot.rules.variant import Variant
-from bot.storage.games import Seat
 from bot.tables.forecast import Forecast
 from bot.tables.guests_and_bots import BOT_NAMES, GUEST_NAME_LENGTH
 from bot.tables.night import Competitor
 from bot.tables.public import PublicTable
+from bot.tables.seat import Seat
 from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, counted
 from bot.ui import house_rules, story

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from bot.rules.cards import Card
-from bot.storage.games import Controller
-from bot.storage.places import Address
+from bot.tables.place import Address
+from bot.tables.seat import Controller
 from bot.text.escaping import plain
 from bot.text.language import Language
 

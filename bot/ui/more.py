@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.storage.games import Seat
 from bot.tables.public import PublicTable
+from bot.tables.seat import Seat
 from bot.text.escaping import visible
 from bot.text.language import Language
 from bot.text.units import POINTS

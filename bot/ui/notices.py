@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.rules.refusals import Refused
-from bot.storage.games import Seat
-from bot.storage.places import Address
 from bot.tables.access import Redirect
+from bot.tables.place import Address
 from bot.tables.public import PublicTable
+from bot.tables.seat import Seat
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.marks import Keyword, Name

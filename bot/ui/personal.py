@@ -2,8 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.storage.people import Preferences
-from bot.tables.wording import OFFER_POINTS_AFTER
+from bot.tables.settings import OFFER_POINTS_AFTER, Preferences
 from bot.text.language import Language
 from bot.text.units import SIPS, counted
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, row, text

@@ -1,7 +1,7 @@
 """Pages about a place: its settings, and resetting its boards."""
 
 from bot.rules.variant import Variant
-from bot.storage.places import Settings
+from bot.tables.settings import Settings
 from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, counted
 from bot.ui.components import NO_GAME, ButtonId, Message, text

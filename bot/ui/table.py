@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from bot.rules.game import View
-from bot.storage.games import Seat
 from bot.tables.public import PublicTable
+from bot.tables.seat import Seat
 from bot.text.language import Language
 from bot.text.units import worded
 from bot.ui import headline, house_rules

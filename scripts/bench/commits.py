@@ -10,9 +10,9 @@ from bot.config import Config
 from bot.rules.house_rules import Options
 from bot.storage import open_database
 from bot.storage.database import StorageError
-from bot.storage.places import Address, Place
 from bot.store.tables import Tables
 from bot.tables import lobby, seating, turns
+from bot.tables.place import Address, Place
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed
 

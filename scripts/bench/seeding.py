@@ -7,10 +7,10 @@ from random import Random
 
 from bot.rules.house_rules import Options
 from bot.storage import places, sqlite_file, stats
-from bot.storage.places import Place
 from bot.storage.sqlite import open_sqlite
 from bot.store import saving
 from bot.tables import lobby, messages, seating, timeouts
+from bot.tables.place import Place
 from bot.tables.table import Token, User
 from scripts.bench.players import PLAYERS, BridgeTable
 from tests.support.decks import VARIANTS

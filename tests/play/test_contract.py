@@ -11,10 +11,10 @@ from bot.rules.cards import ALL_CARDS
 from bot.rules.house_rules import Options
 from bot.rules.record import decode, replay
 from bot.storage import games
+from bot.storage.nights import read_night
 from bot.storage.sqlite import open_sqlite
 from bot.store import saving
 from bot.tables import history, lobby
-from bot.tables.night import read_night
 from bot.tables.public import public
 from bot.text.language import ENGLISH
 from bot.ui import game_log

@@ -8,8 +8,8 @@ from bot.rules.events import Flipped, Hit
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.storage import open_database
+from bot.storage.nights import read_night
 from bot.tables import deadlines, guessing, guests_and_bots, lobby, seating, timeouts, turns
-from bot.tables.night import read_night
 from bot.tables.table import User
 from tests.play.test_stats import win
 from tests.support.decks import VARIANTS, seed

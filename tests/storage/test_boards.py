@@ -12,8 +12,8 @@ import pytest
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.storage import open_database, penalties, stats
-from bot.storage.places import Place
 from bot.tables import deadlines, lobby, seating, timeouts, turns
+from bot.tables.place import Place
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed
 from tests.support.tabletop import Tabletop

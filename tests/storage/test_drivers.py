@@ -8,8 +8,9 @@ from bot.config import Config
 from bot.errors import SetupError
 from bot.storage import check_database, database, games, open_database, people, places
 from bot.storage.database import Conflict, StorageError
-from bot.storage.games import GameRow, Seat
-from bot.storage.places import Address, Place
+from bot.storage.games import GameRow
+from bot.tables.place import Address, Place
+from bot.tables.seat import Seat
 
 BIG = 2**63 - 1
 

@@ -4,8 +4,8 @@ import pytest
 
 from bot.errors import SetupError
 from bot.storage import games, sqlite_file
-from bot.storage.games import Seat
 from bot.storage.sqlite import open_sqlite
+from bot.tables.seat import Seat
 from tests.storage.test_drivers import creation, row
 
 

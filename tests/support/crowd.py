@@ -3,11 +3,9 @@
 from contextlib import suppress
 
 from bot.rules.refusals import Refused
-from bot.storage.people import Preferences
-from bot.storage.places import Settings
 from bot.tables import deadlines, guessing, guests_and_bots, seating, timeouts, turns
+from bot.tables.settings import Customs, Preferences, Settings
 from bot.tables.table import User
-from bot.tables.wording import Customs
 from tests.support.tabletop import Tabletop
 
 USERS = [User(9 * 10**18 + n, "🎴" * 32 if n % 2 else "*_" * 16) for n in range(40)]

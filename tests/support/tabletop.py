@@ -1,12 +1,12 @@
 """A table played through its actions alone, with no Discord, for tests that need many games."""
 
 from bot.cog import discover, layouts_of
-from bot.storage.places import Address, Place
 from bot.store import saving
 from bot.tables import history, lobby
 from bot.tables.forecast import Forecast
+from bot.tables.place import Address, Place
 from bot.tables.public import public
-from bot.tables.wording import Customs
+from bot.tables.settings import Customs
 from bot.text.language import ENGLISH
 from bot.ui import lobby as lobby_screen
 from bot.ui.ending import end_screen

@@ -15,12 +15,11 @@ from bot.rules.events import Flipped
 from bot.rules.house_rules import Options
 from bot.rules.record import replay
 from bot.rules.refusals import Refused
-from bot.storage.people import Preferences
 from bot.storage.sqlite import open_sqlite
 from bot.store import saving
 from bot.tables import deadlines, guessing, guests_and_bots, lobby, seating, timeouts, turns
+from bot.tables.settings import Customs, Preferences
 from bot.tables.table import User
-from bot.tables.wording import Customs
 from tests.support.decks import VARIANTS, seed, sips
 from tests.support.tabletop import Tabletop, as_screen
 

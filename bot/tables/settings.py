@@ -1,0 +1,75 @@
+"""A place's settings and its players' preferences, and the unit that they give a penalty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.tables.night import NIGHT_SECONDS
+from bot.tables.seat import Seat
+from bot.text.units import POINTS, SIPS, Amount
+
+OFFER_POINTS_AFTER = 20
+
+
+class Settings(NamedTuple):
+    unit: str = SIPS
+    pictures: bool = True
+    variant: str | None = None
+    idle: int = 90
+    language: str | None = None
+
+
+class Preferences(NamedTuple):
+    dry: bool = False
+    limit: int = 0  # None at all.
+    pings: bool = True
+    language: str | None = None
+    # When they were last offered points.
+    offered_at: float = 0.0
+
+
+_NO_PREFERENCES = Preferences()
+
+
+@dataclass(frozen=True, slots=True)
+class Customs:
+    """A place's settings and its players' wishes, as they stand for one table."""
+
+    settings: Settings = field(default_factory=Settings)
+    preferences: dict[int, Preferences] = field(default_factory=dict)
+    # What counts towards each user's limit so far.
+    tonight: dict[int, int] = field(default_factory=dict)
+
+    def of(self, user_id: int | None) -> Preferences:
+        return self.preferences.get(user_id or 0, _NO_PREFERENCES)
+
+    def only_for(self, user_ids: Sequence[int]) -> "Customs":
+        wishes = {each: self.preferences[each] for each in user_ids if each in self.preferences}
+        return Customs(self.settings, wishes, {each: self.tonight[each] for each in user_ids})
+
+    def amount(self, user_id: int | None, sips: int) -> Amount:
+        """How a penalty would be worded for this user now. Zero still has a unit."""
+        wishes, unit = self.of(user_id), self.settings.unit
+        room = wishes.limit - self.tonight.get(user_id or 0, 0) if wishes.limit else sips + 1
+        if wishes.dry or room <= 0 or unit == POINTS:
+            return {POINTS: sips}
+        return {unit: sips} if room >= sips else {unit: room, POINTS: sips - room}
+
+    def amount_for(self, seat: Seat, sips: int) -> Amount:
+        if seat.dry or seat.controller == "bot":
+            return {POINTS: sips}
+        return self.amount(seat.person_id, sips)
+
+    def after(self, seat: Seat, amount: Amount) -> "Customs":
+        counted = sum(number for unit, number in amount.items() if unit != POINTS)
+        if not (counted and seat.person_id):
+            return self
+        total = self.tonight.get(seat.person_id, 0) + counted
+        return Customs(self.settings, self.preferences, self.tonight | {seat.person_id: total})
+
+    def may_offer_points(self, user_id: int, now: float) -> bool:
+        """Once a night, to someone who has taken many sips and has set no limit."""
+        wishes = self.of(user_id)
+        settled = wishes.dry or wishes.limit or now - wishes.offered_at < NIGHT_SECONDS
+        many = self.tonight.get(user_id, 0) > OFFER_POINTS_AFTER
+        return many and self.settings.unit == SIPS and not settled
