@@ -23,11 +23,11 @@ from bot.delivery.renderer import Renderer
 from bot.delivery.reply import NO_PINGS, Reply, Tokens
 from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler, Sleep
-from bot.delivery.supervisor import Display
+from bot.delivery.supervisor import Supervisor
 from bot.delivery.table_loop import STORAGE_RETRY_SECONDS
 from bot.storage.database import Database, StorageError
 from bot.store.retention import Retention
-from bot.store.tables import Tables
+from bot.store.tables import TableStore
 
 log = logging.getLogger(__name__)
 
@@ -73,21 +73,21 @@ class BridgeBot(commands.Bot):
         scheduler = Scheduler(sleep)
         share = len(config.shard_ids) / (config.shard_count or 1) if config.shard_ids else 1
         routes = Routes(self, Pace(scheduler, share), scheduler.now)
-        tables = Tables(config, db, variants, scheduler.now)
+        tables = TableStore(config, db, variants, scheduler.now)
         renderer = Renderer(db, tables, scheduler, variants, layouts)
-        self._display = display = Display(config, db, tables, scheduler, renderer, routes)
-        self.app: App = App(db, scheduler, tables, renderer, display, variants, new_seed)
+        supervisor = Supervisor(config, db, tables, scheduler, renderer, routes)
+        self.app: App = App(db, scheduler, tables, renderer, supervisor, variants, new_seed)
         self._retention = Retention(config, db, scheduler.now)
         self.connection_changed = asyncio.Event()
         self._closing = False
 
     @property
     def connected(self) -> bool:
-        return self._display.all_online
+        return self.app.supervisor.all_online
 
     @property
     def live_games(self) -> int:
-        return self._display.live_games
+        return self.app.supervisor.live_games
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """discord.py leaves its `ready` pending when it closes, and would then fail to send it."""
@@ -98,7 +98,7 @@ class BridgeBot(commands.Bot):
         for cog in self._variant_cogs:
             await self.add_cog(cog)
         await self.tree.set_translator(Descriptions())
-        await self._display.recover()
+        await self.app.supervisor.recover()
         for line in install_links(self.application_id or 0):
             log.info(line)
         await self._register_commands()
@@ -116,7 +116,7 @@ class BridgeBot(commands.Bot):
         log.info("Ready as %r. Servers: %d", str(self.user), len(self.guilds))
         for guild in self.guilds:
             if guild.unavailable:
-                self._display.hold_server(guild.id)
+                self.app.supervisor.hold_server(guild.id)
             else:
                 await self.on_guild_available(guild)
         await self.on_resumed()
@@ -129,58 +129,58 @@ class BridgeBot(commands.Bot):
         self._went_offline(0)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self._display.hold_server(guild.id)
+        self.app.supervisor.hold_server(guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """Its threads may have been locked or opened while we could not hear of it."""
         for thread in guild.threads:
             if thread.locked:
-                self._display.hold_thread(thread.id)
+                self.app.supervisor.hold_thread(thread.id)
             elif not thread.archived:
-                self._display.release(thread.id)
-        self._display.release(guild.id)
+                self.app.supervisor.release(thread.id)
+        self.app.supervisor.release(guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         log.info("Joined server %d. Servers: %d", guild.id, len(self.guilds))
-        self._display.release(guild.id)
+        self.app.supervisor.release(guild.id)
         await self._retention.returned(guild.id)
         if guild.id == self.config.dev_guild_id:
             await self._register_commands()
         await say_hello(self.app, guild, age_restricted=self.config.age_restricted)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._display.release(guild.id)
+        self.app.supervisor.release(guild.id)
         log.info("Left server %d. Servers: %d", guild.id, len(self.guilds))
         await self._retention.removed(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self._display.channel_deleted(channel.id)
+        self.app.supervisor.channel_deleted(channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        self._display.channel_deleted(event.thread_id)
+        self.app.supervisor.channel_deleted(event.thread_id)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         """Buttons are dead in a closed thread, so its game waits for it to open again."""
         state = event.data["thread_metadata"]
         if state.get("archived") or state.get("locked"):
-            self._display.hold_thread(event.thread_id)
+            self.app.supervisor.hold_thread(event.thread_id)
             return
-        self._display.release(event.thread_id)
+        self.app.supervisor.release(event.thread_id)
         table = await self.app.tables.in_channel(event.thread_id, or_latest=True)
         if table and any(entry.note == "unreachable" for entry in table.state.news):
-            self._display.keeper(table).show()  # It stayed closed too long for that to be shown.
+            self.app.supervisor.loop_of(table).show()  # Its ending was hidden.
 
     def _came_online(self, shard: int) -> None:
-        self._display.came_online(shard)
+        self.app.supervisor.came_online(shard)
         self.connection_changed.set()
 
     def _went_offline(self, shard: int) -> None:
-        self._display.went_offline(shard)
+        self.app.supervisor.went_offline(shard)
         self.connection_changed.set()
 
     async def _catch_up_with_database(self) -> None:
         try:
-            await self._display.recover()  # In a deploy, the old process has been opening games.
+            await self.app.supervisor.recover()  # In a deploy, the old process opens games too.
             await self._retention.reconcile({guild.id for guild in self.guilds})
         except StorageError as error:
             log.warning("Catching up waits for the database: %s", error)

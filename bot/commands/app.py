@@ -8,20 +8,20 @@ from typing import Any
 from bot.commands.flood import FloodGuard
 from bot.delivery.renderer import Renderer
 from bot.delivery.scheduler import Scheduler
-from bot.delivery.supervisor import Display
+from bot.delivery.supervisor import Supervisor
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage.database import Database
-from bot.store.tables import Tables
+from bot.store.tables import TableStore
 
 
 @dataclass(frozen=True)
 class App:
     db: Database
     scheduler: Scheduler
-    tables: Tables
+    tables: TableStore
     renderer: Renderer
-    display: Display
+    supervisor: Supervisor
     variants: Mapping[str, Variant]
     new_seed: Callable[[], str]
     flood: FloodGuard = field(default_factory=FloodGuard)

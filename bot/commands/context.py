@@ -14,7 +14,7 @@ from bot.delivery.reply import Reply
 from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
 from bot.storage.database import StorageError
-from bot.store.saving import Version
+from bot.store.saving import Change
 from bot.store.tables import Action, AlreadyApplied
 from bot.tables import deadlines, messages
 from bot.tables.place import Address, Place
@@ -32,7 +32,7 @@ class Context:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.app: App = interaction.client.app
         self.interaction = interaction
-        self.reply = Reply(interaction, self.app.scheduler.now(), self.app.display.routes.tokens)
+        self.reply = Reply(interaction, self.app.scheduler.now(), self.app.supervisor.routes.tokens)
         self.guild_id = interaction.guild_id
         self.channel_id: int = interaction.channel_id or 0
         self.place = Place(interaction.guild_id or self.channel_id, interaction.guild_id is None)
@@ -87,39 +87,39 @@ class Context:
         def is_guess(table: Table) -> bool:
             return table.state.guesses.keys() > before.state.guesses.keys()
 
-        def prepare(version: Version) -> None:
-            if not is_guess(version.table):
-                self.app.display.keeper(before).writer.prepare(version)
+        def prepare(change: Change) -> None:
+            if not is_guess(change.table):
+                self.app.supervisor.loop_of(before).writer.prepare(change)
 
         before = await self.table()
         try:
-            version = await self.app.tables.apply(before.id, self.interaction.id, act, prepare)
+            change = await self.app.tables.apply(before.id, self.interaction.id, act, prepare)
         except StorageError:  # It may have gone through all the same, and the player lost time.
-            self.app.display.keeper(before).wait_for_database()
+            self.app.supervisor.loop_of(before).wait_for_database()
             raise
-        table, self.has_drawn = version.table, True
-        keeper = self.app.display.keeper(table)
+        table, self.has_drawn = change.table, True
+        loop = self.app.supervisor.loop_of(table)
         if self.on_table:
-            await keeper.answer(self.reply, guess=is_guess(table))
+            await loop.answer(self.reply, guess=is_guess(table))
         elif self._belongs_at_the_bottom(table):
-            keeper.writer.draw_by(0)  # In place, should the post fail.
+            loop.writer.draw_by(0)  # In place, should the post fail.
             await self.repost(table)
         else:
-            keeper.show()
-            await self._give_receipt(version)
-        if await claim_offer(self.app, version, self.user.id):
+            loop.show()
+            await self._give_receipt(change)
+        if await claim_offer(self.app, change, self.user.id):
             await self.reply.whisper(personal.offer_points(await self.language()))
 
     async def repost(self, table: Table) -> bool:
         """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
         self.has_drawn = True
-        cause, display = self.interaction.id, self.app.display
+        cause, supervisor = self.interaction.id, self.app.supervisor
         try:
             await self.app.tables.note(table.id, messages.about_to_post, cause, self.reply.token)
         except StorageError:
-            display.keeper(table).wait_for_database()
+            supervisor.loop_of(table).wait_for_database()
             raise
-        await display.keeper(table).post(self.reply)
+        await supervisor.loop_of(table).post(self.reply)
         if self.reply.kept_private:
             await self.reply.edit(notices.shown_privately(await self.language()))
         return not self.reply.kept_private
@@ -131,14 +131,14 @@ class Context:
             return
         self.has_drawn = True
         with suppress(Refused):
-            table, display = await self.table(), self.app.display
+            table, supervisor = await self.table(), self.app.supervisor
             again = again or deadlines.needs_new_token(table, self.app.scheduler.now())
             astray = pressed.id != table.address.message_id
-            if again or (table.live and (astray or display.keeper(table).is_behind(table))):
+            if again or (table.live and (astray or supervisor.loop_of(table).is_behind(table))):
                 await self.app.tables.note(table.id, self._with_press)
-                keeper = display.keeper(table)
-                keeper.writer.draw_by(0, again=again)
-                await keeper.answer(self.reply)
+                loop = supervisor.loop_of(table)
+                loop.writer.draw_by(0, again=again)
+                await loop.answer(self.reply)
 
     async def whisper(self, message: str | Message) -> None:
         """Tell the user alone: in the private panel that they pressed, or in a new message."""
@@ -153,7 +153,7 @@ class Context:
     def _with_press(self, table: Table, now: float) -> Table:
         """The press's token is stored with its move, to draw with later."""
         assert self.interaction.message
-        pressed, trusts = self.interaction.message.id, self.app.display.routes.tokens.trusts
+        pressed, trusts = self.interaction.message.id, self.app.supervisor.routes.tokens.trusts
         return messages.shown_at(table, now, pressed, self.reply.token, trusts)
 
     def _belongs_at_the_bottom(self, table: Table) -> bool:
@@ -163,11 +163,11 @@ class Context:
             return ending.winner is not None or ending.outcome == "bridge_won"
         return deadlines.needs_new_token(table, self.app.scheduler.now())
 
-    async def _give_receipt(self, version: Version) -> None:
+    async def _give_receipt(self, change: Change) -> None:
         renderer = self.app.renderer
-        layout = renderer.layout(version.table, await self.language())
+        layout = renderer.layout(change.table, await self.language())
         await self.whisper(
-            notices.receipt(await renderer.public(version.table), layout, version.entries)
+            notices.receipt(await renderer.public(change.table), layout, change.entries)
         )
 
 
@@ -191,7 +191,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         # Any command brings back a table that was deleted.
         unchecked = interaction.message is None and not ctx.has_drawn
         if unchecked and (table := await ctx.app.tables.in_channel(ctx.channel_id)):
-            ctx.app.display.keeper(table).look()
+            ctx.app.supervisor.loop_of(table).look()
     except AlreadyApplied:
         pass
     except Exception as error:

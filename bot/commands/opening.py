@@ -104,13 +104,13 @@ async def _open(ctx: Context, table: Table) -> None:
         text_only=not (ctx.place.private or ctx.interaction.app_permissions.attach_files),
         token_only=not _bot_can_post(ctx),
     )
-    if not table.company.shared:
+    if not table.mode.shared:
         table = lobby.deal(table, now, ctx.user, app.new_seed())
     table = messages.about_to_post(table, now, ctx.interaction.id, ctx.reply.token)
     try:
         await app.tables.open(table, joined=ctx.bot_is_member)
     except AlreadyApplied:
-        app.display.keeper(table)  # Its deadline is ours to keep if the other process goes.
+        app.supervisor.loop_of(table)  # Its deadline is ours to keep if the other process goes.
         raise
     if await ctx.repost(table) and table.state.text_only and settings.pictures:
         await ctx.reply.whisper(notices.no_pictures(await ctx.language()))

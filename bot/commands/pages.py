@@ -30,9 +30,9 @@ async def rules(interaction: discord.Interaction, variant: str | None = None) ->
 
 
 async def how_to_play(ctx: Context, key: str | None) -> None:
-    customs = await look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
-    variant, layout = await _game_in_question(ctx, key or customs.settings.variant, bool(key))
-    [unit] = customs.amount(ctx.user.id, 1)
+    in_force = await look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
+    variant, layout = await _game_in_question(ctx, key or in_force.settings.variant, bool(key))
+    [unit] = in_force.amount(ctx.user.id, 1)
     game_id = ctx.game_id or NO_GAME
     await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, game_id))
 

@@ -37,7 +37,7 @@ async def me(
             await people.update_preferences(
                 db, user_id, dry=dry, limit=limit, pings=pings, language=code
             )
-            ctx.app.tables.customs.clear()
+            ctx.app.tables.settings.clear()
         wishes, unit = (
             await people.preferences_of(db, user_id),
             (await places.settings(db, ctx.place)).unit,
@@ -49,7 +49,7 @@ async def me(
 
 async def switch_dry(ctx: Context, dry: bool) -> None:
     await people.update_preferences(ctx.app.db, ctx.user.id, dry=dry)
-    ctx.app.tables.customs.clear()
+    ctx.app.tables.settings.clear()
     await ctx.whisper(personal.dry_switched(await ctx.language(), dry))
     await _reword_their_tables(ctx)
 
@@ -57,7 +57,7 @@ async def switch_dry(ctx: Context, dry: bool) -> None:
 async def _reword_their_tables(ctx: Context) -> None:
     """What a hit would cost them, that is. What they have been dealt keeps its words."""
     for game_id in await games.live_with_player(ctx.app.db, ctx.user.id):
-        ctx.app.display.show(game_id)
+        ctx.app.supervisor.show(game_id)
 
 
 async def forget(interaction: discord.Interaction) -> None:
@@ -76,11 +76,11 @@ async def erase(ctx: Context) -> None:
     for table in tables:
         await ctx.app.tables.note(table.id, seating.anonymise, ctx.user.id)
     await people.forget(ctx.app.db, ctx.user.id)
-    ctx.app.tables.customs.clear()
+    ctx.app.tables.settings.clear()
     ctx.app.tables.drop_finished()
     await ctx.whisper(say("Your data is erased. You're welcome back any time."))
     for table in tables:
-        ctx.app.display.show(table.id)
+        ctx.app.supervisor.show(table.id)
 
 
 async def _games_left(ctx: Context) -> list[Table]:

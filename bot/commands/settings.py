@@ -47,7 +47,7 @@ async def settings(
                 idle=idle,
                 language="" if language == AUTOMATIC else language,
             )
-            app.tables.customs.clear()
+            app.tables.settings.clear()
             await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
         current = await places.settings(app.db, place)
         usual, say = app.default_variant(current.variant), await ctx.language()

@@ -14,7 +14,7 @@ from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.delivery.scheduler import Scheduler
 from bot.storage.database import StorageError
-from bot.store.tables import NoSuchGame, Tables
+from bot.store.tables import NoSuchGame, TableStore
 from bot.tables import messages
 from bot.tables.table import Table
 from bot.ui import notices
@@ -27,7 +27,7 @@ RETRY_SECONDS = (1, 2, 4, 8, 8, 8, 15, 30, 60)
 
 @dataclass(frozen=True)
 class Reminders:
-    _tables: Tables
+    _tables: TableStore
     _scheduler: Scheduler
     _renderer: Renderer
     _routes: Routes
@@ -37,7 +37,7 @@ class Reminders:
         """Post, replace or remove the table's reminder. Returns the task, if that takes one."""
         unsent = _idle_since(table) not in (None, table.state.reminder_for)
         if table.id not in self._tasks and (
-            unsent or table.reminder_id or table.loose_ends.reminding
+            unsent or table.reminder_id or table.pending_messages.reminding
         ):
             self._tasks[table.id] = self._scheduler.start(self._catch_up(table.id))
         return self._tasks.get(table.id)
@@ -60,9 +60,9 @@ class Reminders:
 
     async def _step(self, table: Table) -> None:
         wanted, pace = _idle_since(table), self._routes.pace
-        if wanted and not (await self._tables.customs.at(table)).of(table.active.user_id).pings:
+        if wanted and not (await self._tables.settings.at(table)).of(table.active.user_id).pings:
             wanted = None
-        if table.loose_ends.reminding:  # Its answer was lost, and only a repeat can tell its id.
+        if table.pending_messages.reminding:  # Its answer was lost. Only a repeat tells its id.
             await self._post(table, None)
         elif table.reminder_id and (wanted is None or wanted != table.state.reminder_for):
             await self._delete(table, table.reminder_id)
@@ -83,7 +83,7 @@ class Reminders:
         if _idle_since(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
             say, user_id = await self._renderer.language(table), table.active.user_id
             content = notices.reminder(table.address, table.active, say)
-        if table.loose_ends.reminding:
+        if table.pending_messages.reminding:
             nonce = f"{table.id:x}-{table.state.reminder_for:x}"
             try:
                 sent = await self._routes.own(table).ping(user_id, content, nonce)
@@ -101,7 +101,7 @@ class Reminders:
             await note(table.id, messages.reminded, sent.id, follow_up.token)
 
     async def _delete(self, table: Table, message_id: int) -> None:
-        routes: list[Route] = [*self._routes.through([table.loose_ends.reminder_token])]
+        routes: list[Route] = [*self._routes.through([table.pending_messages.reminder_token])]
         for route in (*routes, self._routes.own(table)):
             with failures.refusal_ignored():
                 await route.delete(message_id)

@@ -9,11 +9,11 @@ from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Database
 from bot.storage.nights import read_night
-from bot.store.tables import Tables
+from bot.store.tables import TableStore
 from bot.tables.forecast import forecast
 from bot.tables.night import Night
 from bot.tables.public import PublicTable, public
-from bot.tables.settings import Customs
+from bot.tables.settings import SettingsInForce
 from bot.tables.table import Table
 from bot.text.catalogues import language
 from bot.text.language import Language
@@ -27,16 +27,16 @@ from bot.ui.table import game_table
 @dataclass(frozen=True)
 class Renderer:
     db: Database
-    tables: Tables
+    tables: TableStore
     scheduler: Scheduler
     variants: Mapping[str, Variant]
     layouts: Mapping[str, type[AnyLayout]]
 
     async def public(self, table: Table) -> PublicTable:
-        return public(table, await self.tables.customs.at(table), self.scheduler.skew)
+        return public(table, await self.tables.settings.at(table), self.scheduler.skew)
 
     async def language(self, table: Table) -> Language:
-        return _language(table, await self.tables.customs.at(table))
+        return _language(table, await self.tables.settings.at(table))
 
     def layout(self, table: Table, say: Language) -> AnyLayout:
         return self.layouts[table.variant.key](table.rules, say)
@@ -46,19 +46,19 @@ class Renderer:
         ended_at = None if table.live else await games.ended_at(self.db, table.id)
         return await read_night(self.db, table.address.channel_id, ended_at or self.scheduler.now())
 
-    def running(self, table: Table, customs: Customs, *, pictures: bool) -> Message:
+    def running(self, table: Table, in_force: SettingsInForce, *, pictures: bool) -> Message:
         """The screen of a game that is dealt and not over, which needs nothing fetched."""
-        seen = public(table, customs, self.scheduler.skew)
+        seen = public(table, in_force, self.scheduler.skew)
         assert seen.view
-        layout = self.layout(table, _language(table, customs))
-        return game_table(seen, seen.view, layout, pictures=pictures and _pictures(table, customs))
+        layout = self.layout(table, _language(table, in_force))
+        return game_table(seen, seen.view, layout, pictures=pictures and _pictures(table, in_force))
 
     async def screen(self, table: Table, *, pictures: bool = True) -> Message:
-        customs = await self.tables.customs.at(table)
+        in_force = await self.tables.settings.at(table)
         if table.game and table.live:
-            return self.running(table, customs, pictures=pictures)
-        seen, layout = public(table, customs), self.layout(table, _language(table, customs))
-        pictures = pictures and _pictures(table, customs)
+            return self.running(table, in_force, pictures=pictures)
+        seen, layout = public(table, in_force), self.layout(table, _language(table, in_force))
+        pictures = pictures and _pictures(table, in_force)
         if seen.closed:
             return closed_lobby(seen, layout.say)
         night, now = await self.night(table), self.scheduler.now()
@@ -72,10 +72,10 @@ class Renderer:
         return lobby(seen, layout, self.variants, expected, defending)
 
 
-def _language(table: Table, customs: Customs) -> Language:
+def _language(table: Table, in_force: SettingsInForce) -> Language:
     """The place's language if it has set one, or else that of whoever opened the table."""
-    return language(customs.settings.language or table.state.language)
+    return language(in_force.settings.language or table.state.language)
 
 
-def _pictures(table: Table, customs: Customs) -> bool:
-    return customs.settings.pictures and not table.state.text_only
+def _pictures(table: Table, in_force: SettingsInForce) -> bool:
+    return in_force.settings.pictures and not table.state.text_only

@@ -1,4 +1,4 @@
-"""Every table's timekeeper, and telling them when players could not press."""
+"""Every table's loop, and telling them when players could not press."""
 
 import logging
 
@@ -8,11 +8,11 @@ from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
-from bot.delivery.table_loop import Timekeeper
+from bot.delivery.table_loop import TableLoop
 from bot.delivery.writer import Writer
 from bot.storage import games
 from bot.storage.database import Database
-from bot.store.tables import Tables
+from bot.store.tables import TableStore
 from bot.tables import deadlines
 from bot.tables.place import Address
 from bot.tables.table import Table
@@ -27,12 +27,12 @@ WAKES_AT_ONCE, WAKE_GAP_SECONDS = 5, 0.04
 LAG_SECONDS = 0.01
 
 
-class Display:
+class Supervisor:
     def __init__(
         self,
         config: Config,
         db: Database,
-        tables: Tables,
+        tables: TableStore,
         scheduler: Scheduler,
         renderer: Renderer,
         routes: Routes,
@@ -42,29 +42,29 @@ class Display:
         self.reach = Reach(config)
         self._reminders = Reminders(tables, scheduler, renderer, routes)
         # For each game that is unfinished, or whose ending is still to be shown.
-        self._keepers: dict[int, Timekeeper] = {}
+        self._loops: dict[int, TableLoop] = {}
         # Those waiting for their turn to be woken, newest last.
-        self._asleep: dict[int, Timekeeper] = {}
+        self._asleep: dict[int, TableLoop] = {}
 
     @property
     def live_games(self) -> int:
-        return len(self._keepers)
+        return len(self._loops)
 
     @property
     def all_online(self) -> bool:
         return not self.reach.offline_since
 
-    def keeper(self, table: Table) -> Timekeeper:
+    def loop_of(self, table: Table) -> TableLoop:
         """A game that another process opened is ours to keep from now on."""
-        if (keeper := self._keepers.get(table.id)) is None:
-            keeper = self._add(table.id, table.address)
-            keeper.ring_by(deadlines.due(table))
-        return keeper
+        if (loop := self._loops.get(table.id)) is None:
+            loop = self._add(table.id, table.address)
+            loop.ring_by(deadlines.due(table))
+        return loop
 
     def show(self, game_id: int) -> None:
         """Draw it soon, if it is one of this process's."""
-        if keeper := self._keepers.get(game_id):
-            keeper.show()
+        if loop := self._loops.get(game_id):
+            loop.show()
 
     async def recover(self) -> None:
         """Take on the games that another process left. Each is loaded when it is woken."""
@@ -73,7 +73,7 @@ class Display:
             [
                 self._add(game_id, address)
                 for game_id, address in found
-                if self._config.serves(address.place.guild_id) and game_id not in self._keepers
+                if self._config.serves(address.place.guild_id) and game_id not in self._loops
             ]
         )
 
@@ -83,15 +83,15 @@ class Display:
     def came_online(self, shard: int) -> None:
         now = self._scheduler.now()
         blip = now - self.reach.offline_since.pop(shard, now) <= BLIP_SECONDS
-        here = (k for k in self._keepers.values() if self.reach.shard(k.address) == shard)
-        self._wake_in_turn([keeper for keeper in here if not blip or keeper.seen_wait is None])
+        here = (loop for loop in self._loops.values() if self.reach.shard(loop.address) == shard)
+        self._wake_in_turn([loop for loop in here if not blip or loop.seen_wait is None])
 
     async def watch_for_freezes(self) -> None:
         """While the process or its machine stands still, presses expire unanswered."""
         while True:
             if (lost := await self._lag_over(PULSE_SECONDS)) > BLIP_SECONDS - PULSE_SECONDS:
                 log.warning("The bot stood still for %.0f s, so every turn begins again", lost)
-                self._wake_in_turn(list(self._keepers.values()))
+                self._wake_in_turn(list(self._loops.values()))
 
     def hold_server(self, guild_id: int) -> None:
         self.reach.held.add(guild_id)
@@ -106,31 +106,33 @@ class Display:
             self._wake_in_turn(self._at(server_or_thread_id))
 
     def channel_deleted(self, channel_id: int) -> None:
-        for keeper in self._keepers.values():
-            if keeper.address.channel_id == channel_id:
-                keeper.lose_channel()
+        for loop in self._loops.values():
+            if loop.address.channel_id == channel_id:
+                loop.lose_channel()
 
-    def _at(self, place_or_channel_id: int) -> list[Timekeeper]:
-        keepers = self._keepers.values()
+    def _at(self, place_or_channel_id: int) -> list[TableLoop]:
+        loops = self._loops.values()
         return [
-            k for k in keepers if place_or_channel_id in (k.address.place.id, k.address.channel_id)
+            loop
+            for loop in loops
+            if place_or_channel_id in (loop.address.place.id, loop.address.channel_id)
         ]
 
-    def _add(self, game_id: int, address: Address) -> Timekeeper:
+    def _add(self, game_id: int, address: Address) -> TableLoop:
         writer = Writer(self._tables, self._renderer, self.routes)
         shared = self._tables, self._scheduler, self.reach, self._reminders
-        self._keepers[game_id] = Timekeeper(game_id, address, writer, *shared, self._remove)
-        return self._keepers[game_id]
+        self._loops[game_id] = TableLoop(game_id, address, writer, *shared, self._remove)
+        return self._loops[game_id]
 
-    def _remove(self, keeper: Timekeeper) -> None:
-        self._keepers.pop(keeper.game_id, None)
-        self.reach.held.discard(keeper.address.channel_id)
+    def _remove(self, loop: TableLoop) -> None:
+        self._loops.pop(loop.game_id, None)
+        self.reach.held.discard(loop.address.channel_id)
 
-    def _wake_in_turn(self, keepers: list[Timekeeper]) -> None:
+    def _wake_in_turn(self, loops: list[TableLoop]) -> None:
         """Their clocks stop now, and begin again as each is drawn."""
-        for keeper in keepers:
-            keeper.doubt()
-        online = {k.game_id: k for k in keepers if self.reach.is_online(k.address)}
+        for loop in loops:
+            loop.doubt()
+        online = {loop.game_id: loop for loop in loops if self.reach.is_online(loop.address)}
         if online and not self._asleep:
             self._scheduler.start(self._wake_the_sleepers())
         self._asleep |= online
@@ -139,9 +141,9 @@ class Display:
         """No faster than they can be drawn, and not at the expense of presses."""
         while True:
             for _ in range(WAKES_AT_ONCE):
-                game_id, keeper = self._asleep.popitem()
-                if game_id in self._keepers:
-                    keeper.wake()
+                game_id, loop = self._asleep.popitem()
+                if game_id in self._loops:
+                    loop.wake()
                 if not self._asleep:
                     return
             while await self._lag_over(WAKE_GAP_SECONDS) > LAG_SECONDS or self.routes.pace.busy:

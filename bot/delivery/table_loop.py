@@ -16,7 +16,7 @@ from bot.delivery.reply import Reply
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.writer import Missing, Writer
 from bot.storage.database import StorageError
-from bot.store.tables import NoSuchGame, Tables
+from bot.store.tables import NoSuchGame, TableStore
 from bot.tables import deadlines, seating, timeouts
 from bot.tables.place import Address
 from bot.tables.table import Table
@@ -43,17 +43,17 @@ class _Trouble(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Timekeeper:
+class TableLoop:
     """Whoever finds it busy leaves word, and it goes round again with the newest state."""
 
     game_id: int
     address: Address
     writer: Writer
-    _tables: Tables
+    _tables: TableStore
     _scheduler: Scheduler
     _reach: Reach
     _reminders: Reminders
-    _when_done: Callable[["Timekeeper"], None]
+    _when_done: Callable[["TableLoop"], None]
 
     # The number of the wait that players have been able to see. Only then does its clock count.
     seen_wait: int | None = None
@@ -181,7 +181,11 @@ class Timekeeper:
             self._try_again(REFUSAL_RETRY_SECONDS)
             return
         self._trouble = None
-        if table.loose_ends.posts or table.loose_ends.old_copies or self._is_unseen(table):
+        if (
+            table.pending_messages.posts
+            or table.pending_messages.old_copies
+            or self._is_unseen(table)
+        ):
             self.ring_by(self._scheduler.now() + 1)
         elif table.live or writer.due_at < inf:
             self.ring_by(min(writer.due_at, deadlines.due(table) if table.live else inf))

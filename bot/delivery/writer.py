@@ -1,4 +1,4 @@
-"""Making a table's messages match what is stored. Its timekeeper calls one method at a time."""
+"""Making a table's messages match what is stored. Its loop calls one method at a time."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -15,8 +15,8 @@ from bot.delivery.failures import FAILURES, UNKNOWN_MESSAGE
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
-from bot.store.saving import Version
-from bot.store.tables import Tables
+from bot.store.saving import Change
+from bot.store.tables import TableStore
 from bot.tables import messages
 from bot.tables.table import Table, Token
 from bot.ui import notices
@@ -41,12 +41,12 @@ class Missing(Exception):
 class Writer:
     """The methods that draw say whether the table is now shown."""
 
-    _tables: Tables
+    _tables: TableStore
     _renderer: Renderer
     _routes: Routes
     # The message, and the digest of what it is known to show.
     _drawn: tuple[int, int] | None = None
-    _prepared: tuple[Version, Message] | None = None
+    _prepared: tuple[Change, Message] | None = None
     _due_at: float = inf
     _again: bool = False
     _lands_by: float = inf
@@ -59,18 +59,18 @@ class Writer:
 
     def is_due(self, table: Table, now: float) -> bool:
         moved = self._drawn and self._drawn[0] != table.address.message_id
-        return self.due_at <= now or bool(moved or table.loose_ends.posts)
+        return self.due_at <= now or bool(moved or table.pending_messages.posts)
 
     def draw_by(self, when: float, *, again: bool = False) -> None:
         """Nothing is sent that is there already, unless `again`."""
         self._due_at = min(self._due_at, when)
         self._again |= again
 
-    def prepare(self, version: Version) -> None:
+    def prepare(self, change: Change) -> None:
         """Lay out a move while it is being saved. It is sent only once it is the stored table."""
-        table, _, customs = version
+        table, _, in_force = change
         if table.game and table.live and self._routes.now() >= self._pictures_from:
-            self._prepared = version, self._renderer.running(table, customs, pictures=True)
+            self._prepared = change, self._renderer.running(table, in_force, pictures=True)
 
     async def answer(self, press: Reply, table: Table) -> bool:
         """Draw as the answer to a press, unless that was on an old copy."""
@@ -107,7 +107,7 @@ class Writer:
             self._lands_by = self._routes.now() + LANDING_SECONDS if under_way else inf
             self._again |= not under_way
         self._drawn, self._due_at, self._again = None if self._again else self._drawn, inf, False
-        for cause, token in table.loose_ends.posts.items():
+        for cause, token in table.pending_messages.posts.items():
             if token not in self._routes.tokens.unanswered:
                 table = await self._finish_post(table, cause, token)
         if message_id := table.address.message_id:
@@ -122,7 +122,7 @@ class Writer:
             else:
                 self._drawn = message_id, message.digest
                 return True
-        if table.loose_ends.posts:
+        if table.pending_messages.posts:
             return False
         await self._tables.note(table.id, messages.about_to_post, message_id or table.id, None)
         raise Missing
@@ -139,7 +139,7 @@ class Writer:
 
     async def retire_old_copies(self, table: Table) -> Table:
         """Not while an edit may yet land on one. If Discord refuses, a press on it tries again."""
-        for message_id, tokens in table.loose_ends.old_copies.items():
+        for message_id, tokens in table.pending_messages.old_copies.items():
             if self._lands_by == inf and self._routes.tokens.unanswered.isdisjoint(tokens):
                 notice = notices.moved(table.address, await self._renderer.language(table))
                 with failures.refusal_ignored():
@@ -228,8 +228,8 @@ class Writer:
     async def _screen(self, table: Table) -> Message:
         prepared, self._prepared = self._prepared, None
         if prepared:
-            version, message = prepared
-            if version.table is table and version.customs == await self._tables.customs.at(table):
+            change, message = prepared
+            if change.table is table and change.in_force == await self._tables.settings.at(table):
                 return message
         return await self._renderer.screen(
             table, pictures=self._routes.now() >= self._pictures_from

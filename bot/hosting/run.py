@@ -91,7 +91,7 @@ async def _keep_up(bot: BridgeBot, report_file: Path | None, proxy: Proxy | None
     config, start = bot.config, bot.app.scheduler.start
     health = Health(bot, report_file)
     start(health.watch())
-    start(bot.app.display.watch_for_freezes())
+    start(bot.app.supervisor.watch_for_freezes())
     await bot.wait_until_ready()
     if config.heartbeat_url:
         start(heartbeat.beat(config.heartbeat_url, health, proxy))

@@ -22,7 +22,7 @@ class GameRow(NamedTuple):
     token_original: bool | None
     version: int
     state: str
-    loose_ends: str | None = None
+    pending_messages: str | None = None
 
 
 _SEAT_COLUMNS = (
@@ -41,9 +41,9 @@ def new_version(game: GameRow, interaction_id: int | None, played: str) -> Itera
     yield insert("moves", columns, (game.id, game.version, interaction_id, played))
     token = game.token, game.token_at, game.token_original
     yield (
-        "UPDATE games SET version = ?, state = ?, loose_ends = ?, "
+        "UPDATE games SET version = ?, state = ?, pending_messages = ?, "
         "token = ?, token_at = ?, token_original = ? WHERE id = ?",
-        (game.version, game.state, game.loose_ends, *token, game.id),
+        (game.version, game.state, game.pending_messages, *token, game.id),
     )
 
 
@@ -145,8 +145,8 @@ async def put_away(db: Database, game_id: int) -> None:
     await db.write(
         [
             (
-                "UPDATE games SET live = 0, token = NULL, reminder_id = NULL, loose_ends = NULL "
-                "WHERE id = ?",
+                "UPDATE games SET live = 0, token = NULL, reminder_id = NULL, "
+                "pending_messages = NULL WHERE id = ?",
                 (game_id,),
             ),
             ("DELETE FROM unseen_endings WHERE game_id = ?", (game_id,)),

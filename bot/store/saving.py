@@ -11,9 +11,9 @@ from bot.storage import games, penalties, places, stats
 from bot.storage.database import Database, Statement
 from bot.tables import results, wording
 from bot.tables.place import Address, Place
-from bot.tables.settings import Customs
+from bot.tables.settings import SettingsInForce
 from bot.tables.state import Entry, State
-from bot.tables.table import LooseEnds, Table, Token
+from bot.tables.table import PendingMessages, Table, Token
 
 PENALTIES_IN_VIEW = 3
 
@@ -22,25 +22,25 @@ class Unreadable(Exception):
     pass
 
 
-class Version(NamedTuple):
+class Change(NamedTuple):
     """A table as it is to be stored, and the entries that led to it from the version before."""
 
     table: Table
     entries: list[Entry]
-    customs: Customs
+    in_force: SettingsInForce
 
 
-def next_version(old: Table, new: Table, customs: Customs) -> Version:
+def change_of(old: Table, new: Table, in_force: SettingsInForce) -> Change:
     """Number what an action returned, word its penalties, and trim its news."""
     entries: list[Entry] = []
     for entry in new.state.news[len(old.state.news) :]:
-        new, entry, customs = wording.word(new, entry, customs)
+        new, entry, in_force = wording.word(new, entry, in_force)
         entries.append(replace(entry, joint=True) if entries else entry)
     if entries:
         *earlier, before, latest = (None, *old.state.news, *entries)
         owing = [entry for entry in earlier if entry and entry.owed][-PENALTIES_IN_VIEW:]
         new = new.with_state(news=tuple(filter(None, (*owing, before, latest))))
-    return Version(replace(new, version=old.version + 1), entries, customs)
+    return Change(replace(new, version=old.version + 1), entries, in_force)
 
 
 def creation(table: Table, now: float, *, joined: bool) -> Iterator[Statement]:
@@ -52,10 +52,10 @@ def creation(table: Table, now: float, *, joined: bool) -> Iterator[Statement]:
 
 
 def update(
-    old: Table, version: Version, interaction_id: int | None, now: float
+    old: Table, change: Change, interaction_id: int | None, now: float
 ) -> Iterator[Statement]:
     """The move, the state with its drinks, and any results: all one transaction."""
-    new, entries, _ = version
+    new, entries, _ = change
     row = _row(new)
     yield from games.new_version(row, interaction_id, _logged(entries))
     if _seldom_changed(new) != _seldom_changed(old):
@@ -90,7 +90,9 @@ async def load(db: Database, variants: Mapping[str, Variant], game_id: int) -> T
             address=Address(Place(row.place_id, bool(row.private)), row.channel_id, row.message_id),
             token=token,
             reminder_id=row.reminder_id,
-            loose_ends=msgspec.json.decode(row.loose_ends or "{}", type=LooseEnds),
+            pending_messages=msgspec.json.decode(
+                row.pending_messages or "{}", type=PendingMessages
+            ),
             host_id=row.host_id,
             seats=seats,
             state=_state(data, variant),
@@ -138,5 +140,5 @@ def _row(table: Table) -> games.GameRow:
         token_original=token.original if token else None,
         version=table.version,
         state=msgspec.json.encode(table.state).decode(),
-        loose_ends=msgspec.json.encode(table.loose_ends).decode(),
+        pending_messages=msgspec.json.encode(table.pending_messages).decode(),
     )

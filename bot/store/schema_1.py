@@ -8,18 +8,18 @@ from bot.storage import penalties
 from bot.storage.database import Database
 from bot.store import saving
 from bot.tables import wording
-from bot.tables.settings import Customs
+from bot.tables.settings import SettingsInForce
 from bot.tables.state import FORMAT, Entry
 from bot.tables.table import Table
 
 
-async def upgrade(db: Database, old: Table, customs: Customs, now: float) -> Table:
+async def upgrade(db: Database, old: Table, in_force: SettingsInForce, now: float) -> Table:
     """A finished game was worded by the migration. A running one is worded now, and saved."""
     state, defaults = old.state, old.variant.defaults.given()
     chosen = {name: v for name, v in state.options.given().items() if v != defaults.get(name)}
     sips = {n: tally.sips for n, tally in enumerate(old.game.tallies if old.game else ())}
     if old.live:
-        taken = {n: customs.amount_for(old.at(n), total) for n, total in sips.items() if total}
+        taken = {n: in_force.amount_for(old.at(n), total) for n, total in sips.items() if total}
     else:
         taken = await penalties.in_game(db, old.id)
 
@@ -31,12 +31,12 @@ async def upgrade(db: Database, old: Table, customs: Customs, now: float) -> Tab
     new = old.with_state(
         format=FORMAT,
         chosen=Options(**chosen),
-        idle_seconds=customs.settings.idle,
+        idle_seconds=in_force.settings.idle,
         taken=taken,
         news=tuple(news),
     )
     if old.live:
         new = replace(new, version=old.version + 1)
         so_far = Entry(None, (), owed=taken, note="resumed")  # A note, so that it is not logged.
-        await db.write(saving.update(old, saving.Version(new, [so_far], customs), None, now))
+        await db.write(saving.update(old, saving.Change(new, [so_far], in_force), None, now))
     return new

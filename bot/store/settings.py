@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from bot.storage import penalties, people, places
 from bot.storage.database import Database
 from bot.tables.place import Address
-from bot.tables.settings import Customs
+from bot.tables.settings import SettingsInForce
 from bot.tables.table import Table
 
 # All is looked up anew this often, since old penalties drop out of tonight, and beyond this size.
 SECONDS, MOST_PEOPLE = 10 * 60, 20_000
 
 
-class CustomsCache:
+class SettingsCache:
     def __init__(self, db: Database, now: Callable[[], float]) -> None:
         self._db, self._now = db, now
         self.clear()
@@ -20,10 +20,10 @@ class CustomsCache:
     def clear(self) -> None:
         """Call this once a setting or a preference has been saved."""
         # By place. `tonight` has an entry for everyone who has been looked up.
-        self._kept: dict[int, Customs] = {}
+        self._kept: dict[int, SettingsInForce] = {}
         self._since, self._people = self._now(), 0
 
-    async def at(self, table: Table, *, fresh: bool = False) -> Customs:
+    async def at(self, table: Table, *, fresh: bool = False) -> SettingsInForce:
         now, place = self._now(), table.address.place.id
         if now - self._since > SECONDS or self._people > MOST_PEOPLE:
             self.clear()
@@ -34,7 +34,7 @@ class CustomsCache:
             return known.only_for(users)
 
         found = await look_up(self._db, table.address, users, now)
-        known = kept.setdefault(place, Customs(found.settings))
+        known = kept.setdefault(place, SettingsInForce(found.settings))
         self._people += sum(user_id not in known.tonight for user_id in users)
         known.preferences.update(found.preferences)
         known.tonight.update(found.tonight)
@@ -47,8 +47,10 @@ class CustomsCache:
             known.tonight[user_id] = tonight
 
 
-async def look_up(db: Database, address: Address, user_ids: Sequence[int], now: float) -> Customs:
-    return Customs(
+async def look_up(
+    db: Database, address: Address, user_ids: Sequence[int], now: float
+) -> SettingsInForce:
+    return SettingsInForce(
         await places.settings(db, address.place),
         await people.preferences(db, user_ids),
         dict.fromkeys(user_ids, 0) | await penalties.tonight(db, address.place, user_ids, now),

@@ -15,8 +15,8 @@ from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Conflict, Database, StorageError
 from bot.store import saving, schema_1
-from bot.store.saving import Version
-from bot.store.settings import CustomsCache
+from bot.store.saving import Change
+from bot.store.settings import SettingsCache
 from bot.tables import seating, wording
 from bot.tables.access import Redirect, host_name
 from bot.tables.moves import MAX_MOVES
@@ -42,7 +42,7 @@ class AlreadyApplied(Exception):
     """Discord delivered an interaction twice, or to two processes. The first one answers it."""
 
 
-class Tables:
+class TableStore:
     """The database is the truth. Busy tables are kept in memory until it says otherwise."""
 
     def __init__(
@@ -56,7 +56,7 @@ class Tables:
         self._db = db
         self._variants = variants
         self._now = now
-        self.customs = CustomsCache(db, now)
+        self.settings = SettingsCache(db, now)
         self._live: OrderedDict[int, Table] = OrderedDict()
         self._locks: WeakValueDictionary[object, Lock] = WeakValueDictionary()
 
@@ -106,8 +106,8 @@ class Tables:
         game_id: int,
         interaction_id: int | None,
         action: Action[[]],
-        while_saving: Callable[[Version], None] | None = None,
-    ) -> Version:
+        while_saving: Callable[[Change], None] | None = None,
+    ) -> Change:
         """Apply an action exactly once, and return when its result is on disk."""
         async with self._lock(game_id):
             while True:
@@ -115,7 +115,7 @@ class Tables:
                 try:
                     new = action(old, now)
                     if new is old:
-                        return Version(old, [], await self.customs.at(old))
+                        return Change(old, [], await self.settings.at(old))
                     return await self._commit(old, new, now, interaction_id, while_saving)
                 except (Refused, Conflict):
                     # During a deploy another process may have moved the game on.
@@ -135,8 +135,8 @@ class Tables:
         self, game_id: int, action: Action[P], *args: P.args, **kwargs: P.kwargs
     ) -> Table:
         """Apply an action that is no interaction's."""
-        version = await self.apply(game_id, None, lambda t, now: action(t, now, *args, **kwargs))
-        return version.table
+        change = await self.apply(game_id, None, lambda t, now: action(t, now, *args, **kwargs))
+        return change.table
 
     async def put_away(self, game_id: int, version: int | None = None) -> bool:
         """For a game whose ending has been shown at this version, or never can be."""
@@ -169,8 +169,8 @@ class Tables:
             raise NoSuchGame
         if table.state.format < FORMAT:
             with suppress(Conflict):
-                customs = await self.customs.at(table, fresh=True)
-                table = await schema_1.upgrade(self._db, table, customs, self._now())
+                in_force = await self.settings.at(table, fresh=True)
+                table = await schema_1.upgrade(self._db, table, in_force, self._now())
             if table.state.format < FORMAT:  # Another process has just upgraded it.
                 return await self._load(game_id)
         return self._keep(table) if table.live else table
@@ -181,32 +181,32 @@ class Tables:
         new: Table,
         now: float,
         interaction_id: int | None,
-        while_saving: Callable[[Version], None] | None,
-    ) -> Version:
+        while_saving: Callable[[Change], None] | None,
+    ) -> Change:
         if new.state.moves >= MAX_MOVES:
             new = seating.close(new, now, "abandoned", "too_long")
         events = [e for entry in new.state.news[len(old.state.news) :] for e in entry.events]
         charged = [new.at(number).person_id for number in wording.owed_by_seat(events)]
         # Another process would not tell this one of a changed preference.
-        customs = await self.customs.at(new, fresh=bool(charged and self._config.shard_ids))
-        limited = any(customs.of(user_id).limit for user_id in charged)
+        in_force = await self.settings.at(new, fresh=bool(charged and self._config.shard_ids))
+        limited = any(in_force.of(user_id).limit for user_id in charged)
 
         # Two games must not both spend what is left of one limit.
         async with self._lock(new.address.place) if limited else nullcontext():
             if limited:
-                customs = await self.customs.at(new, fresh=True)
-            version = saving.next_version(old, new, customs)
-            statements = saving.update(old, version, interaction_id, now)
+                in_force = await self.settings.at(new, fresh=True)
+            change = saving.change_of(old, new, in_force)
+            statements = saving.update(old, change, interaction_id, now)
             await self._db.write(
-                statements, partial(while_saving, version) if while_saving else None
+                statements, partial(while_saving, change) if while_saving else None
             )
             for user_id in filter(None, charged):
-                self.customs.charged(new, user_id, version.customs.tonight.get(user_id, 0))
+                self.settings.charged(new, user_id, change.in_force.tonight.get(user_id, 0))
         if old.live and not new.live:
             outcome = new.game.ending.outcome if new.game and new.game.ending else new.state.closed
             log.info("Game %d in place %d ended: %s", new.id, new.address.place.id, outcome)
-        self._keep(version.table)
-        return version
+        self._keep(change.table)
+        return change
 
     def _keep(self, table: Table) -> Table:
         self._live.pop(table.id, None)

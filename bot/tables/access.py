@@ -42,7 +42,7 @@ def require_present(table: Table, user: User) -> Seat:
     if seat and seat.present:
         return seat
     require_welcome(table, user)
-    if not table.company.shared:
+    if not table.mode.shared:
         raise Refused("This is a game for one, so you can only watch.")
     if seat and seat.status == "unseated":
         raise Redirect("You missed two turns, so you lost your seat. Want it back?", table, "join")
@@ -62,7 +62,7 @@ def require_playing(table: Table, user: User) -> Seat:
 def is_rival_of(table: Table, user: User, seat: Seat) -> bool:
     """Whether the user, or a guest of theirs, is playing a duel against this seat."""
     others = (s for s in table.present if s.number is not None and s.id != seat.id)
-    duelling = table.company.rivals and seat.number is not None
+    duelling = table.mode.rivals and seat.number is not None
     return duelling and any(other.user_id == user.id for other in others)
 
 

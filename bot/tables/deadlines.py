@@ -1,4 +1,4 @@
-"""How long a table waits, and until when. Pure: `scheduler.py` is what rings at those times."""
+"""How long a table waits, and until when."""
 
 from msgspec.structs import replace
 

@@ -44,7 +44,7 @@ def next_table(old: Table, now: float, user: User, game_id: int) -> Table:
         guesses_wanted=old.state.guesses_wanted,
         language=old.state.language,
     )
-    if not old.company.shared:
+    if not old.mode.shared:
         return table
     order = next_order(old, old.find(user.id) or table.seats[0]._replace(id=-1))
     if len(order) > old.variant.room:

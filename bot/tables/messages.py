@@ -16,23 +16,23 @@ def shown_at(
     works: Callable[[Token], bool] = bool,
 ) -> Table:
     """This message is a copy of the table. Ids rise with time, and the newest copy is the table."""
-    present, old_copies = table.address.message_id or 0, table.loose_ends.old_copies
+    present, old_copies = table.address.message_id or 0, table.pending_messages.old_copies
     if message_id < present:
         tokens = (*filter(None, [token]), *old_copies.get(message_id, ())[-2:])
-        return table.with_loose_ends(old_copies=old_copies | {message_id: tokens})
+        return table.with_pending_messages(old_copies=old_copies | {message_id: tokens})
     if message_id > present:
         left = {present: table.tokens} if present else {}
-        table = table.with_loose_ends(old_copies=old_copies | left, spare_token=None)
+        table = table.with_pending_messages(old_copies=old_copies | left, spare_token=None)
         return replace(table, address=table.address._replace(message_id=message_id), token=token)
     if token is None:
         return table
-    spare = next(filter(works, table.tokens), table.loose_ends.spare_token)
-    return replace(table.with_loose_ends(spare_token=spare), token=token)
+    spare = next(filter(works, table.tokens), table.pending_messages.spare_token)
+    return replace(table.with_pending_messages(spare_token=spare), token=token)
 
 
 def about_to_post(table: Table, now: float, cause: int, token: Token | None) -> Table:
-    posts = table.loose_ends.posts
-    return table if cause in posts else table.with_loose_ends(posts=posts | {cause: token})
+    posts = table.pending_messages.posts
+    return table if cause in posts else table.with_pending_messages(posts=posts | {cause: token})
 
 
 def posted(
@@ -41,26 +41,25 @@ def posted(
     """No message means that Discord refused it, or showed it to one person alone."""
     if message_id:
         table = shown_at(table, now, message_id, token)
-    posts = {other: kept for other, kept in table.loose_ends.posts.items() if other != cause}
-    return retired(
-        table.with_loose_ends(posts=posts), now, cause
-    )  # The cause may be a deleted one.
+    posts = {other: kept for other, kept in table.pending_messages.posts.items() if other != cause}
+    table = table.with_pending_messages(posts=posts)
+    return retired(table, now, cause)  # The cause may be a deleted message.
 
 
 def retired(table: Table, now: float, message_id: int) -> Table:
-    copies = table.loose_ends.old_copies.items()
-    return table.with_loose_ends(
+    copies = table.pending_messages.old_copies.items()
+    return table.with_pending_messages(
         old_copies={id_: kept for id_, kept in copies if id_ != message_id}
     )
 
 
 def about_to_remind(table: Table, now: float, idle_since: int, by_the_bot: bool) -> Table:
-    return table.with_state(reminder_for=idle_since).with_loose_ends(reminding=by_the_bot)
+    return table.with_state(reminder_for=idle_since).with_pending_messages(reminding=by_the_bot)
 
 
 def reminded(table: Table, now: float, message_id: int | None, token: Token | None = None) -> Table:
     """No message means that there is none any more."""
-    table = table.with_loose_ends(reminding=False, reminder_token=token)
+    table = table.with_pending_messages(reminding=False, reminder_token=token)
     return replace(table, reminder_id=message_id)
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from bot.rules.variant import Variant
 
 
-class Company(NamedTuple):
+class PlayMode(NamedTuple):
     league: Literal["group", "solo"] = "group"
     # Others can join, so it begins with a lobby.
     shared: bool = True
@@ -19,11 +19,11 @@ class Company(NamedTuple):
     stand_ins: bool = True
 
 
-GROUP = Company()
-DUEL = Company(queues=True, leaving_loses=True, rivals=True, stand_ins=False)
-SOLO = Company("solo", shared=False, leaving_loses=True, stand_ins=False)
+GROUP = PlayMode()
+DUEL = PlayMode(queues=True, leaving_loses=True, rivals=True, stand_ins=False)
+SOLO = PlayMode("solo", shared=False, leaving_loses=True, stand_ins=False)
 
 
 @cache
-def company_of(variant: Variant) -> Company:
+def mode_of(variant: Variant) -> PlayMode:
     return SOLO if variant.solo else DUEL if variant.duel else GROUP

@@ -10,10 +10,10 @@ from bot.rules.game import View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
 from bot.tables import deadlines, guessing, lobby, results, turns
-from bot.tables.mode import Company
+from bot.tables.mode import PlayMode
 from bot.tables.place import Address
 from bot.tables.seat import Seat
-from bot.tables.settings import Customs
+from bot.tables.settings import SettingsInForce
 from bot.tables.state import Closure, Entry
 from bot.tables.table import Table, lineup
 from bot.text.units import Amount
@@ -25,11 +25,11 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     id: int
     address: Address
     variant: Variant
-    company: Company
+    mode: PlayMode
     options: Options
     rules: Rules[Any]
     game_number: int
-    customs: Customs
+    in_force: SettingsInForce
 
     seats: tuple[Seat, ...]
     # In a lobby, everyone. After the deal, the queue.
@@ -61,6 +61,16 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     def has_room(self) -> bool:
         return sum(seat.present for seat in self.seats) < self.variant.room
 
+    @property
+    def company(self) -> PlayMode:
+        """Its name in 0.2.0, which cogs may use."""
+        return self.mode
+
+    @property
+    def customs(self) -> SettingsInForce:
+        """Its name in 0.2.0, which cogs may use."""
+        return self.in_force
+
     def at(self, number: int) -> Seat:
         return next(seat for seat in self.seats if seat.number == number)
 
@@ -68,19 +78,19 @@ class PublicTable(Struct, frozen=True, kw_only=True):
         return next((seat for seat in self.seats if seat.id == seat_id), _NOBODY)
 
     def would_owe(self, number: int, sips: int) -> Amount:
-        return self.customs.amount_for(self.at(number), sips)
+        return self.in_force.amount_for(self.at(number), sips)
 
     def total(self, number: int) -> Amount:
         return self.taken.get(number) or self.would_owe(number, 0)
 
 
-def public(table: Table, customs: Customs, skew: float = 0.0) -> PublicTable:
+def public(table: Table, in_force: SettingsInForce, skew: float = 0.0) -> PublicTable:
     """`skew` is how far the table's times are ahead of everyone's wall clock."""
     state, game = table.state, table.game
     progress: dict[str, Any] = {}
     if game and game.ending:
         following = lineup(lobby.next_order(table), table.variant)
-        queued = table.company.queues and any(seat.number is None for seat in following)
+        queued = table.mode.queues and any(seat.number is None for seat in following)
         progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
     elif game:
         paused, after = state.clock.paused, game.pass_turn().active
@@ -96,11 +106,11 @@ def public(table: Table, customs: Customs, skew: float = 0.0) -> PublicTable:
         id=table.id,
         address=table.address,
         variant=table.variant,
-        company=table.company,
+        mode=table.mode,
         options=state.options,
         rules=table.rules,
         game_number=state.game_number,
-        customs=customs,
+        in_force=in_force,
         seats=table.seats,
         waiting=[s for s in table.present if s.number is None]
         if game

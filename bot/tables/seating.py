@@ -28,10 +28,10 @@ def join(table: Table, now: float, user: User) -> Table:
 
 def sit_down(table: Table, now: float, seat: Seat) -> Table:
     """Into the lobby, the game or its queue."""
-    if not table.company.shared:
+    if not table.mode.shared:
         raise Refused("This is a game for one, so you can only watch.")
     game, number = table.game, seat.number
-    if game and number is None and not table.company.queues:
+    if game and number is None and not table.mode.queues:
         number = len(game.tallies)
     if len(table.present) >= table.variant.room or number == MAX_SEATS:
         raise Refused("This table is full.")
@@ -55,7 +55,7 @@ def leave(table: Table, now: float, user: User) -> Table:
 def leaving_forfeits(table: Table, user: User) -> bool:
     """Whether the user would lose a game by leaving it, and so should be asked first."""
     playing = any(seat.user_id == user.id and seat.number is not None for seat in table.present)
-    return table.live and playing and table.company.leaving_loses
+    return table.live and playing and table.mode.leaving_loses
 
 
 def kick(table: Table, now: float, user: User, target: User) -> Table:
@@ -74,7 +74,7 @@ def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = No
     """Their guests go with them. With only bots left, the table closes."""
     guests = [s for s in table.present if s.controller == "guest" and s.user_id == seat.person_id]
     playing = [going for going in (seat, *guests) if going.number is not None]
-    if table.company.rivals and playing and (how == "kick" or len(playing) > 1):
+    if table.mode.rivals and playing and (how == "kick" or len(playing) > 1):
         # Nobody wins a duel by a kick, or by walking out with their opponent.
         table = advance(table, now, Move("stop", table.running().active))
         table = table.explained("kicked" if how == "kick" else None, by, seat)

@@ -32,7 +32,7 @@ _NO_PREFERENCES = Preferences()
 
 
 @dataclass(frozen=True, slots=True)
-class Customs:
+class SettingsInForce:
     """A place's settings and its players' wishes, as they stand for one table."""
 
     settings: Settings = field(default_factory=Settings)
@@ -43,9 +43,11 @@ class Customs:
     def of(self, user_id: int | None) -> Preferences:
         return self.preferences.get(user_id or 0, _NO_PREFERENCES)
 
-    def only_for(self, user_ids: Sequence[int]) -> "Customs":
+    def only_for(self, user_ids: Sequence[int]) -> "SettingsInForce":
         wishes = {each: self.preferences[each] for each in user_ids if each in self.preferences}
-        return Customs(self.settings, wishes, {each: self.tonight[each] for each in user_ids})
+        return SettingsInForce(
+            self.settings, wishes, {each: self.tonight[each] for each in user_ids}
+        )
 
     def amount(self, user_id: int | None, sips: int) -> Amount:
         """How a penalty would be worded for this user now. Zero still has a unit."""
@@ -60,12 +62,14 @@ class Customs:
             return {POINTS: sips}
         return self.amount(seat.person_id, sips)
 
-    def after(self, seat: Seat, amount: Amount) -> "Customs":
+    def after(self, seat: Seat, amount: Amount) -> "SettingsInForce":
         counted = sum(number for unit, number in amount.items() if unit != POINTS)
         if not (counted and seat.person_id):
             return self
         total = self.tonight.get(seat.person_id, 0) + counted
-        return Customs(self.settings, self.preferences, self.tonight | {seat.person_id: total})
+        return SettingsInForce(
+            self.settings, self.preferences, self.tonight | {seat.person_id: total}
+        )
 
     def may_offer_points(self, user_id: int, now: float) -> bool:
         """Once a night, to someone who has taken many sips and has set no limit."""

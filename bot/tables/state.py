@@ -22,7 +22,7 @@ Note = Literal[
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
-    """One wait: for a deal, a move or a call. `timing.py` works it."""
+    """One wait: for a deal, a move or a call. `deadlines.py` works it."""
 
     seconds: float
     deadline: float

@@ -11,7 +11,7 @@ from bot.rules.base import Rules
 from bot.rules.game import Game
 from bot.rules.refusals import GameOver, Refused
 from bot.rules.variant import Variant
-from bot.tables.mode import Company, company_of
+from bot.tables.mode import PlayMode, mode_of
 from bot.tables.place import Address
 from bot.tables.seat import Seat
 from bot.tables.state import Entry, Note, State
@@ -33,7 +33,7 @@ class Token:
     original: bool = True
 
 
-class LooseEnds(Struct, frozen=True, omit_defaults=True):
+class PendingMessages(Struct, frozen=True, omit_defaults=True):
     """What a crash must not make the bot forget about a table's messages."""
 
     # One that is known to work, since the newest is stored before its press is answered.
@@ -55,7 +55,7 @@ class Table(Struct, frozen=True, kw_only=True):
     address: Address
     token: Token | None = None
     reminder_id: int | None = None
-    loose_ends: LooseEnds = LooseEnds()
+    pending_messages: PendingMessages = PendingMessages()
     host_id: int | None
     # In joining order. In a lobby the first deals.
     seats: tuple[Seat, ...]
@@ -66,8 +66,8 @@ class Table(Struct, frozen=True, kw_only=True):
         return _rules(self.variant, self.state.options)
 
     @property
-    def company(self) -> Company:
-        return company_of(self.variant)
+    def mode(self) -> PlayMode:
+        return mode_of(self.variant)
 
     @property
     def game(self) -> Game | None:
@@ -80,7 +80,7 @@ class Table(Struct, frozen=True, kw_only=True):
     @property
     def tokens(self) -> tuple[Token, ...]:
         """Those that lead to its message, newest first."""
-        return tuple(filter(None, (self.token, self.loose_ends.spare_token)))
+        return tuple(filter(None, (self.token, self.pending_messages.spare_token)))
 
     @property
     def present(self) -> list[Seat]:
@@ -118,8 +118,8 @@ class Table(Struct, frozen=True, kw_only=True):
     def with_state(self, **fields: object) -> "Table":
         return replace(self, state=replace(self.state, **fields))
 
-    def with_loose_ends(self, **fields: object) -> "Table":
-        return replace(self, loose_ends=replace(self.loose_ends, **fields))
+    def with_pending_messages(self, **fields: object) -> "Table":
+        return replace(self, pending_messages=replace(self.pending_messages, **fields))
 
     def with_seat(self, seat: Seat) -> "Table":
         return replace(self, seats=tuple(seat if s.id == seat.id else s for s in self.seats))

@@ -51,9 +51,7 @@ def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = 
 def open_to_stand_ins(table: Table) -> bool:
     """Where nothing is at stake but the card, others may flip it for someone who is idle."""
     return (
-        table.company.stand_ins
-        and deadlines.is_overdue(table)
-        and not deadlines.on_the_clock(table)
+        table.mode.stand_ins and deadlines.is_overdue(table) and not deadlines.on_the_clock(table)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.rules.events import BaseEvent
-from bot.tables.settings import Customs
+from bot.tables.settings import SettingsInForce
 from bot.tables.state import Entry
 from bot.tables.table import Table
 from bot.text.units import Amount, add, portion
@@ -19,15 +19,17 @@ def owed_by_seat(events: Sequence[BaseEvent]) -> dict[int, int]:
     return owed
 
 
-def word(table: Table, entry: Entry, customs: Customs) -> tuple[Table, Entry, Customs]:
+def word(
+    table: Table, entry: Entry, in_force: SettingsInForce
+) -> tuple[Table, Entry, SettingsInForce]:
     """Word a new entry's penalties, and add them to the totals and to the night's count."""
     owed, taken = {}, dict(table.state.taken)
     for number, sips in owed_by_seat(entry.events).items():
         seat = table.at(number)
-        owed[number] = customs.amount_for(seat, sips)
+        owed[number] = in_force.amount_for(seat, sips)
         taken[number] = add(taken.get(number, {}), owed[number])
-        customs = customs.after(seat, owed[number])
-    return table.with_state(taken=taken), replace(entry, owed=owed), customs
+        in_force = in_force.after(seat, owed[number])
+    return table.with_state(taken=taken), replace(entry, owed=owed), in_force
 
 
 def share_out(

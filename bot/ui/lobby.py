@@ -30,7 +30,7 @@ def lobby(
     champion = defending and "👑 " + say(
         "Defending the title: {names}", names=names(say, defending)
     )
-    drinking = [seat for seat in seats if POINTS not in table.customs.amount_for(seat, 1)]
+    drinking = [seat for seat in seats if POINTS not in table.in_force.amount_for(seat, 1)]
     parts = [
         text(
             f"## {say(variant.name)}",
@@ -65,12 +65,14 @@ def lobby(
             control(say("More"), "more"),
         ),
     ]
-    if table.company.shared:
+    if table.mode.shared:
         add_bot = control(say("Add a bot"), "add_bot", room and bots < len(BOT_NAMES))
         parts.append(row(control(say("Add a guest"), "ask_guest", room), add_bot))
-    points = control(say("Points for me"), "dry") if table.customs.settings.unit != POINTS else None
+    points = (
+        control(say("Points for me"), "dry") if table.in_force.settings.unit != POINTS else None
+    )
     parts.append(row(control(say("How to play"), "help"), points))
-    if drinking and table.customs.settings.unit == SIPS:
+    if drinking and table.in_force.settings.unit == SIPS:
         parts.append(text(small(say("Any drink counts, water too."))))
     return Message(parts)
 
@@ -95,12 +97,12 @@ def guest_form(game_id: int, say: Language) -> ui.Modal:
 
 def _forecast(table: PublicTable, say: Language, forecast: Forecast, drinking: list[Seat]) -> str:
     minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
-    amount = counted(say, forecast.sips_each, table.customs.settings.unit if drinking else POINTS)
+    amount = counted(say, forecast.sips_each, table.in_force.settings.unit if drinking else POINTS)
     dry = [seat for seat in table.waiting if drinking and seat.user_id and seat not in drinking]
     if dry:
         each = say("{amount} each, or points for {names}", amount=amount, names=names(say, dry, 3))
     else:
-        each = say("{amount} each", amount=amount) if table.company.shared else amount
+        each = say("{amount} each", amount=amount) if table.mode.shared else amount
     weights = ((8, say("light")), (20, say("medium")), (45, say("heavy")))
     weight = next(
         (word for below, word in weights if forecast.sips_each < below), say("very heavy")
@@ -118,7 +120,7 @@ def _seats(table: PublicTable, layout: AnyLayout) -> list[str]:
             dotted(
                 f"{mark or f'`{place + 1}`'} {bold(name(say, seat))}",
                 say("host") if seat == table.host else None,
-                say("dealer") if place == 0 and not mark and table.company.shared else None,
+                say("dealer") if place == 0 and not mark and table.mode.shared else None,
                 say("with {name}", name=name(say, sponsor)) if seat.controller == "guest" else None,
                 say("in the queue") if queued else None,
             )

@@ -28,7 +28,7 @@ def more(
     if view and (in_charge or any(seat.number is not None for seat in own)):
         label, action = (say("Resume"), "resume") if table.paused_until else (say("Pause"), "pause")
         pause = button(label, ButtonId(table.id, action))
-    on_points = POINTS in table.customs.amount(user_id, 1)
+    on_points = POINTS in table.in_force.amount(user_id, 1)
     host = table.host and say("Host: {name}", name=name(say, table.host))
     parts = [
         text(small(house_rules.title(say, table.variant, table.options)), host and small(host)),
@@ -63,7 +63,7 @@ def more(
 
 
 def confirm_leaving(table: PublicTable, say: Language) -> Message:
-    if table.company.rivals:
+    if table.mode.rivals:
         question, label = say("Leave the duel? That forfeits it."), say("Leave and forfeit")
     else:
         question, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")

@@ -149,7 +149,7 @@ def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
 
 def _controls(table: PublicTable, say: Language) -> list[Part]:
     seats = [button(say("Give up"), ButtonId(table.id, "leave"))]
-    if table.company.shared:
+    if table.mode.shared:
         seats = [
             button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room),
             button(say("Leave"), ButtonId(table.id, "leave")),

@@ -10,7 +10,7 @@ from bot.config import Config
 from bot.rules.house_rules import Options
 from bot.storage import open_database
 from bot.storage.database import StorageError
-from bot.store.tables import Tables
+from bot.store.tables import TableStore
 from bot.tables import lobby, seating, turns
 from bot.tables.place import Address, Place
 from bot.tables.table import User
@@ -47,7 +47,7 @@ async def play_moves(total, at_once):
     with TemporaryDirectory(prefix=".bench-", dir=".") as folder:
         config = Config(database_path=Path(folder, "bridge.db"))
         async with open_database(config) as db:
-            tables = Tables(config, db, VARIANTS, time.time)
+            tables = TableStore(config, db, VARIANTS, time.time)
             await asyncio.gather(*(play(tables, channel) for channel in range(1, at_once + 1)))
             [(stored,)] = await db.scan("SELECT SUM(json_extract(state, '$.moves')) FROM games")
     return stored, failures

@@ -68,7 +68,7 @@ async def test_contract(tmp_path, variant, options):
     as_screen(recap(night, ENGLISH, pictures=False))
     record = history.record(table, log).encode()
     assert replay(decode(record.decode(), VARIANTS), VARIANTS) == table.game
-    seen = public(table, top.customs)
+    seen = public(table, top.in_force)
     pages = game_log.pages(seen, top.layout(), log)
     for page in range(len(pages) + 2):
         as_screen(game_log.game_log(table.id, seen.view, ENGLISH, pages, page, record))

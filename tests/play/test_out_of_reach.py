@@ -153,7 +153,7 @@ async def test_a_thread_that_is_archived_and_then_deleted_is_forgotten(party):
     await party.deal(party.ana, party.ben)
     await thread.edit(archived=True)
     await party.wait(1)
-    held = party.env.bot.app.display.reach.held
+    held = party.env.bot.app.supervisor.reach.held
     assert held == {thread.id}
     await thread.delete()
     await party.wait(1)

@@ -146,7 +146,7 @@ async def test_a_picture_is_drawn_once_and_shown_only_if_its_move_is_saved(
     await party.wait(6)
     assert party.table.text == before.text
     scenes.clear()
-    party.env.bot.app.tables.customs.clear()
+    party.env.bot.app.tables.settings.clear()
     await party.move("Flip", "Flip")
     assert [scene.to_go for scene in scenes] == [9, 11]
 

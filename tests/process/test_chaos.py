@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from bot.config import Config
 from bot.delivery.renderer import Renderer
 from bot.store import saving
-from bot.store.tables import Tables
+from bot.store.tables import TableStore
 from tests.support.decks import VARIANTS
 from tests.support.standin.server import Fault
 from tests.support.tabletop import LAYOUTS, as_screen
@@ -95,14 +95,14 @@ class Stored:
 
     async def assert_shown(self, discord, channel):
         tables, clock = (
-            Tables(Config(), self, VARIANTS, time.time),
+            TableStore(Config(), self, VARIANTS, time.time),
             SimpleNamespace(now=time.time, skew=0),
         )
         renderer = Renderer(self, tables, clock, VARIANTS, LAYOUTS)
         screens = {screen.id: screen for screen in discord.channel(channel)}
         for (game_id,) in await self.read("SELECT id FROM games WHERE channel_id = ?", channel):
             table = await saving.load(self, VARIANTS, game_id)
-            copy, ends = screens.pop(table.address.message_id, None), table.loose_ends
+            copy, ends = screens.pop(table.address.message_id, None), table.pending_messages
             assert not (ends.posts or ends.old_copies or ends.reminding), table
             assert copy or (not table.live and channel != PRIVATE), table  # It may be deleted.
             stored = as_screen(await renderer.screen(table))

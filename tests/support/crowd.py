@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bot.rules.refusals import Refused
 from bot.tables import deadlines, guessing, guests_and_bots, seating, timeouts, turns
-from bot.tables.settings import Customs, Preferences, Settings
+from bot.tables.settings import Preferences, Settings, SettingsInForce
 from bot.tables.table import User
 from tests.support.tabletop import Tabletop
 
@@ -13,7 +13,7 @@ USERS = [User(9 * 10**18 + n, "🎴" * 32 if n % 2 else "*_" * 16) for n in rang
 
 def crowded_table(variant, options):
     top = Tabletop(variant, options, USERS[0], game_id=2**63 - 1, place=2**63 - 1)
-    top.customs = Customs(
+    top.in_force = SettingsInForce(
         Settings(unit="w" * 16),
         {user.id: Preferences(limit=999) for user in USERS},
         {user.id: 998 for user in USERS},

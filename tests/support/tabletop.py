@@ -6,7 +6,7 @@ from bot.tables import history, lobby
 from bot.tables.forecast import Forecast
 from bot.tables.place import Address, Place
 from bot.tables.public import public
-from bot.tables.settings import Customs
+from bot.tables.settings import SettingsInForce
 from bot.text.language import ENGLISH
 from bot.ui import lobby as lobby_screen
 from bot.ui.ending import end_screen
@@ -21,7 +21,7 @@ class Tabletop:
     """Keeps the table, and the statements that would store it."""
 
     def __init__(self, variant, options, host, *, game_id=1, place=1, channel=None, now=1000.0):
-        self.now, self.customs, self.entries = now, Customs(), []
+        self.now, self.in_force, self.entries = now, SettingsInForce(), []
         address = Address(Place(place), channel or game_id)
         self.table = lobby.new_table(
             now, game_id=game_id, address=address, host=host, variant=variant, options=options
@@ -31,9 +31,9 @@ class Tabletop:
     def do(self, action, *args):
         old = self.table
         if (new := action(old, self.now, *args)) is not old:
-            version = saving.next_version(old, new, self.customs)
-            self.statements += saving.update(old, version, None, self.now)
-            self.table, entries, self.customs = version
+            change = saving.change_of(old, new, self.in_force)
+            self.statements += saving.update(old, change, None, self.now)
+            self.table, entries, self.in_force = change
             self.entries += [entry for entry in entries if entry.move or not entry.note]
         return self.table
 
@@ -48,7 +48,7 @@ class Tabletop:
         return LAYOUTS[self.table.variant.key](self.table.rules, say)
 
     def message(self, *, pictures=False, say=ENGLISH, night=None):
-        seen, layout = public(self.table, self.customs), self.layout(say)
+        seen, layout = public(self.table, self.in_force), self.layout(say)
         if seen.closed:
             return lobby_screen.closed_lobby(seen, say)
         if seen.view is None:

@@ -18,7 +18,7 @@ from bot.rules.refusals import Refused
 from bot.storage.sqlite import open_sqlite
 from bot.store import saving
 from bot.tables import deadlines, guessing, guests_and_bots, lobby, seating, timeouts, turns
-from bot.tables.settings import Customs, Preferences
+from bot.tables.settings import Preferences, SettingsInForce
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed, sips
 from tests.support.tabletop import Tabletop, as_screen
@@ -77,7 +77,9 @@ class Tables(RuleBasedStateMachine):
     def open(self, variant, house, friends, extras, number):
         options = Options(**{k: v for k, v in house.items() if k in variant.accepts})
         self.top, self.seed = Tabletop(variant, options, USERS[0]), seed(number)
-        self.top.customs = Customs(preferences={1: Preferences(limit=3), 2: Preferences(dry=True)})
+        self.top.in_force = SettingsInForce(
+            preferences={1: Preferences(limit=3), 2: Preferences(dry=True)}
+        )
         if extras:
             self.do(guests_and_bots.add_guest, USERS[0], "Sam")
             self.do(guests_and_bots.add_bot, USERS[0])
