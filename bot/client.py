@@ -76,7 +76,9 @@ class BridgeBot(commands.Bot):
         tables = TableStore(config, db, variants, scheduler.now)
         renderer = Renderer(db, tables, scheduler, variants, layouts)
         supervisor = Supervisor(config, db, tables, scheduler, renderer, routes)
-        self.app: App = App(db, scheduler, tables, renderer, supervisor, variants, new_seed)
+        self.app: App = App(
+            db, scheduler, tables, renderer, supervisor, variants, layouts, new_seed
+        )
         self._retention = Retention(config, db, scheduler.now)
         self.connection_changed = asyncio.Event()
         self._closing = False

@@ -13,6 +13,9 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage.database import Database
 from bot.store.tables import TableStore
+from bot.tables.table import Table
+from bot.text.language import Language
+from bot.ui.layouts.base import AnyLayout
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class App:
     renderer: Renderer
     supervisor: Supervisor
     variants: Mapping[str, Variant]
+    layouts: Mapping[str, type[AnyLayout]]
     new_seed: Callable[[], str]
     flood: FloodGuard = field(default_factory=FloodGuard)
     # The handlers now running, which a shutdown gives a moment to finish.
@@ -32,6 +36,9 @@ class App:
         if key not in self.variants:
             raise Refused("That game is no longer on offer. Pick another.")
         return self.variants[key]
+
+    def layout(self, table: Table, say: Language) -> AnyLayout:
+        return self.layouts[table.variant.key](table.rules, say)
 
     def default_variant(self, key: str | None) -> Variant:
         return self.variants.get(key or "") or next(iter(self.variants.values()))

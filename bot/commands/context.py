@@ -9,7 +9,6 @@ from typing import Any, ParamSpec
 import discord
 
 from bot.commands.app import App
-from bot.commands.offering import claim_offer
 from bot.delivery.reply import Reply
 from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
@@ -107,8 +106,7 @@ class Context:
         else:
             loop.show()
             await self._give_receipt(change)
-        if await claim_offer(self.app, change, self.user.id):
-            await self.reply.whisper(personal.offer_points(await self.language()))
+        await self._offer_points(change)
 
     async def repost(self, table: Table) -> bool:
         """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
@@ -164,11 +162,15 @@ class Context:
         return deadlines.needs_new_token(table, self.app.scheduler.now())
 
     async def _give_receipt(self, change: Change) -> None:
-        renderer = self.app.renderer
-        layout = renderer.layout(change.table, await self.language())
-        await self.whisper(
-            notices.receipt(await renderer.public(change.table), layout, change.entries)
-        )
+        layout = self.app.layout(change.table, await self.language())
+        seen = await self.app.renderer.public(change.table)
+        await self.whisper(notices.receipt(seen, layout, change.entries))
+
+    async def _offer_points(self, change: Change) -> None:
+        now = self.app.scheduler.now()
+        if change.in_force.may_offer_points(self.user.id, now):
+            await self.app.tables.settings.set_preferences(self.user.id, offered_at=now)
+            await self.reply.whisper(personal.offer_points(await self.language()))
 
 
 @asynccontextmanager

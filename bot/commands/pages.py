@@ -46,12 +46,12 @@ async def _game_in_question(
     ctx: Context, key: str | None, named: bool
 ) -> tuple[Variant, AnyLayout]:
     """A table's own game with its house rules, or else a variant as it comes."""
-    say, renderer = await ctx.language(), ctx.app.renderer
+    say = await ctx.language()
     if ctx.game_id:
         table = await ctx.table()
-        return table.variant, renderer.layout(table, say)
+        return table.variant, ctx.app.layout(table, say)
     variant = ctx.app.variant(key or "") if named else ctx.app.default_variant(key)
-    return variant, renderer.layouts[variant.key](variant.build(variant.defaults), say)
+    return variant, ctx.app.layouts[variant.key](variant.build(variant.defaults), say)
 
 
 async def more(ctx: Context) -> None:
@@ -77,7 +77,7 @@ async def game_log(ctx: Context, page: int) -> None:
 
     def write_up() -> tuple[list[str], bytes]:
         log = history.entries(table, rows)
-        pages = log_page.pages(seen, ctx.app.renderer.layout(table, say), log)
+        pages = log_page.pages(seen, ctx.app.layout(table, say), log)
         return pages, history.record(table, log).encode()
 
     pages, record = await asyncio.to_thread(write_up)  # A long game must not hold up the others.

@@ -34,10 +34,9 @@ async def me(
         changed = (dry, limit, pings, language) != (None,) * 4
         if changed:
             code = "" if language == AUTOMATIC else language
-            await people.update_preferences(
-                db, user_id, dry=dry, limit=limit, pings=pings, language=code
+            await ctx.app.tables.settings.set_preferences(
+                user_id, dry=dry, limit=limit, pings=pings, language=code
             )
-            ctx.app.tables.settings.clear()
         wishes, unit = (
             await people.preferences_of(db, user_id),
             (await places.settings(db, ctx.place)).unit,
@@ -48,8 +47,7 @@ async def me(
 
 
 async def switch_dry(ctx: Context, dry: bool) -> None:
-    await people.update_preferences(ctx.app.db, ctx.user.id, dry=dry)
-    ctx.app.tables.settings.clear()
+    await ctx.app.tables.settings.set_preferences(ctx.user.id, dry=dry)
     await ctx.whisper(personal.dry_switched(await ctx.language(), dry))
     await _reword_their_tables(ctx)
 
@@ -75,8 +73,7 @@ async def erase(ctx: Context) -> None:
     say, tables = await ctx.language(), await _games_left(ctx)
     for table in tables:
         await ctx.app.tables.note(table.id, seating.anonymise, ctx.user.id)
-    await people.forget(ctx.app.db, ctx.user.id)
-    ctx.app.tables.settings.clear()
+    await ctx.app.tables.settings.forget(ctx.user.id)
     ctx.app.tables.drop_finished()
     await ctx.whisper(say("Your data is erased. You're welcome back any time."))
     for table in tables:

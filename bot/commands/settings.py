@@ -38,8 +38,7 @@ async def settings(
         _require_manager(ctx)
         app, place = ctx.app, ctx.place
         if (unit, pictures, variant, idle, language) != (None,) * 5:
-            await places.update_settings(
-                app.db,
+            await app.tables.settings.set_settings(
                 place,
                 unit=None if unit is None else _unit(unit, await ctx.language()),
                 pictures=pictures,
@@ -47,7 +46,6 @@ async def settings(
                 idle=idle,
                 language="" if language == AUTOMATIC else language,
             )
-            app.tables.settings.clear()
             await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
         current = await places.settings(app.db, place)
         usual, say = app.default_variant(current.variant), await ctx.language()

@@ -7,7 +7,7 @@ from bot.commands.context import Context, answering
 from bot.rules.refusals import Refused
 from bot.storage import places
 from bot.storage import stats as results
-from bot.storage.nights import read_night
+from bot.storage.nights import night_of, read_night
 from bot.storage.stats import Period, Ranking, Scope
 from bot.text.marks import Keyword
 from bot.ui import recap as recap_page
@@ -76,7 +76,7 @@ async def recap(ctx: Context) -> None:
     """From an end screen of an earlier night, that night's."""
     latest = await read_night(ctx.app.db, ctx.channel_id, ctx.app.scheduler.now())
     if ctx.game_id and not (latest and latest.includes(ctx.game_id)):
-        latest = await ctx.app.renderer.night(await ctx.table())
+        latest = await night_of(ctx.app.db, await ctx.table(), ctx.app.scheduler.now())
     if latest is None:
         raise Refused("No game has finished in this channel yet. /bridge start begins one.")
     ctx.reply.public = True

@@ -1,4 +1,4 @@
-"""Fetching what a table's screen needs, and choosing that screen."""
+"""Fetching what a table's screen needs."""
 
 import asyncio
 from collections.abc import Mapping
@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from bot.delivery.scheduler import Scheduler
 from bot.rules.variant import Variant
-from bot.storage import games
 from bot.storage.database import Database
-from bot.storage.nights import read_night
+from bot.storage.nights import night_of
 from bot.store.tables import TableStore
-from bot.tables.forecast import forecast
+from bot.tables.forecast import Forecast, forecast
 from bot.tables.night import Night
 from bot.tables.public import PublicTable, public
 from bot.tables.settings import SettingsInForce
@@ -18,64 +17,53 @@ from bot.tables.table import Table
 from bot.text.catalogues import language
 from bot.text.language import Language
 from bot.ui.components import Message
-from bot.ui.ending import end_screen
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.lobby import closed_lobby, lobby
-from bot.ui.table import game_table
+from bot.ui.screens import table_screen
 
 
 @dataclass(frozen=True)
 class Renderer:
-    db: Database
-    tables: TableStore
-    scheduler: Scheduler
-    variants: Mapping[str, Variant]
-    layouts: Mapping[str, type[AnyLayout]]
+    _db: Database
+    _tables: TableStore
+    _scheduler: Scheduler
+    _variants: Mapping[str, Variant]
+    _layouts: Mapping[str, type[AnyLayout]]
 
     async def public(self, table: Table) -> PublicTable:
-        return public(table, await self.tables.settings.at(table), self.scheduler.skew)
+        return public(table, await self._tables.settings.at(table), self._scheduler.skew)
 
     async def language(self, table: Table) -> Language:
-        return _language(table, await self.tables.settings.at(table))
-
-    def layout(self, table: Table, say: Language) -> AnyLayout:
-        return self.layouts[table.variant.key](table.rules, say)
-
-    async def night(self, table: Table) -> Night | None:
-        """The night as it stood when this game ended, or as it stands."""
-        ended_at = None if table.live else await games.ended_at(self.db, table.id)
-        return await read_night(self.db, table.address.channel_id, ended_at or self.scheduler.now())
-
-    def running(self, table: Table, in_force: SettingsInForce, *, pictures: bool) -> Message:
-        """The screen of a game that is dealt and not over, which needs nothing fetched."""
-        seen = public(table, in_force, self.scheduler.skew)
-        assert seen.view
-        layout = self.layout(table, _language(table, in_force))
-        return game_table(seen, seen.view, layout, pictures=pictures and _pictures(table, in_force))
+        return _language(table, await self._tables.settings.at(table))
 
     async def screen(self, table: Table, *, pictures: bool = True) -> Message:
-        in_force = await self.tables.settings.at(table)
-        if table.game and table.live:
-            return self.running(table, in_force, pictures=pictures)
-        seen, layout = public(table, in_force), self.layout(table, _language(table, in_force))
-        pictures = pictures and _pictures(table, in_force)
-        if seen.closed:
-            return closed_lobby(seen, layout.say)
-        night, now = await self.night(table), self.scheduler.now()
-        if seen.view:
-            tonight = (
-                night if night and (night.includes(table.id) or not night.is_over(now)) else None
-            )
-            return end_screen(seen, seen.view, layout, tonight, pictures=pictures)
-        defending = night.champions if night and night.is_over(now) else []
-        expected = await asyncio.to_thread(forecast, table)
-        return lobby(seen, layout, self.variants, expected, defending)
+        in_force, night, expected = await self._tables.settings.at(table), None, None
+        if not (table.game and table.live):
+            night = await night_of(self._db, table, self._scheduler.now())
+        if table.live and not table.game:
+            expected = await asyncio.to_thread(forecast, table)
+        return self.lay_out(table, in_force, night, expected, pictures=pictures)
+
+    def lay_out(
+        self,
+        table: Table,
+        in_force: SettingsInForce,
+        night: Night | None = None,
+        expected: Forecast | None = None,
+        *,
+        pictures: bool,
+    ) -> Message:
+        """From what is at hand, which for a running game is only its settings."""
+        return table_screen(
+            public(table, in_force, self._scheduler.skew),
+            self._layouts[table.variant.key](table.rules, _language(table, in_force)),
+            self._variants,
+            self._scheduler.now(),
+            pictures=pictures and in_force.settings.pictures and not table.state.text_only,
+            night=night,
+            forecast=expected,
+        )
 
 
 def _language(table: Table, in_force: SettingsInForce) -> Language:
     """The place's language if it has set one, or else that of whoever opened the table."""
     return language(in_force.settings.language or table.state.language)
-
-
-def _pictures(table: Table, in_force: SettingsInForce) -> bool:
-    return in_force.settings.pictures and not table.state.text_only

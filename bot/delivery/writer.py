@@ -70,7 +70,7 @@ class Writer:
         """Lay out a move while it is being saved. It is sent only once it is the stored table."""
         table, _, in_force = change
         if table.game and table.live and self._routes.now() >= self._pictures_from:
-            self._prepared = change, self._renderer.running(table, in_force, pictures=True)
+            self._prepared = change, self._renderer.lay_out(table, in_force, pictures=True)
 
     async def answer(self, press: Reply, table: Table) -> bool:
         """Draw as the answer to a press, unless that was on an old copy."""

@@ -1,7 +1,9 @@
 """A night: one channel's games in the twelve hours up to its latest one."""
 
+from bot.storage import games
 from bot.storage.database import Database
 from bot.tables.night import NIGHT_SECONDS, Appearance, Night, count_up
+from bot.tables.table import Table
 
 _FIGURES = ", ".join(f"COALESCE(results.{name}, 0)" for name in Appearance._fields[7:])
 
@@ -21,3 +23,9 @@ async def read_night(db: Database, channel_id: int, until: float) -> Night | Non
         NIGHT_SECONDS,
     )
     return count_up([Appearance(*row) for row in rows]) if rows else None
+
+
+async def night_of(db: Database, table: Table, now: float) -> Night | None:
+    """The night as it stood when this game ended, or as it stands."""
+    ended_at = None if table.live else await games.ended_at(db, table.id)
+    return await read_night(db, table.address.channel_id, ended_at or now)

@@ -1,10 +1,11 @@
 """Keeping settings, preferences and tonight's totals at hand, once for all of a place's tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
 
 from bot.storage import penalties, people, places
 from bot.storage.database import Database
-from bot.tables.place import Address
+from bot.tables.place import Address, Place
 from bot.tables.settings import SettingsInForce
 from bot.tables.table import Table
 
@@ -13,15 +14,20 @@ SECONDS, MOST_PEOPLE = 10 * 60, 20_000
 
 
 class SettingsCache:
+    """Settings and preferences are saved through this, so that it is never out of date."""
+
     def __init__(self, db: Database, now: Callable[[], float]) -> None:
         self._db, self._now = db, now
         self.clear()
 
-    def clear(self) -> None:
-        """Call this once a setting or a preference has been saved."""
-        # By place. `tonight` has an entry for everyone who has been looked up.
-        self._kept: dict[int, SettingsInForce] = {}
-        self._since, self._people = self._now(), 0
+    async def set_preferences(self, user_id: int, **given: Any) -> None:
+        await self._save(people.update_preferences(self._db, user_id, **given))
+
+    async def set_settings(self, place: Place, **given: Any) -> None:
+        await self._save(places.update_settings(self._db, place, **given))
+
+    async def forget(self, user_id: int) -> None:
+        await self._save(people.forget(self._db, user_id))
 
     async def at(self, table: Table, *, fresh: bool = False) -> SettingsInForce:
         now, place = self._now(), table.address.place.id
@@ -45,6 +51,17 @@ class SettingsCache:
         known = self._kept.get(table.address.place.id)
         if known and user_id in known.tonight:
             known.tonight[user_id] = tonight
+
+    def clear(self) -> None:
+        # By place. `tonight` has an entry for everyone who has been looked up.
+        self._kept: dict[int, SettingsInForce] = {}
+        self._since, self._people = self._now(), 0
+
+    async def _save(self, writing: Awaitable[None]) -> None:
+        try:
+            await writing
+        finally:  # One that failed may have gone through all the same.
+            self.clear()
 
 
 async def look_up(

@@ -22,7 +22,7 @@ def lobby(
     table: PublicTable,
     layout: AnyLayout,
     variants: Mapping[str, Variant],
-    forecast: Forecast,
+    forecast: Forecast | None,
     defending: Sequence[Competitor],
 ) -> Message:
     say, variant, seats = layout.say, table.variant, table.waiting
@@ -38,7 +38,7 @@ def lobby(
             small(
                 dotted(*rules, say("Guesses") if table.guessing else None) or say("No house rules")
             ),
-            small(_forecast(table, say, forecast, drinking)),
+            forecast and small(_forecast(table, say, forecast, drinking)),
             champion or None,
         ),
         divider(),
@@ -128,11 +128,11 @@ def _seats(table: PublicTable, layout: AnyLayout) -> list[str]:
     return lines
 
 
-def _what_now(table: PublicTable, say: Language, forecast: Forecast) -> list[str]:
+def _what_now(table: PublicTable, say: Language, forecast: Forecast | None) -> list[str]:
     lines = []
     if table.news and (latest := table.news[-1]).by is not None:
         lines.append(small(story.note(table, say, latest)))
-    if (queue := len(table.waiting) - table.variant.max_players) > 0:
+    if forecast and (queue := len(table.waiting) - table.variant.max_players) > 0:
         wait = say.plural(
             "The last in line waits about {count} minute.",
             "The last in line waits about {count} minutes.",

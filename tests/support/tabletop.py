@@ -8,9 +8,7 @@ from bot.tables.place import Address, Place
 from bot.tables.public import public
 from bot.tables.settings import SettingsInForce
 from bot.text.language import ENGLISH
-from bot.ui import lobby as lobby_screen
-from bot.ui.ending import end_screen
-from bot.ui.table import game_table
+from bot.ui.screens import table_screen
 from tests.support.decks import VARIANTS
 from tests.support.screen import Screen
 
@@ -49,13 +47,8 @@ class Tabletop:
 
     def message(self, *, pictures=False, say=ENGLISH, night=None):
         seen, layout = public(self.table, self.in_force), self.layout(say)
-        if seen.closed:
-            return lobby_screen.closed_lobby(seen, say)
-        if seen.view is None:
-            return lobby_screen.lobby(seen, layout, VARIANTS, Forecast(3, 12), [])
-        if seen.live:
-            return game_table(seen, seen.view, layout, pictures=pictures)
-        return end_screen(seen, seen.view, layout, night, pictures=pictures)
+        extras = {"pictures": pictures, "night": night, "forecast": Forecast(3, 12)}
+        return table_screen(seen, layout, VARIANTS, self.now, **extras)
 
 
 def as_screen(message):
