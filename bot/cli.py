@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,7 +11,6 @@ from pathlib import Path
 from bot import __version__
 from bot.errors import SetupError
 from bot.rules.house_rules import HOUSE_RULES
-from bot.text.files import decode_text
 
 
 def parser() -> argparse.ArgumentParser:
@@ -32,9 +30,7 @@ def parser() -> argparse.ArgumentParser:
     _add_house_rules(simulate)
     simulate.add_argument("--players", type=int, help="default: the variant's fewest")
     simulate.add_argument("--games", type=int, default=10_000, help="default: 10000")
-    simulate.add_argument(
-        "--seed", type=_text, default="1", help="the same seed gives the same games"
-    )
+    simulate.add_argument("--seed", default="1", help="the same seed gives the same games")
     simulate.add_argument("--json", action="store_true", help="print the figures as JSON")
 
     verify = add("verify", help="replay a game record and print its fingerprint")
@@ -52,15 +48,6 @@ def parser() -> argparse.ArgumentParser:
     add("move-to-postgres", help="copy DATABASE_PATH into the empty database at DATABASE_URL")
     add("doctor", help="check the settings, the database, the token and the commands")
     return top
-
-
-def _text(argument: str) -> str:
-    """A terminal that is not set to UTF-8 passes bytes that Python could not decode."""
-    try:
-        argument.encode()
-    except UnicodeEncodeError:
-        return decode_text(os.fsencode(argument))
-    return argument
 
 
 def _add_house_rules(command: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bot import envfile, paths
+from bot import envfile
 from bot.envfile import ENV_FILE, WRAPPING
 from bot.errors import SetupError
 
@@ -109,7 +109,7 @@ def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FI
         shard_ids=_shard_ids(values, shard_count),
         log_level=level,
         on_heroku="DYNO" in environ,
-        backup_dir=paths.expand("BACKUP_DIR", backup_dir, variables) if backup_dir else None,
+        backup_dir=_path("BACKUP_DIR", backup_dir, variables) if backup_dir else None,
         backup_keep=int(keep),
         heartbeat_url=heartbeat_url,
         proxy=_proxy(environ, in_file),
@@ -137,9 +137,10 @@ def _database_path(
     values: Mapping[str, str], written: Mapping[str, str], variables: Mapping[str, str]
 ) -> tuple[Path, bool]:
     """A database that already has the literal name holds the data, so it stays in use."""
-    literal = paths.existing_file(written.get("DATABASE_PATH", ""))
+    as_written = os.path.expanduser(written.get("DATABASE_PATH", ""))
+    literal = Path(as_written) if os.path.isfile(as_written) else None
     try:
-        meant = paths.expand(
+        meant = _path(
             "DATABASE_PATH", values.get("DATABASE_PATH", str(Config.database_path)), variables
         )
     except SetupError:
@@ -147,6 +148,23 @@ def _database_path(
             raise
         meant = Config.database_path
     return literal or meant, literal not in (None, meant)
+
+
+def _path(name: str, written: str, variables: Mapping[str, str]) -> Path:
+    """Docker and systemd leave variables as they are, so those of the environment count too."""
+    written = re.sub(r"^\$(\w+)|^%(\w+)%", r"${\1\2}", written)
+    used = {v: variables[v] for v in re.findall(r"\$\{(\w+)", written) if variables.get(v)}
+    known = {"HOME": "~"} | used
+    if unset := next((v for v in re.findall(r"\$\{(\w+)\}", written) if v not in known), None):
+        raise SetupError(f"{name} uses ${{{unset}}}, which is not set. Write the path in full.")
+    path = Path(envfile.fill_in(written, known))
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise SetupError(
+            f"{name} begins with {path.parts[0]}, but there is no such home folder. "
+            "Write the path in full."
+        ) from None
 
 
 def _proxy(environ: Mapping[str, str], in_file: Mapping[str, str]) -> Proxy | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot.config import Config, load_config
 from bot.errors import SetupError
-from bot.paths import is_mount_point
+from bot.storage.sqlite_file import is_mount_point
 
 # The Dockerfile's user.
 USER_ID = 10001

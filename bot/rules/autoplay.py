@@ -9,7 +9,8 @@ from bot.rules.game import Game
 
 def autoplay(rules: Rules[Any], players: int, series: str, number: int) -> Game:
     """Play one numbered game of a series to its end. The same arguments give the same game."""
-    game: Game = rules.start(sha256(f"{series}/{number}".encode()).hexdigest(), players)
+    name = f"{series}/{number}".encode(errors="surrogateescape")
+    game: Game = rules.start(sha256(name).hexdigest(), players)
     while not game.ending:
         game = rules.play(game, rules.choices(game)[0])
     return game

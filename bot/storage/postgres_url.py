@@ -4,7 +4,6 @@ import os
 import re
 import ssl
 from dataclasses import dataclass, field
-from pathlib import Path
 from urllib.parse import parse_qsl, quote, urlencode
 
 from bot.errors import SetupError
@@ -63,7 +62,8 @@ def _system_trust(options: dict[str, str]) -> ssl.SSLContext | None:
     """The system's root certificates, if the server is to be verified and no others are given."""
     roots = options.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
     mode = options.get("sslmode") or os.environ.get("PGSSLMODE", "")
-    unnamed = mode.startswith("verify") and not roots and not _has_own_roots()
+    own_roots = os.path.exists(os.path.expanduser("~/.postgresql/root.crt"))
+    unnamed = mode.startswith("verify") and not roots and not own_roots
     if mode == "disable" or not (roots == "system" or unnamed):
         return None
     context = ssl.create_default_context()
@@ -72,10 +72,3 @@ def _system_trust(options: dict[str, str]) -> ssl.SSLContext | None:
             options["sslcert"], options.get("sslkey"), options.get("sslpassword", "")
         )
     return context
-
-
-def _has_own_roots() -> bool:
-    try:
-        return Path("~/.postgresql/root.crt").expanduser().exists()
-    except (OSError, RuntimeError):
-        return False

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -10,7 +11,6 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bot.errors import SetupError
-from bot.paths import is_mount_point
 from bot.storage.database import pending_migrations
 
 log = logging.getLogger(__name__)
@@ -94,6 +94,16 @@ def can_write(path: Path) -> bool:
     except OSError:
         return False
     return os.access(nearest, os.W_OK) and nearest.is_dir() != (nearest == path)
+
+
+def is_mount_point(path: Path) -> bool:
+    """On Linux. `Path.is_mount` misses a file, and a folder mounted from the same disk."""
+    try:
+        mounts = Path("/proc/self/mountinfo").read_bytes().splitlines()
+    except OSError:
+        return False
+    listed = re.sub(rb"[ \t\n\\]", lambda c: b"\\%03o" % c[0][0], bytes(path.resolve()))
+    return any(mount.split(b" ")[4] == listed for mount in mounts)
 
 
 def is_mounted_alone(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """`bridge-bot backup`: a checked copy of the SQLite database."""
 
+import os
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -16,15 +17,8 @@ def main(args: Namespace) -> None:
     backups, target = Backups.of(config), Path(args.file or "")
     if args.file is None:
         target = backups.add("manual")
-    elif args.file.endswith(("/", "\\")) or _is_folder(target):
+    elif args.file.endswith(("/", "\\")) or os.path.isdir(target):
         target = replace(backups, folder=target).add("manual")
     else:
         copy(config.database_path, target)
     print(f"Copied {config.database_path} to {target}.")
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from bot.paths import is_mount_point
+from bot.storage.sqlite_file import is_mount_point
 from tests.support.stored import moves
 from tests.support.terminal import BOT, typed
 
