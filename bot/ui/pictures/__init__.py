@@ -2,4 +2,6 @@
 
 `line`, `diamond` and `podium` each lay out a picture. A new board starts from `scenery.backdrop`,
 puts `cards`, `marks` and `props` on it, and ends with `jpeg.encode`. Colours are in `palette`.
+
+What is painted once is kept by `lru_cache`, with a small limit where the images are large.
 """

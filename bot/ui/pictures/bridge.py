@@ -3,11 +3,11 @@
 Everything on it has a scale: 1 at the first card, and falling to 0 at the vanishing point.
 """
 
+from functools import lru_cache
 from math import cos, pi, sin
 from typing import NamedTuple
 
 from bot.ui.pictures import palette
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.palette import CLEAR, INK, LAMPLIGHT, faded
 from bot.ui.pictures.pen import Pen, Point, Sprite
 
@@ -46,7 +46,7 @@ def spots(length: int) -> list[Spot]:
     ]
 
 
-@cached
+@lru_cache
 def stonework() -> Sprite:
     """The whole bridge and its reflection, in the picture's own coordinates."""
     (left, bottom), (right, _) = point(NEAREST), point(FARTHEST)

@@ -1,12 +1,12 @@
 """Playing cards of any height, each drawn around its centre."""
 
+from functools import lru_cache
 from typing import Literal
 
 from PIL.Image import Image
 
 from bot.rules.cards import Card, colour, weight
 from bot.ui.pictures import palette, shapes
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.palette import CLEAR, INK, PAPER, Colour, faded
 from bot.ui.pictures.pen import Pen, Point, Sprite, around
 
@@ -31,7 +31,7 @@ def put_back(picture: Image, at: Point, height: int, back: Back = "plain", tilt:
     _back(back, height, tilt).put(picture, at)
 
 
-@cached
+@lru_cache
 def halo(light: Colour, height: int, tilt: float = 0) -> Sprite:
     """A glow to go behind a card."""
     pen = Pen(around(WIDTH + 70, HEIGHT + 64), height / HEIGHT, oversample=1)
@@ -39,7 +39,7 @@ def halo(light: Colour, height: int, tilt: float = 0) -> Sprite:
     return pen.sprite(tilt, blur=6)
 
 
-@cached
+@lru_cache
 def frame(fill: Colour, height: int) -> Sprite:
     """A thick border to go behind a card that may be flipped."""
     pen = Pen(around(WIDTH + 34, HEIGHT + 34), height / HEIGHT)
@@ -58,7 +58,7 @@ def _paint_paper(pen: Pen) -> None:
     pen.box(around(WIDTH, HEIGHT), PAPER, CORNER)
 
 
-@cached
+@lru_cache
 def _blank(hit: bool, height: int, tilt: float) -> Sprite:
     pen = _pen(height, tilt)
     _paint_paper(pen)
@@ -70,7 +70,7 @@ def _blank(hit: bool, height: int, tilt: float) -> Sprite:
     return pen.sprite(tilt)
 
 
-@cached
+@lru_cache
 def _suit(suit: str, ink: Colour, height: int, tilt: float) -> Sprite:
     pen = _pen(height, tilt)
     at, size = ((5, 24), 34) if height >= DETAILED_HEIGHT else ((0, 32), 29)
@@ -79,7 +79,7 @@ def _suit(suit: str, ink: Colour, height: int, tilt: float) -> Sprite:
     return pen.sprite(tilt)
 
 
-@cached
+@lru_cache(maxsize=256)
 def _rank(rank: str, ink: Colour, height: int, tilt: float) -> Sprite:
     pen = _pen(height, tilt)
     if height >= DETAILED_HEIGHT:
@@ -89,7 +89,7 @@ def _rank(rank: str, ink: Colour, height: int, tilt: float) -> Sprite:
     return pen.sprite(tilt)
 
 
-@cached
+@lru_cache
 def _back(back: Back, height: int, tilt: float) -> Sprite:
     pen = _pen(height, tilt)
     painters = {

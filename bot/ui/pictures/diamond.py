@@ -1,13 +1,13 @@
 """The duel: five piers of cards between two shores, seat 0's at the top and seat 1's below."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PIL.Image import Image
 
 from bot.rules.cards import Card, weight
 from bot.rules.diamond import ROWS
 from bot.ui.pictures import cards, effects, hero, jpeg, marks, palette, props, scenery
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.palette import SEATS, Weather
 from bot.ui.pictures.pen import Point
 
@@ -80,7 +80,7 @@ PLACES: dict[int, Point] = {
 }
 
 
-@cached
+@lru_cache(maxsize=2)
 def _board(weather: Weather) -> Image:
     """The lake with its two shores and empty piers."""
     picture = scenery.backdrop(SIZE, HORIZON, weather)

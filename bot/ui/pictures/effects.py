@@ -1,11 +1,11 @@
 """What marks an ending: fireworks, confetti, a trophy, or a storm."""
 
+from functools import lru_cache
 from random import Random
 
 from PIL.Image import Image
 
 from bot.ui.pictures import palette, scenery, shapes
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.palette import CLEAR, DEEP_GOLD, GOLD, LAMPLIGHT, PARTY, WHITE, Colour, faded
 from bot.ui.pictures.pen import Box, Pen, Point, Sprite, around
 
@@ -39,7 +39,7 @@ def put_lightning(picture: Image, top: Point, height: int) -> None:
     _bolt(height).put(picture, top)
 
 
-@cached
+@lru_cache
 def trophy(height: int, base: Colour = palette.STONE) -> Sprite:
     """A gold cup, with (0, 0) at the middle of its foot."""
     pen = Pen((-54, -106, 54, 4), height / 100)
@@ -62,7 +62,7 @@ def trophy(height: int, base: Colour = palette.STONE) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def crown(width: int) -> Sprite:
     """With (0, 0) at the middle of its rim."""
     pen = Pen((-60, -90, 60, 18), width / 100)
@@ -76,7 +76,7 @@ def crown(width: int) -> Sprite:
     return pen.sprite(tilt=8)
 
 
-@cached
+@lru_cache
 def _firework(colour: Colour, radius: int) -> Sprite:
     pen = Pen(around(216, 216), radius / 100, oversample=2)
     random = Random(radius)
@@ -90,21 +90,21 @@ def _firework(colour: Colour, radius: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def _scrap(colour: Colour, tilt: int) -> Sprite:
     pen = Pen(around(16, 16))
     pen.box(around(11, 5), colour, 1)
     return pen.sprite(tilt)
 
 
-@cached
+@lru_cache
 def _raindrop() -> Sprite:
     pen = Pen(around(14, 34))
     pen.stroke([(5, -15), (-5, 15)], 1.3, faded(WHITE, 0.26))
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def _bolt(height: int) -> Sprite:
     pen = Pen((-30, 0, 30, 100), height / 100)
     left_edge = (6, 0), (-14, 38), (-1, 36), (-17, 68), (-7, 66)

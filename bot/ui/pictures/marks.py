@@ -1,10 +1,10 @@
 """Signs that say what happened. Each has a shape of its own, so none depends on its colour."""
 
+from functools import lru_cache
 from random import Random
 from typing import Literal
 
 from bot.ui.pictures import palette, shapes
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.palette import GOLD, INK, WHITE, Colour, faded
 from bot.ui.pictures.pen import Pen, Sprite, around
 
@@ -14,7 +14,7 @@ BURST_SPIKES = 15
 RAYS = 16
 
 
-@cached
+@lru_cache
 def badge(kind: Badge, radius: int) -> Sprite:
     pen = Pen(around(70, 70), radius / 30)
     fills = {"tick": palette.SAFE, "cross": palette.HIT, "star": GOLD}
@@ -38,7 +38,7 @@ def badge(kind: Badge, radius: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def burst(width: int, height: int) -> Sprite:
     """The jagged blast behind a hit."""
     pen = Pen(around(width, height), oversample=2)
@@ -52,7 +52,7 @@ def burst(width: int, height: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache(maxsize=2)
 def rays(radius: int) -> Sprite:
     """Beams of gold that fade outwards, to go behind a triumph."""
     pen = Pen(around(2 * radius, 2 * radius), oversample=2)
@@ -63,7 +63,7 @@ def rays(radius: int) -> Sprite:
     return pen.sprite().faded_outwards(lambda distance: min(1, 2 * (1 - distance)) ** 1.5)
 
 
-@cached
+@lru_cache(maxsize=32)
 def number(value: int, size: int) -> Sprite:
     """White digits with a dark edge, which show against any sky."""
     pen = Pen(around(size * (0.6 * len(str(value)) + 0.3), size), oversample=2)
@@ -72,7 +72,7 @@ def number(value: int, size: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def gain(count: int) -> Sprite:
     """A tag in the gold of the new cards, such as +3."""
     pen = Pen(around(104, 64))
@@ -82,7 +82,7 @@ def gain(count: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def token(value: int, colour: Colour, radius: int, *, lit: bool) -> Sprite:
     """A number on a disc: solid when it is lit, and otherwise only a ring."""
     pen = Pen(around(64, 64), radius / 30)
@@ -92,7 +92,7 @@ def token(value: int, colour: Colour, radius: int, *, lit: bool) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def score_star(colour: Colour, *, earned: bool) -> Sprite:
     """A crossing: a solid star once it is made, and a hollow one until then."""
     pen = Pen(around(52, 52))

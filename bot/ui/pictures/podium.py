@@ -1,9 +1,10 @@
 """An evening's recap: the best players' wins on a podium, under fireworks."""
 
+from functools import lru_cache
+
 from PIL.Image import Image
 
 from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery, shapes
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.pen import Pen, Sprite
 
 SIZE, HORIZON = (720, 360), 172
@@ -47,7 +48,7 @@ def _put_player(picture: Image, x: int, place: int, wins: int) -> None:
     figure.put(picture, (x, FLOOR_Y - height))
 
 
-@cached
+@lru_cache
 def _step(place: int) -> Sprite:
     half, height = STEP_WIDTH / 2, STEP_HEIGHTS[place]
     pen = Pen((-half - 2, -height, half + 2, 2))

@@ -1,7 +1,8 @@
 """Things that stand in the lake or beside it. Each has (0, 0) at the middle of its foot."""
 
+from functools import lru_cache
+
 from bot.ui.pictures import palette, shapes
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.palette import GRASS, GRASS_LIT, INK, LAMPLIGHT, PAPER, ROCK, Colour, faded
 from bot.ui.pictures.pen import Pen, Point, Sprite
 
@@ -10,7 +11,7 @@ _PINE = shapes.mirrored([(0, -1), *_PINE_BOUGHS, (0.04, -0.1), (0.04, 0.1)])
 LIGHTHOUSE_LAMP = 20, -211  # From the island's foot, at scale 1.
 
 
-@cached
+@lru_cache(maxsize=8)
 def island(scale: float) -> Sprite:
     """The far side, with its lighthouse and the finishing flag."""
     pen = Pen((-110, -270, 170, 44), scale, oversample=2)
@@ -25,7 +26,7 @@ def island(scale: float) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def bank(width: int, height: int) -> Sprite:
     """A grassy shore."""
     half = width / 2
@@ -37,7 +38,7 @@ def bank(width: int, height: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def pines(height: int) -> Sprite:
     pen = Pen((-70, -102, 70, 14), height / 100)
     for x, tree_height in ((-38, 68), (0, 100), (34, 80)):
@@ -45,7 +46,7 @@ def pines(height: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def pier(width: int, arches: int) -> Sprite:
     """A stone stage on low arches. (0, 0) is the middle of its deck."""
     half, span = width / 2, (width - 12) / arches
@@ -62,7 +63,7 @@ def pier(width: int, arches: int) -> Sprite:
     return pen.sprite()
 
 
-@cached
+@lru_cache
 def pawn(colour: Colour, height: int) -> Sprite:
     pen = Pen((-36, -104, 36, 6), height / 100)
     body = shapes.mirrored(shapes.curve((9, -60), (10, -26), (25, -12)))

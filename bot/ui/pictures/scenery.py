@@ -1,12 +1,12 @@
 """The lake that every picture is set on: sky, hills, and their reflection."""
 
+from functools import lru_cache
 from math import sin
 from random import Random
 
 from PIL import Image
 
 from bot.ui.pictures import palette
-from bot.ui.pictures.cache import cached
 from bot.ui.pictures.palette import Colour, Weather, faded
 from bot.ui.pictures.pen import Pen, Point, Sprite, around
 
@@ -21,14 +21,14 @@ def backdrop(size: tuple[int, int], horizon: int, weather: Weather = palette.SUN
     return _lake(size, horizon, weather).copy()
 
 
-@cached
+@lru_cache(maxsize=16)
 def glow(colour: Colour, radius: int, opacity: float = 1) -> Sprite:
     """A soft round light."""
     light = Image.new("RGBa", (2 * radius, 2 * radius), (*colour, 255))
     return Sprite(light, -radius, -radius).faded_outwards(lambda far: opacity * (1 - far) ** 2)
 
 
-@cached
+@lru_cache(maxsize=3)
 def _lake(size: tuple[int, int], horizon: int, weather: Weather) -> Image.Image:
     width, height = size
     sky = _sky(width, horizon, weather)
