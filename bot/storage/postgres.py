@@ -6,7 +6,7 @@ import logging
 import re
 import ssl
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from itertools import count
 from typing import Any
@@ -15,7 +15,7 @@ from uuid import uuid4
 import asyncpg
 
 from bot.errors import SetupError
-from bot.storage import postgres_pool, postgres_url
+from bot.storage import postgres_url
 from bot.storage.database import (
     Conflict,
     Meanwhile,
@@ -24,10 +24,16 @@ from bot.storage.database import (
     StorageError,
     pending_migrations,
 )
-from bot.storage.postgres_pool import FAILURES, Pool
 
 log = logging.getLogger(__name__)
 
+FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
+# The limit on the wait for a connection, and again on its use.
+PATIENCE_SECONDS = 4.5
+_ROLLBACK_SECONDS = 0.5
+_TOO_FEW_CONNECTIONS = (
+    "If the server allows few, add connection_limit=N to DATABASE_URL, with N from 1 to 4."
+)
 _MIGRATION_LOCK = int.from_bytes(b"bridge")
 
 # Settings end with the transaction, since behind PgBouncer the next may be another client's.
@@ -47,10 +53,10 @@ def _numbered(sql: str) -> str:
 
 
 class Postgres:
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: asyncpg.Pool) -> None:
         self.pool = pool
         self._scanning = asyncio.Lock()
-        # The names of transactions that lost their connection, and may live on in the server.
+        # The names of transactions that failed, and may live on in the server.
         self._abandoned: list[str] = []
 
     async def read(self, sql: str, *args: Any) -> Sequence[Row]:
@@ -62,19 +68,19 @@ class Postgres:
             return await self.read(sql, *args)
 
     async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
-        name, connection = f"bridge {uuid4()}", None
-        try:
-            async with self._connection() as connection:
-                await self._end_abandoned(connection)
+        name = f"bridge {uuid4()}"
+        async with self._connection() as connection:
+            await self._end_abandoned(connection)
+            try:
                 await connection.execute(_BEGIN.format(name=name))
                 for sql, args in statements:
                     await connection.execute(_numbered(sql), *args)
                 if meanwhile:
                     asyncio.get_running_loop().call_soon(meanwhile)
                 await connection.execute("COMMIT")
-        finally:
-            if connection and connection.is_closed():
+            except BaseException:
                 self._abandoned.append(name)
+                raise
 
     async def _end_abandoned(self, connection: asyncpg.Connection) -> None:
         """Free their locks. One cut off part-way through a statement never counts as idle."""
@@ -86,27 +92,56 @@ class Postgres:
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[asyncpg.Connection]:
         try:
-            async with (
-                self.pool.acquire() as connection,
-                asyncio.timeout(postgres_pool.PATIENCE_SECONDS - postgres_pool.ROLLBACK_SECONDS),
-            ):
-                yield connection
+            async with self.pool.acquire(timeout=PATIENCE_SECONDS) as connection:
+                try:
+                    async with asyncio.timeout(PATIENCE_SECONDS):
+                        yield connection
+                except BaseException:
+                    await self._roll_back(connection)
+                    raise
         except asyncpg.UniqueViolationError as error:
             raise Conflict(str(error)) from error
+        except asyncpg.TooManyConnectionsError as error:
+            raise StorageError(f"{error}. {_TOO_FEW_CONNECTIONS}") from error
         except FAILURES as error:
             raise StorageError(str(error) or type(error).__name__) from error
+
+    async def _roll_back(self, connection: asyncpg.Connection) -> None:
+        try:
+            async with asyncio.timeout(_ROLLBACK_SECONDS):
+                await connection.execute("ROLLBACK")
+        except FAILURES:
+            with suppress(asyncpg.InterfaceError):  # The pool has taken back one that was closed.
+                connection.terminate()
+            await self.pool.expire_connections()  # The others are probably cut off too.
 
 
 @asynccontextmanager
 async def open_postgres(url: str, *, migrate: bool = True) -> AsyncIterator[Postgres]:
-    with closing(Pool(postgres_url.parse(url))) as pool:
+    server = postgres_url.parse(url)
+    pool = await asyncpg.create_pool(
+        server.url,
+        ssl=server.tls,
+        min_size=0,
+        max_size=server.most_connections,
+        # A pooler moves us between sessions, and a prepared statement lives in only one of them.
+        statement_cache_size=0,
+        reset=_nothing_to_reset,
+    )
+    try:
         await _migrate(pool, apply=migrate)
         yield Postgres(pool)
+    finally:
+        pool.terminate()
 
 
-async def _migrate(pool: Pool, *, apply: bool) -> None:
+async def _nothing_to_reset(connection: asyncpg.Connection) -> None:
+    """No query changes the session, so the pool can save that round trip."""
+
+
+async def _migrate(pool: asyncpg.Pool, *, apply: bool) -> None:
     try:
-        async with pool.acquire() as connection, connection.transaction():
+        async with pool.acquire(timeout=PATIENCE_SECONDS) as connection, connection.transaction():
             # A script may take minutes, whatever limit the host sets on ordinary statements.
             await connection.execute("SET LOCAL statement_timeout = 0")
             # Processes that start together take turns here.
@@ -135,6 +170,8 @@ def _unusable(error: Exception) -> SetupError:
     if isinstance(error, ssl.SSLCertVerificationError):
         reason = f"its certificate cannot be verified ({error.verify_message})"
         remedy = "Download your host's CA certificate, and add sslrootcert=FILE to DATABASE_URL."
+    elif isinstance(error, asyncpg.TooManyConnectionsError):
+        remedy = f"Stop another of its clients. {_TOO_FEW_CONNECTIONS}"
     elif isinstance(error, FileNotFoundError):
         remedy = "Check the certificate files or the socket that DATABASE_URL names."
     elif reason.startswith(("unrecognized configuration parameter", "unsupported startup")):

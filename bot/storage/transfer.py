@@ -5,8 +5,7 @@ from contextlib import closing
 from bot.config import Config
 from bot.errors import SetupError
 from bot.storage.backups import Backups
-from bot.storage.postgres import open_postgres
-from bot.storage.postgres_pool import FAILURES
+from bot.storage.postgres import FAILURES, open_postgres
 from bot.storage.sqlite_file import connect, held, prepare, require_existing
 
 # In the order of creation, so that a row comes after those it refers to.

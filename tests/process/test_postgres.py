@@ -30,7 +30,9 @@ async def test_with_two_connections_presses_queue(stage, postgres_url):
     )
     try:
         limited = address._replace(netloc=f"{role}:test@{address.netloc.rpartition('@')[2]}")
-        await stage.bot(DATABASE_URL=limited.geturl())
+        await stage.bot(
+            DATABASE_URL=limited._replace(query=f"{address.query}&connection_limit=2").geturl()
+        )
         tables = await asyncio.gather(*(stage.deal(n, players=(n, n + 50)) for n in range(1, 21)))
         presses = await asyncio.gather(*(stage.press(t.active, t, "Flip") for t in tables))
         assert not any(press.whispers for press in presses)

@@ -93,9 +93,7 @@ def test_a_well_formed_address_is_left_as_it_is(address):
     assert urls.parse(f"postgres://{address}").url.rstrip("?") == f"postgres://{address}"
 
 
-async def test_statements_are_prepared_only_without_a_pooler(postgres_url):
-    async with open_postgres(postgres_url) as db:
-        assert await db.read(PREPARED) != [(0,)]
+async def test_it_works_behind_a_pooler(postgres_url):
     async with pgbouncer(postgres_url) as url, open_postgres(url) as db:
         await db.write([("CREATE TABLE numbers (n INTEGER PRIMARY KEY)", ())])
 

@@ -8,7 +8,7 @@ import asyncpg
 import pytest
 
 from bot.errors import SetupError
-from bot.storage import database, postgres_pool
+from bot.storage import database, postgres
 from bot.storage.database import Conflict, StorageError
 from bot.storage.postgres import open_postgres
 from tests.support.postgres_proxy import Proxy
@@ -24,7 +24,7 @@ COUNT = "SELECT n FROM counter"
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(postgres_pool, "PATIENCE_SECONDS", 1.5)
+    monkeypatch.setattr(postgres, "PATIENCE_SECONDS", 1.5)
 
 
 @pytest.fixture
@@ -43,7 +43,8 @@ async def two_connection_url(postgres_url, admin):
         f"CREATE ROLE {role} LOGIN PASSWORD 'test' CONNECTION LIMIT 2; "
         f"GRANT ALL ON SCHEMA public TO {role}"
     )
-    yield address._replace(netloc=f"{role}:test@{address.netloc.rpartition('@')[2]}").geturl()
+    netloc = f"{role}:test@{address.netloc.rpartition('@')[2]}"
+    yield address._replace(netloc=netloc, query=f"{address.query}&").geturl()
     await admin.execute(f"DROP OWNED BY {role}; DROP ROLE {role}")
 
 
@@ -101,7 +102,7 @@ async def test_a_write_leaves_nothing_in_the_session(postgres_url):
 
 
 async def test_callers_queue_for_two_connections_even_during_a_scan(two_connection_url, admin):
-    async with open_postgres(two_connection_url) as db:
+    async with open_postgres(f"{two_connection_url}connection_limit=2") as db:
         await db.write(COUNTER)
         await asyncio.gather(*(db.write([ADD]) for _ in range(30)))
 
@@ -113,18 +114,20 @@ async def test_callers_queue_for_two_connections_even_during_a_scan(two_connecti
         assert await scans == [[(1,)], [(1,)]] and await db.read(COUNT) == [(60,)]
 
 
-async def test_with_every_connection_taken_it_says_so_or_waits_for_one(
-    two_connection_url, impatient
-):
+async def test_with_every_connection_taken_the_start_names_the_limit(two_connection_url):
     async with AsyncExitStack() as stack:
-        others = [await asyncpg.connect(two_connection_url) for _ in range(2)]
-        for other in others:
-            stack.callback(other.terminate)
-        with pytest.raises(SetupError, match="too many connections"):
+        for _ in range(2):
+            stack.callback((await asyncpg.connect(two_connection_url.rstrip("?&"))).terminate)
+        with pytest.raises(SetupError, match=r"too many connections.*connection_limit"):
             await stack.enter_async_context(open_postgres(two_connection_url))
-        asyncio.get_running_loop().call_later(0.1, others[0].terminate)
-        db = await stack.enter_async_context(open_postgres(two_connection_url))
-        assert await asyncio.gather(*(db.read("SELECT 1") for _ in range(9))) == [[(1,)]] * 9
+
+
+async def test_a_connection_too_many_names_the_limit(two_connection_url):
+    async with open_postgres(two_connection_url) as db:
+        async with db.pool.acquire(), db.pool.acquire():
+            with pytest.raises(StorageError, match="connection_limit"):
+                await db.read("SELECT 1")
+        assert await db.read("SELECT 1") == [(1,)]
 
 
 async def test_a_scan_that_runs_out_of_time_stops_on_the_server(postgres_url, admin, impatient):
