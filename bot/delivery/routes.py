@@ -42,9 +42,7 @@ class TokenRoute:
 
     def __init__(self, client: discord.Client, token: Token) -> None:
         self.token, self._client = token, client
-        self._webhook = discord.Webhook.partial(
-            client.application_id or 0, token.secret, client=client
-        )
+        self._webhook = self._webhook_on(discord.utils.MISSING)
 
     async def look_at(self, message_id: int) -> discord.Message:
         fetching = self._webhook.fetch_message(self._table(message_id))
@@ -70,18 +68,22 @@ class TokenRoute:
             if response.status >= 500:
                 response.raise_for_status()
 
-        client, webhook = self._client, self._webhook
         session = aiohttp.ClientSession(
-            connector=client.http.connector or None,
+            connector=self._client.http.connector or None,
             connector_owner=False,
             raise_for_status=stop_at_5xx,
         )
         async with session, asyncio.timeout(seconds):
-            once = discord.Webhook.partial(
-                webhook.id, self.token.secret, session=session, client=client
-            )
-            sent: discord.Message = await once.send(**content, wait=True)
+            sent: discord.Message = await self._webhook_on(session).send(**content, wait=True)
             return sent
+
+    def _webhook_on(self, session: aiohttp.ClientSession) -> discord.Webhook:
+        client, secret = self._client, self.token.secret
+        webhook = discord.Webhook.partial(
+            client.application_id or 0, secret, session=session, client=client
+        )
+        webhook.proxy = client.http.proxy  # `partial` does not take it from the client.
+        return webhook
 
     def _table(self, message_id: int) -> Any:
         return _Original() if self.token.original else message_id

@@ -5,7 +5,6 @@ import logging
 import time
 from collections import deque
 from contextlib import suppress
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -17,7 +16,6 @@ from bot.storage.database import StorageError
 
 log = logging.getLogger(__name__)
 
-LOOK_SECONDS = 0.5
 RECENT_SECONDS = 3600
 _MOST_ERRORS = 1000
 
@@ -38,47 +36,45 @@ class ErrorTimes(logging.Handler):
 
 
 class Health:
-    def __init__(self, bot: BridgeBot, file: Path | None) -> None:
-        self._bot, self._file = bot, file
+    def __init__(self, bot: BridgeBot) -> None:
+        self._bot = bot
         self._errors = ErrorTimes()
-        self._database_answers = True
         self._can_write = True
         self.report = Report(
             version=__version__, started_at=time.time(), shards=bot.config.shard_ids
         )
 
     async def watch(self) -> None:
+        """Renew the report every few seconds, and at once when the connection comes or goes."""
         logging.getLogger().addHandler(self._errors)
+        status_file.delete_leftovers(self._bot.config)
         try:
             while True:
-                await self._renew()
                 self._bot.connection_changed.clear()
-                if self._bot.connected == self.report.connected:
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(LOOK_SECONDS):
-                            await self._bot.connection_changed.wait()
+                await self._renew()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(status_file.RENEW_SECONDS):
+                        await self._bot.connection_changed.wait()
         finally:
+            status_file.delete(self._bot.config)
             logging.getLogger().removeHandler(self._errors)
 
     async def _renew(self) -> None:
         errors, last = self._errors.recent(), self.report
-        due = abs(time.time() - last.written_at) >= status_file.RENEW_SECONDS
         latest = errors[-1] if errors else 0.0
         # The database is asked only when in doubt, so that a hosted one may sleep.
-        if latest > last.last_error_at if self._database_answers else due:
-            self._database_answers = await self._ask_database()
-        report = replace(
+        in_doubt = latest > last.last_error_at or not last.database_answers
+        self.report = replace(
             last,
+            database_answers=not in_doubt or await self._ask_database(),
             connected=self._bot.connected,
-            database_answers=self._database_answers,
             servers=len(self._bot.guilds),
             live_games=self._bot.live_games,
             errors=len(errors),
             last_error_at=latest,
+            written_at=time.time(),
         )
-        if due or report != last:
-            self.report = replace(report, written_at=time.time())
-            await self._write()
+        await self._write()
 
     async def _ask_database(self) -> bool:
         try:
@@ -89,9 +85,7 @@ class Health:
 
     async def _write(self) -> None:
         try:
-            if self._file is None:
-                raise PermissionError(0, "the folder cannot be written to")
-            await asyncio.to_thread(status_file.write, self._file, self.report)
+            await asyncio.to_thread(status_file.write, self._bot.config, self.report)
             self._can_write = True
         except OSError as error:
             if self._can_write:

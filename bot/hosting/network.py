@@ -1,23 +1,18 @@
 """The way to Discord: through a proxy if there is one, and with the cause when it is shut."""
 
-import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import Any
+from urllib.parse import urlsplit
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 import discord
-from aiohttp.connector import Connection
 from yarl import URL
 
-from bot.config import Proxy
+from bot.config import Config, Proxy
 from bot.delivery.failures import reason
 from bot.errors import SetupError
 
-log = logging.getLogger(__name__)
-
-_PATIENCE = aiohttp.ClientTimeout(total=10)
 _BLOCKED_BY_CLOUDFLARE = 40333
 _NO_ROOTS = (
     "Discord's certificate cannot be verified ({why}). If this Python has no root certificates: "
@@ -36,70 +31,35 @@ class TokenRejected(SetupError):
     pass
 
 
-class _ProxyConnector(aiohttp.TCPConnector):
-    """Every request passes here. discord.py's own `proxy` misses webhooks and NO_PROXY."""
-
-    def __init__(self, proxy: Proxy) -> None:
-        super().__init__(limit=0)
-        self._address = URL(proxy.url if "://" in proxy.url else f"http://{proxy.url}")
-        self._exempt = {"no": proxy.exempt}
-
-    async def connect(self, req: aiohttp.ClientRequest, *args: Any, **kwargs: Any) -> Connection:
-        if not proxy_bypass_environment(f"{req.url.host}:{req.url.port}", self._exempt):
-            req.update_proxy(self._address, None, None)
-        return await super().connect(req, *args, **kwargs)
-
-
-def connector(proxy: Proxy | None) -> aiohttp.TCPConnector:
-    return _ProxyConnector(proxy) if proxy else aiohttp.TCPConnector(limit=0)
-
-
-async def working_proxy(proxy: Proxy | None) -> Proxy | None:
-    """It may be set for other programs' sake, so one that fails is passed over if it can be."""
-    if proxy is None or (failure := await _try(proxy)) is None:
-        return proxy
-    if await _try(None) is None:
-        log.warning(
-            "The proxy in HTTPS_PROXY failed (%s), so Discord is reached directly.", failure
-        )
+def proxy_to(url: str, proxy: Proxy | None) -> str | None:
+    """The address to give aiohttp, unless NO_PROXY exempts the host. No error quotes it."""
+    if proxy is None or proxy_bypass_environment(urlsplit(url).netloc, {"no": proxy.exempt}):
         return None
-    raise SetupError(
-        f"Cannot reach Discord through the proxy in HTTPS_PROXY ({failure}), or without it. "
-        "Check that it reads http://user:password@host:port, and that the proxy is running."
-    )
-
-
-async def _try(proxy: Proxy | None) -> str | None:
-    """Why Discord does not answer this way. It never quotes the proxy's address."""
-    if proxy and "://" in proxy.url and not proxy.url.lower().startswith(("http:", "https:")):
-        return "only http:// and https:// proxies work"
     try:
-        async with (
-            aiohttp.ClientSession(connector=connector(proxy), timeout=_PATIENCE) as session,
-            session.get(f"{discord.http.Route.BASE}/gateway") as response,
-        ):
-            return "it answered HTTP 407" if response.status == 407 else None
-    except aiohttp.ClientHttpProxyError as error:
-        return f"it answered HTTP {error.status}"
-    except aiohttp.ClientConnectorCertificateError:
-        return "its certificate is not trusted: set SSL_CERT_FILE"
+        address = URL(proxy.url if "://" in proxy.url else f"http://{proxy.url}")
     except ValueError:
-        return "its address is malformed"
-    except (aiohttp.ClientError, OSError):
-        return "no connection"
+        raise unreachable("its address is malformed", proxy.url) from None
+    if address.scheme not in ("http", "https"):
+        raise unreachable("only http:// and https:// proxies work", proxy.url)
+    return str(address)
+
+
+def proxy_to_discord(config: Config) -> str | None:
+    return proxy_to(discord.http.Route.BASE, config.proxy)
 
 
 @asynccontextmanager
-async def logged_in(token: str, proxy: Proxy | None) -> AsyncIterator[discord.Client]:
+async def logged_in(token: str, config: Config) -> AsyncIterator[discord.Client]:
     """A client for a few requests. It does not connect to the gateway."""
-    async with discord.Client(intents=discord.Intents.none(), connector=connector(proxy)) as client:
-        with explaining_discord_errors():
+    proxy = proxy_to_discord(config)
+    async with discord.Client(intents=discord.Intents.none(), proxy=proxy) as client:
+        with explaining_discord_errors(proxy):
             await client.login(token)
         yield client
 
 
 @contextmanager
-def explaining_discord_errors() -> Iterator[None]:
+def explaining_discord_errors(proxy: str | None) -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
@@ -119,9 +79,11 @@ def explaining_discord_errors() -> Iterator[None]:
     except discord.HTTPException as error:
         if _is_ban(error):
             raise SetupError(_BANNED.format(status=error.status)) from None
-        raise unreachable(reason(error)) from None
+        raise unreachable(reason(error), proxy) from None
+    except aiohttp.ClientHttpProxyError as error:
+        raise unreachable(f"it answered HTTP {error.status}", proxy) from None
     except (OSError, aiohttp.ClientError, discord.GatewayNotFound) as error:
-        raise unreachable(reason(error)) from None
+        raise unreachable(reason(error), proxy) from None
 
 
 def _is_ban(error: discord.HTTPException) -> bool:
@@ -134,7 +96,12 @@ def _is_ban(error: discord.HTTPException) -> bool:
     )
 
 
-def unreachable(why: str) -> SetupError:
+def unreachable(why: str, proxy: str | None) -> SetupError:
+    if proxy:
+        return SetupError(
+            f"Cannot reach Discord through the proxy in HTTPS_PROXY ({why}). Check that it reads "
+            "http://user:password@host:port and that the proxy is running, or unset it."
+        )
     return SetupError(
         f"Cannot reach Discord ({why}). Check the network, or set HTTPS_PROXY if it needs a proxy."
     )

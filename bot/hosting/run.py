@@ -6,15 +6,14 @@ import logging
 import signal
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import discord
 
 from bot.client import BridgeBot, create_bot
 from bot.commands.registration import Duplicates
-from bot.config import Config, Proxy, load_config
+from bot.config import Config, load_config
 from bot.errors import SetupError
-from bot.hosting import heartbeat, network, status_file
+from bot.hosting import heartbeat, network
 from bot.hosting.daily_backup import back_up_daily
 from bot.hosting.health import Health
 from bot.hosting.token_prompt import ask_for_token
@@ -72,29 +71,28 @@ def _without_reconnect_traceback(record: logging.LogRecord) -> bool:
 async def _serve(config: Config) -> None:
     cancel_when_told_to_stop()
     with suppress(asyncio.CancelledError):
-        proxy = await network.working_proxy(config.proxy)
+        proxy = network.proxy_to_discord(config)
         async with open_database(config) as db:
-            bot = create_bot(config, db, connector=network.connector(proxy))
+            bot = create_bot(config, db, proxy=proxy)
             gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
             gc.set_threshold(4000, 2)  # At the usual 700, most presses wait for a collection.
-            with status_file.claimed(config) as report_file:
-                try:
-                    bot.app.scheduler.start(_keep_up(bot, report_file, proxy))
-                    await _connect(bot)
-                finally:
-                    # Every move is on disk already, so a slow goodbye is not worth waiting for.
-                    await asyncio.wait([asyncio.create_task(bot.close())], timeout=CLOSING_SECONDS)
+            try:
+                bot.app.scheduler.start(_keep_up(bot))
+                await _connect(bot, proxy)
+            finally:
+                # Every move is on disk already, so a slow goodbye is not worth waiting for.
+                await asyncio.wait([asyncio.create_task(bot.close())], timeout=CLOSING_SECONDS)
 
 
-async def _keep_up(bot: BridgeBot, report_file: Path | None, proxy: Proxy | None) -> None:
+async def _keep_up(bot: BridgeBot) -> None:
     """Start what runs beside the games. Closing the bot ends it all."""
     config, start = bot.config, bot.app.scheduler.start
-    health = Health(bot, report_file)
+    health = Health(bot)
     start(health.watch())
     start(bot.app.supervisor.watch_for_freezes())
     await bot.wait_until_ready()
     if config.heartbeat_url:
-        start(heartbeat.beat(config.heartbeat_url, health, proxy))
+        start(heartbeat.beat(config.heartbeat_url, health, config.proxy))
     if config.backup_keep and not config.database_url:
         start(back_up_daily(Backups.of(config)))
     duplicates = Duplicates(bot, bot.tree, config)
@@ -110,16 +108,16 @@ async def _draw_ahead() -> None:
         await asyncio.sleep(0.005)
 
 
-async def _connect(bot: BridgeBot) -> None:
+async def _connect(bot: BridgeBot, proxy: str | None) -> None:
     # While discord.py waits for the last server to arrive, it has nothing else to do.
     bot.add_listener(_draw_ahead, "on_connect")
     try:
-        with network.explaining_discord_errors():
+        with network.explaining_discord_errors(proxy):
             await bot.start(bot.config.token or "")
     except StorageError as error:
         raise SetupError(f"Cannot read the database: {error}. Run `bridge-bot doctor`.") from None
     except AttributeError as error:
         # discord.py tries to resume a session that it never had when its first connection fails.
         if bot.ws is None and error.name == "sequence":
-            raise network.unreachable("the gateway does not answer") from None
+            raise network.unreachable("the gateway does not answer", proxy) from None
         raise

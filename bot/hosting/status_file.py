@@ -1,22 +1,18 @@
-"""What a running bot says of itself, in a file beside DATABASE_PATH, for `status` to read.
-
-Each process holds a lock with its file. The system lets go of that however the process ends.
-"""
+"""What each running bot says of itself, in a file beside DATABASE_PATH, for `status` to read."""
 
 import glob
+import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from bot.config import Config
 from bot.errors import SetupError
 
-RENEW_SECONDS, HUNG_SECONDS = 10, 45
-_MOST_PROCESSES = 100
+# A process that was killed cannot delete its file, so it shows only by the file's age.
+RENEW_SECONDS, SILENT_SECONDS = 5, 20
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
@@ -31,9 +27,14 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     last_error_at: float = 0.0
     written_at: float = 0.0
 
+    @property
+    def is_stale(self) -> bool:
+        return time.time() - self.written_at > SILENT_SECONDS
+
     def trouble(self) -> str | None:
-        if (silence := time.time() - self.written_at) > HUNG_SECONDS:
-            return f"The bot is running, but has not responded for {silence:.0f} seconds."
+        if self.is_stale:
+            silence = time.time() - self.written_at
+            return f"The bot has not responded for {silence:.0f} seconds. It hangs or was killed."
         if not self.connected:
             return "The bot is running, but is not connected to Discord."
         if not self.database_answers:
@@ -41,61 +42,45 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
         return None
 
 
-@contextmanager
-def claimed(config: Config) -> Iterator[Path | None]:
-    """A file that no other process is using, or None if the folder cannot be written to."""
-    for number in range(_MOST_PROCESSES):
-        path = Path(f"{_prefix(config)}{number}")
-        lock = FileLock(f"{path}.lock", blocking=False)
-        try:
-            lock.acquire()
-        except OSError:
-            continue
-        try:
-            _delete(path)  # An earlier process's last words.
-            yield path
-        finally:
-            _delete(path)
-            lock.release()
-        return
-    yield None
-
-
-def write(path: Path, report: Report) -> None:
-    draft = Path(f"{path}.new")
+def write(config: Config, report: Report) -> None:
+    path = _path(config)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".new")
     draft.write_bytes(msgspec.json.encode(report))
     draft.replace(path)
 
 
-def of_running_bots(config: Config) -> list[Report]:
+def delete(config: Config) -> None:
+    with suppress(OSError):
+        _path(config).unlink()
+
+
+def delete_leftovers(config: Config) -> None:
+    """Of killed processes. One that still runs, as in a deploy, soon writes its file again."""
+    with suppress(OSError):
+        for path, report in _found(config).items():
+            if report.shards == config.shard_ids or report.is_stale:
+                path.unlink()
+
+
+def read_all(config: Config) -> list[Report]:
     """Those on this machine. With SHARD_IDS, only the ones that run those shards."""
-    prefix, found = _prefix(config), []
     try:
-        for lock in sorted(prefix.parent.glob(f"{glob.escape(prefix.name)}*.lock")):
-            with suppress(FileNotFoundError, msgspec.DecodeError):
-                report = msgspec.json.decode(lock.with_suffix("").read_bytes(), type=Report)
-                if config.shard_ids in (None, report.shards) and _is_held(lock):
-                    found.append(report)
+        return [each for each in _found(config).values() if config.shard_ids in (None, each.shards)]
     except OSError as error:
         raise SetupError(
-            f"Cannot read the bot's status in {prefix.parent}: {error.strerror}. "
+            f"Cannot read the bot's status in {_path(config).parent}: {error.strerror}. "
             "Run this as the user that runs the bot."
         ) from None
+
+
+def _path(config: Config) -> Path:
+    return Path(f"{config.database_path.absolute()}-status-{os.getpid()}.json")
+
+
+def _found(config: Config) -> dict[Path, Report]:
+    database, found = config.database_path.absolute(), {}
+    for path in sorted(database.parent.glob(f"{glob.escape(database.name)}-status-*.json")):
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            found[path] = msgspec.json.decode(path.read_bytes(), type=Report)
     return found
-
-
-def _prefix(config: Config) -> Path:
-    return Path(f"{config.database_path.absolute()}-status-")
-
-
-def _is_held(lock: Path) -> bool:
-    try:
-        with FileLock(lock, timeout=0.1):  # Long enough for another `status` to let go.
-            return False
-    except Timeout:
-        return True
-
-
-def _delete(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()

@@ -52,7 +52,7 @@ def _read(prompt: str) -> str | None:
 
 async def _is_accepted(token: str, config: Config) -> bool:
     try:
-        async with network.logged_in(token, await network.working_proxy(config.proxy)):
+        async with network.logged_in(token, config):
             return True
     except network.TokenRejected:
         return False

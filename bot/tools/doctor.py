@@ -39,7 +39,7 @@ async def _examine() -> bool:
     backed_up = _backups_work(config)
     reached = await _examine_discord(config)
     with suppress(SetupError):
-        if not status_file.of_running_bots(config):
+        if all(report.is_stale for report in status_file.read_all(config)):
             _note("The bot is not running here. Once it is, `bridge-bot status` says how it is.")
     return stored and backed_up and reached
 
@@ -49,16 +49,13 @@ async def _examine_discord(config: Config) -> bool:
         try:
             if config.token is None:
                 raise SetupError(TOKEN_HELP)
-            proxy = await network.working_proxy(config.proxy)
-            if proxy != config.proxy:
-                _note("The proxy in HTTPS_PROXY does not work, so Discord is reached directly.")
-            client = await stack.enter_async_context(network.logged_in(config.token, proxy))
+            client = await stack.enter_async_context(network.logged_in(config.token, config))
         except SetupError as error:
             print(f"FAIL  Token: {error}")
             return False
-        if not await _report("Token", _token(client)):
+        if not await _report("Token", _token(client), client.http.proxy):
             return False
-        synced = await _report("Commands", _commands(config, client))
+        synced = await _report("Commands", _commands(config, client), client.http.proxy)
         if _lacks_user_install(client):
             _note(registration.SERVERS_ONLY)
         print(*install_links(client.application_id or 0), sep="\n")
@@ -80,9 +77,9 @@ def _backups_work(config: Config) -> bool:
     return True
 
 
-async def _report(name: str, check: Awaitable[str]) -> bool:
+async def _report(name: str, check: Awaitable[str], proxy: str | None = None) -> bool:
     try:
-        with network.explaining_discord_errors():
+        with network.explaining_discord_errors(proxy):
             print(f"ok    {name}: {await check}")
     except SetupError as error:
         print(f"FAIL  {name}: {error}")

@@ -14,7 +14,7 @@ from bot.storage.backups import Backups
 
 def main(args: Namespace) -> None:
     config = load_config()
-    running = status_file.of_running_bots(config)
+    running = status_file.read_all(config)
     for report in running:
         print(report.trouble() or "The bot is up and connected.")
         print(f"Version: {report.version}, started {_ago(report.started_at)}")

@@ -16,6 +16,7 @@ from aiohttp import web
 from tests.support.standin.process import until
 from tests.support.terminal import typed
 
+DOCTOR = ("doctor",)
 OVER_TLS = """
 import sys, discord, yarl
 from bot.cli import main
@@ -90,13 +91,15 @@ async def test_everything_goes_through_the_proxy_even_a_timers_redraw(stage, net
     settings = {"HTTPS_PROXY": net.proxy, "SSL_CERT_FILE": certificate, "LOG_LEVEL": "DEBUG"}
     heartbeat = f"https://127.0.0.1:{net.shut}/api/v10/heartbeat?hunter"
     await (await stage.launch(over_tls(net.shut), HEARTBEAT_URL=heartbeat, **settings)).ready()
-    table = await stage.deal(timer=5)
+    stage.discord.declare(1, "group_dm")  # Where a reminder is a follow-up.
+    table = await stage.deal(guild_id=None, timer=5)
     await until(lambda: "GET /heartbeat" in [route for _, route in stage.discord.requests])
     stage.discord.requests.clear()
     doctor = await stage.launch(over_tls(net.shut, "doctor"), **settings)
     await until(lambda: "⏰" in stage.discord.screen(table.id))
     edits = [route for _, route in stage.discord.requests if route.startswith("PATCH")]
     assert edits and all(route.startswith("PATCH /webhooks/") for route in edits)
+    assert stage.discord.pinged(1)
     assert await doctor.exit_status() == 0
 
 
@@ -110,22 +113,20 @@ async def test_no_proxy_exempts_a_host(stage, net, certificate):
     ("old", "new", "why"),
     [
         ("%402", "3", "HTTP 407"),
+        ("127.0.0.1", "[::1]", "ClientProxyConnectionError"),
         ("http:", "socks5:", "only http://"),
         ("0.1:", "0.1:x", "malformed"),
     ],
 )
-async def test_a_bad_proxy_is_named_and_passed_over_if_it_can_be(
-    stage, net, certificate, old, new, why
-):
+async def test_a_bad_proxy_is_named_and_never_passed_over(stage, net, certificate, old, new, why):
     settings = {"HTTPS_PROXY": net.proxy.replace(old, new), "SSL_CERT_FILE": certificate}
-    refused = await stage.launch(over_tls(net.shut), **settings)
-    direct = await (await stage.launch(over_tls(net.front), **settings)).ready()
-    assert why in direct.log and "reached directly" in direct.log
-    assert await refused.exit_status() == 1
-    assert why in refused.log and "through the proxy in HTTPS_PROXY" in refused.log
+    for process in [await stage.launch(over_tls(net.front, *w), **settings) for w in ((), DOCTOR)]:
+        assert await process.exit_status() == 1
+        assert why in process.log and "through the proxy in HTTPS_PROXY" in process.log
+    assert not stage.discord.requests
 
 
-@pytest.mark.parametrize("words", [(), ("doctor",)])
+@pytest.mark.parametrize("words", [(), DOCTOR])
 async def test_missing_root_certificates_are_named(stage, net, words):
     nowhere = str(stage.folder / "nowhere")
     process = await stage.launch(

@@ -51,8 +51,11 @@ async def test_status_follows_the_bot_from_start_to_stop(stage, stop):
     assert "-daily.db" in output
 
     await bot.stop(stop)
+    code, output = await typed(stage, "status", ahead=21 if stop == signal.SIGKILL else 0)
+    assert code == 1 and ("was killed" if stop == signal.SIGKILL else "not running") in output
+    await stage.bot()
     code, output = await typed(stage, "status")
-    assert code == 1 and "not running" in output
+    assert code == 0 and output.count("Version") == 1
 
 
 async def test_a_hang_shows_within_a_minute_and_passes(stage):
@@ -106,11 +109,13 @@ async def test_status_counts_errors_and_notices_a_database_outage(stage, postgre
 
 async def test_each_process_of_a_split_bot_has_a_status(stage, postgres_url):
     split = {"DATABASE_URL": postgres_url, "SHARD_COUNT": "2"}
-    first, _ = await asyncio.gather(*(stage.bot(SHARD_IDS=ids, **split) for ids in "01"))
+    first, second = await asyncio.gather(*(stage.bot(SHARD_IDS=ids, **split) for ids in "01"))
     code, output = await typed(stage, "status", **split)
     assert code == 0 and "Shards: 0\n" in output and "Shards: 1\n" in output
     await first.stop(signal.SIGKILL)
-    assert [(await typed(stage, "status", SHARD_IDS=ids, **split))[0] for ids in "01"] == [1, 0]
+    second.step_clock(60)
+    await status_once(stage, "up and connected", ahead=60, SHARD_IDS="1", **split)
+    assert (await typed(stage, "status", ahead=60, SHARD_IDS="0", **split))[0] == 1
 
 
 async def test_the_log_has_servers_coming_and_going_and_games_ending(stage):
