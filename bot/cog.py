@@ -1,9 +1,10 @@
 """The base of every variant's cog, and finding them all in `cogs/`."""
 
 import pkgutil
+import re
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from typing import ClassVar
+from typing import Any, ClassVar, get_args
 
 from discord import app_commands
 from discord.ext import commands
@@ -11,11 +12,14 @@ from discord.ext import commands
 from bot.commands.group import Handler, bridge_group
 from bot.config import Config
 from bot.errors import SetupError
+from bot.rules.base import PRESSES, Rules
 from bot.rules.diamond import DiamondRules
+from bot.rules.events import MoveKind
 from bot.rules.line import LineRules
 from bot.rules.variant import Variant
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.layouts.diamond import DiamondLayout
+from bot.ui.layouts.hits import HitLayout
 from bot.ui.layouts.line import LineLayout
 
 PACKAGE = "cogs"
@@ -63,8 +67,25 @@ def layouts_of(cogs: Iterable[VariantCog]) -> dict[str, type[AnyLayout]]:
         layout = cog.layout or next(inherited, None)
         if layout is None:
             raise SetupError(f"{cog.__module__} has rules of its own, so it needs a `layout`.")
+        _check_moves(cog, rules)
+        if rules.has_hits and not issubclass(layout, HitLayout):  # It need not say so twice.
+            layout = type(layout.__name__, (layout, HitLayout), {})
         layouts[cog.variant.key] = layout
     return layouts
+
+
+def _check_moves(cog: VariantCog, rules: Rules[Any]) -> None:
+    taken = [kind for kind in get_args(MoveKind) if kind not in PRESSES]
+    if isinstance(rules.actions, str):
+        raise SetupError(f"{cog.__module__} needs a tuple of `actions`: ({rules.actions!r},)")
+    for name in rules.actions:
+        if name in taken or not re.fullmatch(r"[\w-]{1,40}", name):
+            raise SetupError(
+                f"{cog.__module__} cannot name an action {name!r}. Use one word of up to 40 "
+                f"letters, other than {', '.join(taken)}."
+            )
+    if not rules.choices(rules.start("0" * 64, cog.variant.min_players)):
+        raise SetupError(f"{cog.__module__} offers no move. Give its rules `actions` or `choices`.")
 
 
 def bridge_command(cogs: Sequence[VariantCog], config: Config) -> app_commands.Group:

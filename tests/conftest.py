@@ -54,11 +54,12 @@ def install_cog(tmp_path, monkeypatch):
     """Saves one file among the cogs, for bots and commands that start afterwards."""
     folder, names = tmp_path / "cogs", []
     folder.mkdir()
-    monkeypatch.setattr(cogs, "__path__", [*cogs.__path__, str(folder)])
+    monkeypatch.setattr(cogs, "__path__", [str(folder), *cogs.__path__])
 
     def install(name, source):
         (folder / f"{name}.py").write_text(source, "utf-8")
         names.append(f"cogs.{name}")
+        sys.modules.pop(names[-1], None)  # It may have been copied to cogs/.
 
     yield install
     for name in names:

@@ -47,6 +47,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(turns.press, user, target.step, press)
         case "left" | "middle" | "right" as pick:
             await ctx.change(turns.press, user, target.step, "flip", pick)
+        case "move" if target.detail:
+            await ctx.change(turns.press, user, target.step, target.detail)
         case "guess_safe" | "guess_hit" as guess:
             await ctx.change(guessing.guess, user, hit=guess == "guess_hit")
 

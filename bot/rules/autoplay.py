@@ -3,14 +3,22 @@
 from hashlib import sha256
 from typing import Any
 
-from bot.rules.base import Rules
+from bot.rules.base import MAX_MOVES, Rules
 from bot.rules.game import Game
 
 
 def autoplay(rules: Rules[Any], players: int, series: str, number: int) -> Game:
-    """Play one numbered game of a series to its end. The same arguments give the same game."""
-    name = f"{series}/{number}".encode(errors="surrogateescape")
-    game: Game = rules.start(sha256(name).hexdigest(), players)
-    while not game.ending:
-        game = rules.play(game, rules.choices(game)[0])
-    return game
+    """Play one numbered game of a series. The same arguments give the same game.
+
+    Among a cog's own moves it picks blindly, since always taking the first might get nowhere.
+    A game that does not end is abandoned, as it would be at a table.
+    """
+    seed = sha256(f"{series}/{number}".encode(errors="surrogateescape")).hexdigest()
+    game: Game = rules.start(seed, players)
+    for move in range(MAX_MOVES):
+        if game.ending:
+            break
+        choices = rules.choices(game)
+        pick = sha256(f"{seed}/{move}".encode()).digest()[0] if rules.actions else 0
+        game = rules.play(game, choices[pick % len(choices)])
+    return game if game.ending else rules.finish(game, "abandoned")

@@ -1,28 +1,36 @@
 """The rules that all games share: whose move it is, and who comes and goes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar, get_args
 
 from msgspec.structs import replace
 
+from bot.rules.cards import weight
 from bot.rules.deck import Deck
 from bot.rules.events import (
     BaseEvent,
     Call,
     Ended,
     Exit,
+    Flipped,
     Joined,
     Left,
     Move,
     Outcome,
     Pick,
+    Press,
     Skipped,
 )
 from bot.rules.game import Game, Tally
-from bot.rules.refusals import GameOver, NotYourTurn, Refused
+from bot.rules.refusals import GameOver, NoSuchMove, NotYourTurn, Refused
 
 G = TypeVar("G", bound=Game)
+
+PRESSES = get_args(Press)
+# A long duel has some 300. This bounds a game's log and its record.
+MAX_MOVES = 5000
 
 
 @dataclass(frozen=True)
@@ -32,22 +40,49 @@ class Rules(ABC, Generic[G]):
     # Two fixed seats: latecomers queue for the next game, and leaving forfeits.
     duel: ClassVar[bool] = False
     own_events: ClassVar[tuple[type[BaseEvent], ...]] = ()
+    # The names of a game's own moves, which `act` plays.
+    actions: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def has_hits(self) -> bool:
+        """Whether a J, Q, K or A is a hit and a number is safe, on screen and in the stats."""
+        return not self.actions
+
+    @property
+    def guesses(self) -> bool:
+        """Whether the others may guess "safe" or "hit". Set `guesses = True` to ask for that."""
+        return self.has_hits
 
     @abstractmethod
     def deal(self, deck: Deck, players: int) -> G:
         """Lay out a game from a shuffled deck. Seat 0 is the dealer."""
 
-    @abstractmethod
     def flip(self, game: G, pick: Pick | None) -> G:
         """Turn one card for the active player."""
+        raise NoSuchMove
 
-    @abstractmethod
+    def act(self, game: G, move: Move) -> G:
+        """Play the one of `actions` that `move.kind` names, for the active player."""
+        raise NoSuchMove
+
     def interrupt(self, game: G) -> G:
         """End a turn that its player did not finish."""
+        return game.pass_turn()
 
-    @abstractmethod
     def choices(self, game: G) -> list[Move]:
-        """What the active player may press now, one card at a time."""
+        """What the active player may press now, one card at a time. Bots pick among these."""
+        return [Move(name, game.active) for name in self.actions]
+
+    def is_press(self, kind: str) -> bool:
+        """Whether a player makes this move, rather than the table."""
+        return kind in self.actions or kind in PRESSES
+
+    def was_hit(self, move: Move, events: Sequence[BaseEvent]) -> bool | None:
+        """What guesses are settled on: the first card turned, or else whether the move cost."""
+        if self.has_hits:
+            return next((weight(e.card) > 0 for e in events if isinstance(e, Flipped)), None)
+        cost = any(move.seat in event.penalties for event in events)
+        return cost if self.is_press(move.kind) else None
 
     def start(self, seed: str, players: int) -> G:
         return self.deal(Deck(seed).gathered(), players)
@@ -69,6 +104,8 @@ class Rules(ABC, Generic[G]):
         if move.seat != game.active:
             raise NotYourTurn
         game = replace(game, walked_out=())
+        if move.kind in self.actions:
+            return self.act(game.count(move.seat, actions=1), move)
         match move.kind:
             case "flip":
                 return self.flip(game, move.pick)
@@ -80,6 +117,7 @@ class Rules(ABC, Generic[G]):
                 return self.interrupt(game.note(Skipped(move.seat)))
             case "red" | "black" | "take":
                 return self.call(game, move.kind)
+        raise NoSuchMove
 
     def run(self, game: G) -> G:
         raise Refused("This game has no Run. Take it one card at a time.")
@@ -111,7 +149,7 @@ class Rules(ABC, Generic[G]):
             raise Refused("That seat is empty.")
         present = tuple(other for other in game.present if other != seat)
         game = replace(game, present=present).note(Left(seat, how))
-        if self.duel and any(tally.flips for tally in game.tallies):
+        if self.duel and any(tally.has_played for tally in game.tallies):
             return self.finish(game, "forfeit", winner=present[0])
         if len(present) < 2:
             return self.finish(game, "gave_up" if how == "leave" and not present else "abandoned")

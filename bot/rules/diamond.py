@@ -65,6 +65,8 @@ class Diamond(Game, frozen=True, kw_only=True):
 @dataclass(frozen=True)
 class DiamondRules(Rules[Diamond]):
     duel: ClassVar[bool] = True
+    has_hits = True
+
     crossings: int = 3
 
     def cost(self, row: int, card: Card) -> int:

@@ -11,11 +11,12 @@ Call = Literal["red", "black", "take"]
 Press = Literal["flip", "run", Call]
 Exit = Literal["leave", "kick", "unseat"]
 MoveKind = Literal[Press, Exit, "timeout", "skip", "join", "stop", "abandon"]
-Outcome = Literal["crossed", "bridge_won", "forfeit", "gave_up", "stopped", "abandoned"]
+Outcome = Literal["crossed", "finished", "bridge_won", "forfeit", "gave_up", "stopped", "abandoned"]
 
 
 class Move(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    kind: MoveKind
+    # A `MoveKind`, or one of the rules' own `actions`.
+    kind: str
     seat: int
     pick: Pick | None = None
 

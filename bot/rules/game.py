@@ -22,6 +22,12 @@ class Tally(Struct, frozen=True, omit_defaults=True):
     best_run: int = 0
     gambles: int = 0
     gambles_won: int = 0
+    # How often they took one of the rules' own `actions`.
+    actions: int = 0
+
+    @property
+    def has_played(self) -> bool:
+        return bool(self.flips or self.actions)
 
 
 @dataclass(frozen=True)
@@ -79,8 +85,8 @@ class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
         sums = {name: getattr(tally, name) + amount for name, amount in more.items()}
         return self._with_tally(seat, replace(tally, **sums))
 
-    def turn_over(self, card: Card, risk: float) -> Self:
-        """The active player shows a card that had this chance of being a hit."""
+    def turn_over(self, card: Card, risk: float = 0.0) -> Self:
+        """The active player shows a card. In a game of hits, it had this chance of being one."""
         tally = self.tallies[self.active]
         run = 0 if weight(card) else tally.safe_run + 1
         tally = replace(

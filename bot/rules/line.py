@@ -69,6 +69,8 @@ class Line(Game, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class LineRules(Rules[Line]):
+    has_hits = True
+
     length: int = 10
     restart: Restart | None = None
     timer: int | None = None

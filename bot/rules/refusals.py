@@ -29,6 +29,11 @@ class CallFirst(Refused):
         super().__init__(N_("Settle your hit first: press Take, Red or Black."))
 
 
+class NoSuchMove(Refused):
+    def __init__(self) -> None:
+        super().__init__(N_("This game has no such move. Use the buttons on its table."))
+
+
 class GameOver(Refused):
     def __init__(self) -> None:
         super().__init__(N_("That game is over. Press Next game for another."))

@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
 from bot.config import Config
+from bot.rules.base import MAX_MOVES
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage import games
@@ -19,7 +20,6 @@ from bot.store.saving import Change
 from bot.store.settings import SettingsCache
 from bot.tables import seating, wording
 from bot.tables.access import Redirect, host_name
-from bot.tables.moves import MAX_MOVES
 from bot.tables.state import FORMAT
 from bot.tables.table import Table
 from bot.text.marks import N_

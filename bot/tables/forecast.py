@@ -5,12 +5,13 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from bot.rules.autoplay import autoplay
-from bot.rules.base import Rules
+from bot.rules.base import MAX_MOVES, Rules
+from bot.rules.game import Tally
 from bot.tables.table import Table
 
 SAMPLE_GAMES = 40
 # A guess at the pace of friends who are also talking.
-SECONDS_PER_FLIP, SECONDS_PER_HIT = 3, 10
+SECONDS_PER_FLIP, SECONDS_PER_HIT, SECONDS_PER_ACTION = 3, 10, 6
 
 
 class Forecast(NamedTuple):
@@ -18,20 +19,33 @@ class Forecast(NamedTuple):
     sips_each: int
 
 
-def forecast(table: Table) -> Forecast:
-    """The first call for a set of rules plays some games, so make it off the event loop."""
+def forecast(table: Table) -> Forecast | None:
+    """None for a game that may not end. The first call plays games, so make it off the loop."""
     fewest = table.variant.min_players
     players = min(max(fewest, len(table.present)), table.variant.max_players)
-    seconds, sips = _sample(table.rules, fewest)
-    if players > fewest:  # Each further player adds what the first one more does.
-        sips += (players - fewest) * (_sample(table.rules, fewest + 1)[1] - sips)
+    small = _sample(table.rules, fewest)
+    larger = small and _sample(table.rules, min(fewest + 1, players))
+    if not (small and larger):
+        return None
+    (seconds, sips), (_, more_sips) = small, larger
+    sips += (players - fewest) * (more_sips - sips)  # Each further player adds what the first does.
     return Forecast(max(1, round(seconds / 60)), max(1, round(sips / players)))
 
 
 @cache
-def _sample(rules: Rules[Any], players: int) -> tuple[float, float]:
-    games = [autoplay(rules, players, "forecast", n).tallies for n in range(SAMPLE_GAMES)]
-    seconds = fmean(
-        sum(t.flips * SECONDS_PER_FLIP + t.hits * SECONDS_PER_HIT for t in game) for game in games
-    )
-    return seconds, fmean(sum(tally.sips for tally in game) for game in games)
+def _sample(rules: Rules[Any], players: int) -> tuple[float, float] | None:
+    seconds, sips, actions = [], [], 0
+    for number in range(SAMPLE_GAMES):
+        game = autoplay(rules, players, "forecast", number)
+        if game.ending and game.ending.outcome == "abandoned":
+            return None
+        seconds.append(sum(_seconds(rules, tally) for tally in game.tallies))
+        sips.append(sum(tally.sips for tally in game.tallies))
+        if (actions := actions + sum(tally.actions for tally in game.tallies)) > MAX_MOVES:
+            break  # A lobby is waiting for this.
+    return fmean(seconds), fmean(sips)
+
+
+def _seconds(rules: Rules[Any], tally: Tally) -> int:
+    flipping = tally.flips * SECONDS_PER_FLIP + tally.hits * SECONDS_PER_HIT
+    return tally.actions * SECONDS_PER_ACTION + (flipping if rules.has_hits else 0)

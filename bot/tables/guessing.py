@@ -1,9 +1,5 @@
 """Guessing the next card while it is someone else's turn. It is no part of the rules."""
 
-from collections.abc import Sequence
-
-from bot.rules.cards import weight
-from bot.rules.events import Event, Flipped
 from bot.rules.refusals import Refused
 from bot.tables import access
 from bot.tables.table import Table, User
@@ -14,7 +10,7 @@ SAFE_POINTS, HIT_POINTS = 1, 2
 
 def wanted(table: Table) -> bool:
     state = table.state
-    if state.options.timer:
+    if state.options.timer or not table.rules.guesses:
         return False
     if state.guesses_wanted is None:
         return state.guessing or len(table.present) >= USUAL_FROM_PLAYERS
@@ -34,13 +30,11 @@ def guess(table: Table, now: float, user: User, hit: bool) -> Table:
     return table.with_state(guesses=table.state.guesses | {seat.id: hit})
 
 
-def settle(table: Table, events: Sequence[Event]) -> Table:
-    """Score the open guesses on the first card that this move turned, if it turned one."""
+def settle(table: Table, hit: bool | None) -> Table:
+    """Score the open guesses, unless the move has left them open."""
     guesses = table.state.guesses
-    flip = next((event for event in events if isinstance(event, Flipped)), None)
-    if not guesses or flip is None:
+    if not guesses or hit is None:
         return table
-    hit = weight(flip.card) > 0
     right = [seat for seat in table.seats if guesses.get(seat.id) == hit]
     for seat in right:
         points = seat.guess_points + (HIT_POINTS if hit else SAFE_POINTS)

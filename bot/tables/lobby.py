@@ -84,6 +84,8 @@ def choose_guesses(table: Table, now: float, user: User, wanted: bool) -> Table:
     _require_choice(table, user)
     if wanted and table.state.options.timer:
         raise Refused("There are no guesses against the clock.")
+    if wanted and not table.rules.guesses:
+        raise Refused("This game has no guesses.")
     return deadlines.new_wait(table.with_state(guesses_wanted=wanted), now)
 
 

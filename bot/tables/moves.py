@@ -1,21 +1,18 @@
 """Applying one move to a table: the rules first, then the guesses and the clock."""
 
-from typing import get_args
-
-from bot.rules.events import Joined, Move, Press
+from bot.rules.events import Joined, Move
 from bot.tables import deadlines, guessing
 from bot.tables.state import Entry
 from bot.tables.table import Table
 
-# A long duel has some 300 moves. These bound a game's log and its record.
-MOVES_UNTIL_NO_JOINING, MAX_MOVES = 2000, 5000
-_PRESSES = get_args(Press)
+# Well short of `MAX_MOVES`, so that coming and going cannot use those up.
+MOVES_UNTIL_NO_JOINING = 2000
 
 
 def advance(table: Table, now: float, move: Move) -> Table:
     state, rules, before = table.state, table.rules, table.running()
     game = rules.play(before, move)
-    pressed, same_turn = move.kind in _PRESSES, game.turn == before.turn
+    pressed, same_turn = rules.is_press(move.kind), game.turn == before.turn
     time_owed = (*state.time_owed, deadlines.seconds_left(table, now))
     table = table.with_state(
         game=game,
@@ -25,7 +22,7 @@ def advance(table: Table, now: float, move: Move) -> Table:
         pressed_this_turn=same_turn and (pressed or state.pressed_this_turn),
         time_owed=time_owed[: len(game.walked_out)],
     )
-    table = guessing.settle(table, game.events)
+    table = guessing.settle(table, rules.was_hit(move, game.events))
 
     if game.ending:
         return deadlines.without_reminder(table.with_state(barred=()))

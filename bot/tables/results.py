@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from bot.tables.table import Table
 
 
@@ -35,22 +37,26 @@ def is_decided(table: Table) -> bool:
     assert game and game.ending
     # A game with no moves counted ended under 0.1.0, where every forfeit was a win.
     if game.ending.outcome == "forfeit" and table.state.moves:
-        return all(tally.hits or tally.crossings for tally in game.tallies)
+        return all(tally.hits or tally.crossings or tally.actions for tally in game.tallies)
     return game.ending.outcome not in ("stopped", "abandoned")
 
 
 def results(table: Table, now: float) -> list[Result]:
     """None at all for a game that ended before anything happened."""
     game = table.game
-    if not (game and game.ending and any(tally.flips or tally.sips for tally in game.tallies)):
+    if not (game and game.ending and any(tally.has_played or tally.sips for tally in game.tallies)):
         return []
     seats = [table.at(number) for number in range(len(game.tallies))]
-    # A latecomer is dealt in once they turn a card.
+    # A latecomer is dealt in once they play.
     dealt_in = (
-        s for n, s in enumerate(seats) if n < (table.state.dealt or n + 1) or game.tallies[n].flips
+        s
+        for n, s in enumerate(seats)
+        if n < (table.state.dealt or n + 1) or game.tallies[n].has_played
     )
     users = sum(seat.controller in ("person", "erased") for seat in dealt_in)
-    decided = is_decided(table)
+    decided, tallies = is_decided(table), game.tallies
+    if not table.rules.has_hits:  # Its cards say nothing about luck or safe runs.
+        tallies = tuple(replace(t, flips=0, hits=0, expected_hits=0, best_run=0) for t in tallies)
     return [
         Result(
             game_id=table.id,
@@ -74,5 +80,5 @@ def results(table: Table, now: float) -> list[Result]:
             gambles=tally.gambles,
             gambles_won=tally.gambles_won,
         )
-        for number, (seat, tally) in enumerate(zip(seats, game.tallies, strict=True))
+        for number, (seat, tally) in enumerate(zip(seats, tallies, strict=True))
     ]

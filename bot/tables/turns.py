@@ -1,7 +1,7 @@
 """Taking a turn: whose press counts, and for which seat."""
 
-from bot.rules.events import Move, Pick, Press
-from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NotYourTurn, Refused
+from bot.rules.events import Move, Pick
+from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NoSuchMove, NotYourTurn, Refused
 from bot.tables import access, deadlines, seating
 from bot.tables.access import Redirect
 from bot.tables.moves import advance
@@ -14,10 +14,12 @@ DOUBLE_TAP_SECONDS = 1.2
 
 
 def press(
-    table: Table, now: float, user: User, step: str, kind: Press, pick: Pick | None = None
+    table: Table, now: float, user: User, step: str, kind: str, pick: Pick | None = None
 ) -> Table:
     """Play from a button, which counts only for the step that it was drawn for."""
     game = table.game
+    if not table.rules.is_press(kind):
+        raise NoSuchMove
     if game and (step != game.step or game.ending):
         if _had_the_go(table, user, step):
             raise ExtraTap
@@ -34,7 +36,7 @@ def press(
         raise ExtraTap from None
 
 
-def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = None) -> Table:
+def play(table: Table, now: float, user: User, kind: str, pick: Pick | None = None) -> Table:
     move, seat = Move(kind, table.running().active, pick), table.active
     presser = seat if user.id == seat.user_id else access.require_playing(table, user)
     if table.state.clock.paused:
@@ -50,14 +52,15 @@ def play(table: Table, now: float, user: User, kind: Press, pick: Pick | None = 
 
 def open_to_stand_ins(table: Table) -> bool:
     """Where nothing is at stake but the card, others may flip it for someone who is idle."""
-    return (
-        table.mode.stand_ins and deadlines.is_overdue(table) and not deadlines.on_the_clock(table)
-    )
+    if not (table.mode.stand_ins and deadlines.is_overdue(table)) or deadlines.on_the_clock(table):
+        return False
+    rules = table.rules
+    return any(move.kind not in rules.actions for move in rules.choices(table.game))
 
 
 def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:
     idler = table.active
-    if not open_to_stand_ins(table):
+    if not open_to_stand_ins(table) or move.kind in table.rules.actions:
         raise NotYourTurn(idler.name)
     table = advance(seating.count_miss(table), now, move).explained(by=presser)
     if table.live and table.active.id == idler.id:

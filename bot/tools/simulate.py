@@ -9,6 +9,7 @@ from tqdm import tqdm
 from bot.cog import discover, variants_of
 from bot.errors import SetupError
 from bot.rules.autoplay import autoplay
+from bot.rules.base import MAX_MOVES
 from bot.rules.refusals import Refused
 from bot.rules.variant import Options
 from bot.text.language import ENGLISH
@@ -34,10 +35,13 @@ def main(args: Namespace) -> None:
         raise SetupError(str(refusal)) from None
 
     rules = variant.build(options)
-    flips = hits = crossed = 0
+    flips = hits = actions = crossed = 0
     sips: Counter[int] = Counter()
     for number in tqdm(range(args.games), unit="game", leave=False, disable=None):
         game = autoplay(rules, players, args.seed, number)
+        if game.ending and game.ending.outcome == "abandoned":
+            raise SetupError(f"{variant.name} had not ended after {MAX_MOVES:,} moves.")
+        actions += sum(tally.actions for tally in game.tallies)
         flips += sum(tally.flips for tally in game.tallies)
         hits += sum(tally.hits for tally in game.tallies)
         sips[sum(tally.sips for tally in game.tallies)] += 1
@@ -49,6 +53,12 @@ def main(args: Namespace) -> None:
         "mean_sips": sum(sips.elements()) / args.games,
         "crossed_rate": crossed / args.games,
     }
+    summary = "On average {mean_flips:.1f} flips, {mean_hits:.2f} hits and {mean_sips:.1f} sips. "
+    summary += "Crossed in {crossed_rate:.1%}."
+    if not rules.has_hits:
+        figures = {name: figures[name] for name in ("mean_flips", "mean_sips")}
+        figures["mean_moves"] = actions / args.games
+        summary = "On average {mean_moves:.1f} moves and {mean_sips:.1f} sips."
     if args.json:
         run = {"variant": variant.key, "options": options.given(), "players": players}
         run |= {"games": args.games, "seed": args.seed}
@@ -56,10 +66,7 @@ def main(args: Namespace) -> None:
         return
     size = f"{counted(ENGLISH, args.games, 'games')}, {counted(ENGLISH, players, 'players')}"
     print(f"{title(ENGLISH, variant, options)}: {size}")
-    print(
-        "On average {mean_flips:.1f} flips, {mean_hits:.2f} hits and {mean_sips:.1f} sips. "
-        "Crossed in {crossed_rate:.1%}.".format(**figures)
-    )
+    print(summary.format(**figures))
     print("\nSips in a game, all players together:", *_histogram(sips), sep="\n")
 
 

@@ -12,6 +12,7 @@ from bot.text.units import counted
 MAX_BYTES = 5_000_000
 _OUTCOMES = {
     "crossed": "seat {} crossed and won",
+    "finished": "seat {} won",
     "forfeit": "forfeited to seat {}",
     "bridge_won": "the bridge won",
     "gave_up": "given up",
@@ -37,7 +38,8 @@ def main(args: Namespace) -> None:
     print(f"Verified: {variants[record.variant].name}, {moves}, every card as the seed dealt it.")
     assert game.ending
     winner = None if game.ending.winner is None else game.ending.winner + 1
-    print(f"Outcome: {_OUTCOMES[game.ending.outcome].format(winner)}.")
+    outcome = _OUTCOMES[game.ending.outcome]
+    print(f"Outcome: {outcome.format(winner) if winner or '{}' not in outcome else 'no winner'}.")
     totals = (f"seat {number}: {total}" for number, total in enumerate(record.sips, 1))
     print(f"Penalties, in the lobby's order: {', '.join(totals)}.")
     print(f"Fingerprint: {record.fingerprint}")

@@ -18,7 +18,7 @@ PAGE_LENGTH = 2800
 
 
 def pages(table: PublicTable, layout: AnyLayout, log: Sequence[Entry]) -> list[str]:
-    """One player's safe flips share a line, however many presses they took."""
+    """One player's flips share a line, however many presses they took."""
     merged: list[Entry] = []
     for entry in log:
         if merged and merged[-1].events and all(isinstance(e, Flipped) for e in merged[-1].events):

@@ -1,36 +1,29 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
-from typing import NamedTuple
-
-from bot.rules.cards import Cards, colour, weight
-from bot.rules.events import Crossed, Cut, Ended, Flipped, Hit, TimedOut
+from bot.rules.cards import Cards
+from bot.rules.events import Cut, Ended, Flipped
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.units import worded
 from bot.ui import story
-from bot.ui.layouts.base import AnyLayout, Moment
+from bot.ui.layouts.base import AnyLayout, Moment, News
 from bot.ui.markup import cards, name, small, within
 
-LONG_RUN = 5
-# As many as fit on one line of a phone.
-_CARDS_SHOWN = 4
 _EARLIER_SHOWN = 2
-
-
-class News(NamedTuple):
-    headline: str
-    details: list[str]
 
 
 def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> News:
     say, latest = layout.say, table.news[-1] if table.news else Entry(None, ())
     moment = layout.moment(table, view, latest)
+    told = layout.move_news(table, view, latest, moment, trail)
     if view.ending:
-        headline, details = _ending(table, layout, latest, view.ending)
-    elif any(isinstance(event, Flipped | Hit | TimedOut) for event in latest.events):
-        headline, details = _play(table, view, layout, latest, moment, trail)
+        headline, details = _ending(table, layout, latest, view.ending, told)
+    elif told:
+        headline, details = told
+    elif latest.move and layout.rules.is_press(latest.move.kind):
+        headline, details = _own_move(table, layout, latest, moment)
     else:
         headline, details = _anything_else(table, view, layout, latest)
 
@@ -55,16 +48,35 @@ def earlier_penalties(table: PublicTable, say: Language) -> str:
     return small(say("Before: {penalties}", penalties=within(250, owed, " · "))) if owed else ""
 
 
-def _ending(table: PublicTable, layout: AnyLayout, latest: Entry, ending: Ended) -> News:
+def _ending(
+    table: PublicTable, layout: AnyLayout, latest: Entry, ending: Ended, told: News | None
+) -> News:
     say = layout.say
     verdict = story.verdict(table, say, latest, ending)
-    if any(isinstance(event, Flipped) for event in latest.events):
-        details = story.shares(table, say, latest.owed)
+    if told:
+        details = told.details
     else:
         details = [line for line in story.tell(table, layout, latest) if line != verdict]
     if latest.note == "kicked":
         details.append(story.note(table, say, latest))
     return News(verdict, details)
+
+
+def _own_move(table: PublicTable, layout: AnyLayout, latest: Entry, moment: Moment) -> News:
+    """The layout's big moment leads, or else one player's penalty, or else the game's own words."""
+    say, owed = layout.say, latest.owed
+    turned = cards(*(event.card for event in latest.events if isinstance(event, Flipped)))
+    others = (event for event in latest.events if not isinstance(event, Flipped))
+    said = [line for e in others if (line := story.sentence(table, layout, latest, e, {}))]
+    if moment.headline:
+        headline = moment.headline
+    elif len(owed) == 1:
+        headline, owed = story.takes(table, say, *next(iter(owed.items()))), {}
+    elif said:
+        headline = said.pop(0)
+    else:
+        headline, turned = story.tell(table, layout, latest)[0], ""
+    return News(headline, [*said, turned, *story.shares(table, say, owed), moment.remark])
 
 
 def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: Entry) -> News:
@@ -75,60 +87,3 @@ def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: En
     return News(
         "🃏 " + say("{name} starts", name=first), told[-1:] or [say("Good luck, everyone!")]
     )
-
-
-def _play(
-    table: PublicTable, view: View, layout: AnyLayout, latest: Entry, moment: Moment, trail: Cards
-) -> News:
-    say, owes = layout.say, story.shares(table, layout.say, latest.owed)
-    flips = [event for event in latest.events if isinstance(event, Flipped)]
-    also = [
-        story.sentence(table, layout, latest, event, {})
-        for event in latest.events
-        if not isinstance(event, Flipped | Hit | Crossed | TimedOut)
-    ]
-    match next((e for e in latest.events if isinstance(e, Hit | Crossed | TimedOut)), None):
-        case Hit(card=card, call=call, drawn=drawn) if drawn:
-            won = colour(drawn) == call
-            right = say("Right colour: halved!") if weight(card) > 1 else say("Right colour!")
-            headline = "🎲 " + (right if won else say("Wrong colour: doubled!"))
-            details = [*owes, f"{cards(card)} → {cards(drawn)}"]
-        case Hit(card=card) if latest.move and latest.move.kind == "timeout":
-            headline, details = "⏰ " + say("No call in time"), [*owes, cards(card)]
-        case Hit(card=card) if moment.headline:
-            headline, details = moment.headline, [*owes, cards(card)]
-        case Hit(seat, card):
-            who, amount = name(say, table.at(seat)), worded(say, latest.owed.get(seat, {}))
-            headline = "💥 " + say("{name} takes {amount}", name=who, amount=amount or "0")
-            details = [
-                cards(*[flip.card for flip in flips][-_CARDS_SHOWN:] or [card]),
-                moment.remark,
-                *story.shares(table, say, {n: a for n, a in latest.owed.items() if n != seat}),
-            ]
-        case Crossed(seat):
-            headline, details = "🌉 " + say("{name} crosses!", name=name(say, table.at(seat))), owes
-        case TimedOut():
-            headline, details = "⏰ " + say("Time's up!"), owes
-        case _:
-            headline, turned = _flip(table, view, say, flips[-1], trail)
-            details = [*owes, turned, moment.remark]
-    return News(headline, [*details, *also])
-
-
-def _flip(
-    table: PublicTable, view: View, say: Language, flip: Flipped, trail: Cards
-) -> tuple[str, str]:
-    """The headline for a card that costs nothing yet, and the cards of the run so far."""
-    who, run = name(say, table.at(flip.seat)), view.tallies[flip.seat].safe_run
-    if weight(flip.card):
-        return "💥 " + say("{name} hits {card}", name=who, card=cards(flip.card)), ""
-    turned = cards(*trail[-min(run, _CARDS_SHOWN) :] or [flip.card])
-    if run >= LONG_RUN:
-        streak = say.plural("{name}: {count} in a row!", "{name}: {count} in a row!", run, name=who)
-        return f"🔥 {streak}", turned
-    if run > 1:
-        streak = say.plural(
-            "{name}: {count} safe card", "{name}: {count} safe cards", run, name=who
-        )
-        return f"✅ {streak}", turned
-    return "✅ " + say("{name} is safe", name=who), turned

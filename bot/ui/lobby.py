@@ -148,4 +148,5 @@ def _guesses(table: PublicTable, say: Language) -> list[Choice]:
     if table.guessing:
         return [Choice(say("No guesses"), "guesses:False")]
     about = say("Those who are not on turn guess the next card, for fun")
-    return [] if table.options.timer else [Choice(say("Guesses"), "guesses:True", about)]
+    possible = table.rules.guesses and not table.options.timer
+    return [Choice(say("Guesses"), "guesses:True", about)] if possible else []

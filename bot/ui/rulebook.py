@@ -37,15 +37,12 @@ def how_to_play(
 def rulings(variant: Variant, layout: AnyLayout, game_id: int) -> Message:
     say = layout.say
     options = [f"- {code(name)}: {say(HOUSE_RULES[name].explanation)}" for name in variant.accepts]
-    everywhere = [
-        say("A turn that is skipped, left or timed out tidies the table, and adds no cards."),
-        say("An empty deck is refilled from the discards. With none, fewer cards are dealt."),
-    ]
+    ruled = layout.rulings() + layout.common_rulings()
     return Message(
         [
             text(f"### {say(variant.name)}"),
             text(f"**{say('House rules')}**", *options or [say("No house rules")]),
-            text(f"**{say('Rulings')}**", *(f"- ⚖️ {r}" for r in layout.rulings() + everywhere)),
+            text(f"**{say('Rulings')}**", *(f"- ⚖️ {r}" for r in ruled)),
             text(small(say("⚖️ marks our rulings, where the published rules are silent."))),
             row(button(say("How to play"), ButtonId(game_id, "steps", "0", variant.key))),
         ]

@@ -1,13 +1,12 @@
 """Moves told one sentence at a time, for the log and for someone who used a command."""
 
-from bot.rules.cards import Card, colour, rank, weight
+from bot.rules.cards import rank
 from bot.rules.events import (
     BaseEvent,
     Crossed,
     Cut,
     Ended,
     Flipped,
-    Hit,
     Joined,
     Left,
     Skipped,
@@ -23,23 +22,25 @@ from bot.ui.markup import bold, cards, dotted, name, names
 
 
 def tell(table: PublicTable, layout: AnyLayout, entry: Entry) -> list[str]:
-    """Safe flips in a row share a sentence."""
+    """Cards that one player turns in a row share a sentence."""
     say = layout.say
     lines: list[str] = []
-    safe: list[Card] = []
+    run: list[Flipped] = []
     before: dict[int, int] = {}
     for event in entry.events:
-        if isinstance(event, Flipped):
-            if not weight(event.card):
-                safe.append(event.card)
-                who = name(say, table.at(event.seat))
-                lines[len(lines) - (len(safe) > 1) :] = [
-                    say("{name} flips {cards}", name=who, cards=cards(*safe))
-                ]
-            continue
-        safe = []
-        owed = share_out(entry.owed, [event], before)
-        lines.append(sentence(table, layout, entry, event, owed))
+        if not isinstance(event, Flipped):
+            run = []
+            owed = share_out(entry.owed, [event], before)
+            lines.append(sentence(table, layout, entry, event, owed))
+        elif layout.is_plain_card(event.card):
+            run = [*(flip for flip in run if flip.seat == event.seat), event]
+            who, turned = name(say, table.at(event.seat)), cards(*(flip.card for flip in run))
+            lines[len(lines) - (len(run) > 1) :] = [
+                say("{name} flips {cards}", name=who, cards=turned)
+            ]
+    silent = not any(lines) and not any(isinstance(event, Flipped) for event in entry.events)
+    if silent and entry.move and layout.rules.is_press(entry.move.kind):
+        lines.append(say("{name} has played", name=name(say, table.at(entry.move.seat))))
     if not entry.events and entry.note:
         lines.append(note(table, say, entry))
     return [line for line in lines if line]
@@ -53,19 +54,19 @@ def sentence(
     def who(number: int) -> str:
         return name(say, table.at(number))
 
+    if said := layout.penalty_sentence(table, event, owed):
+        return said
     match event:
         case Cut((first, second)):
             cut = {"one": who(0), "first": cards(first), "other": who(1), "second": cards(second)}
             if rank(first) == rank(second):
                 return "✂️ " + say("{one} cuts {first} and {other} cuts {second}: again!", **cut)
             return "✂️ " + say("{one} cuts {first} and {other} cuts {second}", **cut)
-        case Hit(seat):
-            return "💥 " + _hit(say, event, who(seat), bold(worded(say, owed[seat])))
         case Crossed(seat):
             crosses = say("{name} crosses!", name=who(seat))
-            return f"🌉 {crosses} {dotted(*shares(table, say, owed))}".strip()
+            return f"🌉 {crosses} {dotted(*shares(table, say, owed, all_the_others=True))}".strip()
         case TimedOut(seat):
-            amount = bold(worded(say, owed[seat]))
+            amount = bold(worded(say, owed.get(seat, {})))
             return "⏰ " + say("{name} runs out of time: {amount}", name=who(seat), amount=amount)
         case Skipped(seat) if entry.by is not None:
             skipper = name(say, table.seat(entry.by))
@@ -83,10 +84,18 @@ def sentence(
             return _departure(say, who(seat), by, kicked=how == "kick")
         case Ended():
             return verdict(table, say, entry, event)
-    return dotted(layout.tell(table, event), *shares(table, say, owed))
+    said = layout.tell(table, event) if isinstance(event, layout.rules.own_events) else ""
+    return dotted(said, *shares(table, say, owed))
 
 
-def shares(table: PublicTable, say: Language, owed: dict[int, Amount]) -> list[str]:
+def takes(table: PublicTable, say: Language, number: int, amount: Amount) -> str:
+    who = name(say, table.at(number))
+    return "💥 " + say("{name} takes {amount}", name=who, amount=worded(say, amount) or "0")
+
+
+def shares(
+    table: PublicTable, say: Language, owed: dict[int, Amount], *, all_the_others: bool = False
+) -> list[str]:
     """Who takes what, with a sentence for each amount."""
     by_amount: dict[str, list[int]] = {}
     for number, amount in owed.items():
@@ -96,7 +105,7 @@ def shares(table: PublicTable, say: Language, owed: dict[int, Amount]) -> list[s
         values = {"amount": bold(words), "name": names(say, map(table.at, numbers), most=25)}
         if len(numbers) == 1:
             lines.append(say("{name} takes {amount}", **values))
-        elif len(by_amount) == 1 and len(numbers) > 2:
+        elif all_the_others and len(by_amount) == 1 and len(numbers) > 2:
             lines.append(say("Everyone else takes {amount}", amount=bold(words)))
         else:
             lines.append(
@@ -129,7 +138,9 @@ def note(table: PublicTable, say: Language, entry: Entry) -> str:
 def verdict(table: PublicTable, say: Language, entry: Entry, ending: Ended) -> str:
     winner = "" if ending.winner is None else name(say, table.at(ending.winner))
     match ending.outcome:
-        case "crossed":
+        case "crossed" | "finished" if not winner:
+            return "🏁 " + say("The game ends with no winner")
+        case "crossed" | "finished":
             return "🏆 " + say("{name} wins!", name=winner)
         case "forfeit" if table.ranked:
             return "🏆 " + say("{name} wins by forfeit", name=winner)
@@ -158,22 +169,3 @@ def _departure(say: Language, who: str, by: str | None, *, kicked: bool) -> str:
     return "🚪 " + (
         say("{name} is removed", name=who) if kicked else say("{name} leaves", name=who)
     )
-
-
-def _hit(say: Language, hit: Hit, who: str, amount: str) -> str:
-    values = {"name": who, "card": cards(hit.card), "amount": amount}
-    if hit.drawn and colour(hit.drawn) == hit.call:
-        return say(
-            "{name} hits {card}, and guesses the colour of {drawn}: only {amount}",
-            drawn=cards(hit.drawn),
-            **values,
-        )
-    if hit.drawn:
-        return say(
-            "{name} hits {card}, and misses the colour of {drawn}: {amount}",
-            drawn=cards(hit.drawn),
-            **values,
-        )
-    if hit.row:
-        return say("{name} hits {card} on row {row}: {amount}", row=hit.row, **values)
-    return say("{name} hits {card}: {amount}", **values)

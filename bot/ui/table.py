@@ -131,12 +131,18 @@ def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:
 
 def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
     playable = not table.paused_until and table.at(view.active).controller != "bot"
+
+    def target(action: str) -> ButtonId:
+        if action in table.rules.actions:  # Set apart, so that a cog may have a "down" or a "more".
+            return ButtonId(table.id, "move", view.step, action)
+        return ButtonId(table.id, action, view.step)
+
     return [
         row(
             *(
                 button(
                     move.label,
-                    ButtonId(table.id, move.action, view.step),
+                    target(move.action),
                     move.style if playable and move.applies else ButtonStyle.secondary,
                     enabled=playable and move.applies,
                 )

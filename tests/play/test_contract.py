@@ -8,20 +8,22 @@ import pytest
 from PIL import Image
 
 from bot.rules.cards import ALL_CARDS
+from bot.rules.diamond import Diamond
 from bot.rules.house_rules import Options
+from bot.rules.line import Line
 from bot.rules.record import decode, replay
 from bot.storage import games
 from bot.storage.nights import read_night
 from bot.storage.sqlite import open_sqlite
 from bot.store import saving
-from bot.tables import history, lobby
+from bot.tables import history, lobby, seating
 from bot.tables.public import public
 from bot.text.language import ENGLISH
 from bot.ui import game_log
 from bot.ui.recap import recap
 from tests.support.crowd import USERS, crowded_table, play_one_move
 from tests.support.decks import VARIANTS, all_cards, seed
-from tests.support.tabletop import as_screen
+from tests.support.tabletop import EXAMPLES, as_screen
 
 CHOICES = {
     "double_down": (None, True),
@@ -30,11 +32,20 @@ CHOICES = {
     "length": (3, 20),
     "crossings": (1, 5),
 }
+EVERY = {cog.variant.key: cog.variant for cog in EXAMPLES} | VARIANTS
 COMBINATIONS = dict.fromkeys(
     (variant, variant.settle(Options(**dict(zip(variant.accepts, values, strict=True)))))
-    for variant in VARIANTS.values()
-    for values in product(*(CHOICES[name] for name in variant.accepts))
+    for variant in EVERY.values()
+    for values in product(*(CHOICES.get(name, [None]) for name in variant.accepts))
 )
+
+
+def assert_no_card_is_doubled_or_lost(game):
+    """A game of its own may keep the cards that it has drawn wherever it likes."""
+    piles = game.deck.cards + game.deck.discards
+    assert len(set(piles)) == len(piles)
+    if isinstance(game, Line | Diamond):
+        assert all_cards(game) == sorted(ALL_CARDS)
 
 
 @pytest.mark.parametrize(
@@ -47,15 +58,18 @@ async def test_contract(tmp_path, variant, options):
     top.do(lobby.deal, USERS[0], seed(random.getrandbits(256)))
 
     async with open_sqlite(tmp_path / "bridge.db") as db:
-        shapes = set()
+        shapes, screen = set(), as_screen(top.message())
         while top.table.live:
-            screen = as_screen(top.message())
             shapes.add((len(screen.text.splitlines()), tuple(p["type"] for p in screen.parts)))
             table = play_one_move(top, random)
-            assert all_cards(table.game) == sorted(ALL_CARDS) and table.state.moves < 2000
+            screen = as_screen(top.message())
+            assert_no_card_is_doubled_or_lost(table.game)
+            if table.live and table.state.moves >= 2000:  # A game of its own need not end.
+                assert not isinstance(table.game, Line | Diamond)
+                table = top.do(seating.close, "stopped")
             if table.state.moves % 25 == 0 or not table.live:
                 await top.save(db)
-                top.table = await saving.load(db, VARIANTS, table.id)
+                top.table = await saving.load(db, EVERY, table.id)
                 assert top.table == table
                 if file := top.message(pictures=True).file:
                     Image.open(BytesIO(file[1])).verify()
@@ -67,7 +81,7 @@ async def test_contract(tmp_path, variant, options):
     as_screen(top.message(night=night))
     as_screen(recap(night, ENGLISH, pictures=False))
     record = history.record(table, log).encode()
-    assert replay(decode(record.decode(), VARIANTS), VARIANTS) == table.game
+    assert replay(decode(record.decode(), EVERY), EVERY) == table.game
     seen = public(table, top.in_force)
     pages = game_log.pages(seen, top.layout(), log)
     for page in range(len(pages) + 2):

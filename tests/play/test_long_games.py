@@ -2,9 +2,10 @@
 
 from bot.cli import main
 from bot.config import Config
+from bot.rules.base import MAX_MOVES
 from bot.rules.house_rules import Options
 from bot.tables import lobby, seating, timeouts
-from bot.tables.moves import MAX_MOVES, MOVES_UNTIL_NO_JOINING
+from bot.tables.moves import MOVES_UNTIL_NO_JOINING
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed
 from tests.support.marathon import store_marathon

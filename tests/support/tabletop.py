@@ -9,10 +9,12 @@ from bot.tables.public import public
 from bot.tables.settings import SettingsInForce
 from bot.text.language import ENGLISH
 from bot.ui.screens import table_screen
+from tests.own_games import higher_or_lower, pyramid, sevens
 from tests.support.decks import VARIANTS
 from tests.support.screen import Screen
 
-LAYOUTS = layouts_of(discover())
+EXAMPLES = [higher_or_lower.HigherOrLower(), pyramid.Pyramid(), sevens.Sevens()]
+LAYOUTS = layouts_of([*EXAMPLES, *discover()])
 
 
 class Tabletop:

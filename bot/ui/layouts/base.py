@@ -7,12 +7,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from discord import ButtonStyle
 
 from bot.rules.base import Rules
-from bot.rules.cards import Cards
-from bot.rules.events import BaseEvent, Pick, Press
+from bot.rules.cards import Card, Cards
+from bot.rules.events import BaseEvent
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
+from bot.text.units import Amount
 
 R = TypeVar("R", bound=Rules[Any])
 V = TypeVar("V", bound=View)
@@ -20,7 +21,8 @@ V = TypeVar("V", bound=View)
 
 class MoveButton(NamedTuple):
     label: str
-    action: Press | Pick
+    # One of the rules' `actions`, a `Press` or a `Pick`.
+    action: str
     applies: bool = True
     style: ButtonStyle = ButtonStyle.primary
 
@@ -47,6 +49,11 @@ class Moment(NamedTuple):
 
     headline: str = ""
     remark: str = ""
+
+
+class News(NamedTuple):
+    headline: str
+    details: list[str]
 
 
 class Layout(ABC, Generic[R, V]):
@@ -79,6 +86,30 @@ class Layout(ABC, Generic[R, V]):
     def score(self, view: V, number: int) -> str:
         """A seat's progress, where there is more to it than penalties."""
         return ""
+
+    # The rest is for a family of games with words of its own, as `HitLayout` is.
+
+    def move_news(
+        self, table: PublicTable, view: V, latest: Entry, moment: Moment, trail: Cards
+    ) -> News | None:
+        """Instead of the table's own wording. At the end, only the details are used."""
+        return None
+
+    def penalty_sentence(
+        self, table: PublicTable, event: BaseEvent, owed: dict[int, Amount]
+    ) -> str:
+        """Instead of the log's own sentence, with the amounts in it."""
+        return ""
+
+    def is_plain_card(self, card: Card) -> bool:
+        """Whether the log lists it when it is turned. Any other has a sentence of its own."""
+        return True
+
+    def common_rulings(self) -> list[str]:
+        say = self.say
+        return [
+            say("An empty deck is refilled from the discards. With none, fewer cards are dealt.")
+        ]
 
 
 AnyLayout = Layout[Any, Any]

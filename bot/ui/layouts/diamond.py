@@ -9,14 +9,15 @@ from bot.rules.events import Crossed, Flipped, Hit
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.units import Amount, counted, worded
-from bot.ui.layouts.base import Board, Layout, Moment, MoveButton
+from bot.ui.layouts.base import Board, Moment, MoveButton
+from bot.ui.layouts.hits import HitLayout
 from bot.ui.markup import dotted, name
 from bot.ui.pictures import diamond as picture
 
 SEAT_MARKS = ("🔵", "🟠")
 
 
-class DiamondLayout(Layout[DiamondRules, DiamondView]):
+class DiamondLayout(HitLayout[DiamondRules, DiamondView]):
     def steps(self, unit: str, alone: bool) -> list[str]:
         say = self.say
         return [

@@ -10,7 +10,8 @@ from bot.rules.line import CLOSING_SIPS, TIMEOUT_SIPS, LineRules, LineView
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.units import counted, worded
-from bot.ui.layouts.base import Board, Layout, Moment, MoveButton
+from bot.ui.layouts.base import Board, Moment, MoveButton
+from bot.ui.layouts.hits import HitLayout
 from bot.ui.markup import bold, cards, dotted, name
 from bot.ui.pictures import line as picture
 
@@ -23,7 +24,7 @@ _LOOKS: dict[Outcome, Literal["crossed", "bridge_won", "stopped"]] = {
 _SKETCH_CARDS = 10
 
 
-class LineLayout(Layout[LineRules, LineView]):
+class LineLayout(HitLayout[LineRules, LineView]):
     def steps(self, unit: str, alone: bool) -> list[str]:
         say, rules = self.say, self.rules
         *lighter, heaviest = map(rules.cost, _ONE_OF_EACH_HIT)

@@ -1,0 +1,114 @@
+"""What the line and the diamond share: a number is safe, and a J, Q, K or A is a hit."""
+
+from bot.rules.cards import Card, Cards, colour, weight
+from bot.rules.events import BaseEvent, Crossed, Flipped, Hit, TimedOut
+from bot.tables.public import PublicTable
+from bot.tables.state import Entry
+from bot.text.units import Amount, worded
+from bot.ui import story
+from bot.ui.layouts.base import Layout, Moment, News, R, V
+from bot.ui.markup import bold, cards, name
+
+LONG_RUN = 5
+# As many as fit on one line of a phone.
+_CARDS_SHOWN = 4
+
+
+class HitLayout(Layout[R, V]):
+    def common_rulings(self) -> list[str]:
+        say = self.say
+        tidy = say("A turn that is skipped, left or timed out tidies the table, and adds no cards.")
+        return [tidy, *super().common_rulings()]
+
+    def is_plain_card(self, card: Card) -> bool:
+        return not weight(card)
+
+    def penalty_sentence(
+        self, table: PublicTable, event: BaseEvent, owed: dict[int, Amount]
+    ) -> str:
+        if not isinstance(event, Hit):
+            return ""
+        who, amount = name(self.say, table.at(event.seat)), worded(self.say, owed[event.seat])
+        return "💥 " + self._words_for_a_hit(event, who, bold(amount))
+
+    def move_news(
+        self, table: PublicTable, view: V, latest: Entry, moment: Moment, trail: Cards
+    ) -> News | None:
+        say, events = self.say, latest.events
+        flips = [event for event in events if isinstance(event, Flipped)]
+        crossed = any(isinstance(event, Crossed) for event in events)
+        owes = story.shares(table, say, latest.owed, all_the_others=crossed)
+        if view.ending:
+            return News("", owes) if flips else None
+        if not any(isinstance(event, Flipped | Hit | TimedOut) for event in events):
+            return None
+        match next((e for e in events if isinstance(e, Hit | Crossed | TimedOut)), None):
+            case Hit(card=card, call=call, drawn=drawn) if drawn:
+                won = colour(drawn) == call
+                right = say("Right colour: halved!") if weight(card) > 1 else say("Right colour!")
+                headline = "🎲 " + (right if won else say("Wrong colour: doubled!"))
+                details = [*owes, f"{cards(card)} → {cards(drawn)}"]
+            case Hit(card=card) if latest.move and latest.move.kind == "timeout":
+                headline, details = "⏰ " + say("No call in time"), [*owes, cards(card)]
+            case Hit(card=card) if moment.headline:
+                headline, details = moment.headline, [*owes, cards(card)]
+            case Hit(seat, card):
+                headline = story.takes(table, say, seat, latest.owed.get(seat, {}))
+                details = [
+                    cards(*[flip.card for flip in flips][-_CARDS_SHOWN:] or [card]),
+                    moment.remark,
+                    *story.shares(table, say, {n: a for n, a in latest.owed.items() if n != seat}),
+                ]
+            case Crossed(seat):
+                headline = "🌉 " + say("{name} crosses!", name=name(say, table.at(seat)))
+                details = owes
+            case TimedOut():
+                headline, details = "⏰ " + say("Time's up!"), owes
+            case _:
+                headline, turned = self._news_of_a_flip(table, view, flips[-1], trail)
+                details = [*owes, turned, moment.remark]
+        also = [
+            story.sentence(table, self, latest, event, {})
+            for event in events
+            if not isinstance(event, Flipped | Hit | Crossed | TimedOut)
+        ]
+        return News(headline, [*details, *also])
+
+    def _news_of_a_flip(
+        self, table: PublicTable, view: V, flip: Flipped, trail: Cards
+    ) -> tuple[str, str]:
+        """The headline for a card that costs nothing yet, and the cards of the run so far."""
+        say = self.say
+        who, run = name(say, table.at(flip.seat)), view.tallies[flip.seat].safe_run
+        if weight(flip.card):
+            return "💥 " + say("{name} hits {card}", name=who, card=cards(flip.card)), ""
+        turned = cards(*trail[-min(run, _CARDS_SHOWN) :] or [flip.card])
+        if run >= LONG_RUN:
+            streak = say.plural(
+                "{name}: {count} in a row!", "{name}: {count} in a row!", run, name=who
+            )
+            return f"🔥 {streak}", turned
+        if run > 1:
+            streak = say.plural(
+                "{name}: {count} safe card", "{name}: {count} safe cards", run, name=who
+            )
+            return f"✅ {streak}", turned
+        return "✅ " + say("{name} is safe", name=who), turned
+
+    def _words_for_a_hit(self, hit: Hit, who: str, amount: str) -> str:
+        say, values = self.say, {"name": who, "card": cards(hit.card), "amount": amount}
+        if hit.drawn and colour(hit.drawn) == hit.call:
+            return say(
+                "{name} hits {card}, and guesses the colour of {drawn}: only {amount}",
+                drawn=cards(hit.drawn),
+                **values,
+            )
+        if hit.drawn:
+            return say(
+                "{name} hits {card}, and misses the colour of {drawn}: {amount}",
+                drawn=cards(hit.drawn),
+                **values,
+            )
+        if hit.row:
+            return say("{name} hits {card} on row {row}: {amount}", row=hit.row, **values)
+        return say("{name} hits {card}: {amount}", **values)
