@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.rules.deck import fingerprint
 from bot.rules.events import Joined, Played
-from bot.rules.record import FORMAT, RULES_VERSION, Record
+from bot.rules.record import FORMAT, Record
 from bot.tables import wording
 from bot.tables.state import Entry
 from bot.tables.table import Table
@@ -32,7 +32,7 @@ def record(table: Table, log: Sequence[Entry]) -> Record:
     assert game and game.ending
     return Record(
         format=FORMAT,
-        rules_version=RULES_VERSION,
+        rules_version=table.state.rules_version,
         variant=table.variant.key,
         options=table.state.options,
         players=sum(_was_dealt_in(number, log) for number in range(len(game.tallies))),

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bot.rules import record
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
@@ -115,7 +116,12 @@ def deal(table: Table, now: float, user: User, seed: str) -> Table:
     game = table.rules.start(seed, len(playing))
     news = (*table.state.news, Entry(None, game.events))
     table = table.with_state(
-        game=game, dealt=len(playing), news=news, turn_at=now, guessing=guessing.wanted(table)
+        game=game,
+        rules_version=record.RULES_VERSION,
+        dealt=len(playing),
+        news=news,
+        turn_at=now,
+        guessing=guessing.wanted(table),
     )
     return deadlines.new_wait(table, now)
 

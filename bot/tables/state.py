@@ -65,6 +65,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Which game of its night this is.
     game_number: int = 1
     game: Game | None = None
+    # That of the release that dealt it.
+    rules_version: int = 1
     # How many seats there were at the deal, where that is known.
     dealt: int | None = None
     # Why a lobby ended without a deal.

@@ -117,3 +117,16 @@ def test_a_damaged_foreign_or_oversized_file_is_refused(verify, data, named):
 def test_a_missing_file_is_named(tmp_path, capsys):
     assert main(["verify", str(tmp_path / "nothing.json")]) == 1
     assert "Cannot read" in capsys.readouterr().err
+
+
+async def test_a_record_has_the_rules_version_that_its_game_was_dealt_under(party, monkeypatch):
+    ends = []
+    for version in (1, 2):
+        monkeypatch.setattr("bot.rules.record.RULES_VERSION", version)
+        await party.deal(party.ana, party.ben, length=3)
+        ends.append(await party.finish())
+    monkeypatch.setattr("bot.rules.record.RULES_VERSION", 3)
+    await party.restart()
+    logs = [await party.press(party.ana, "Game log", on=end) for end in ends]
+    files = (party.env.backend.cdn.get(log.stored.attachments[0]["url"]) for log in logs)
+    assert [json.loads(file)["rules_version"] for file in files] == [1, 2]
