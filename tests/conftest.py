@@ -25,10 +25,25 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="also run the tests marked long")
     parser.addoption(
         "--kill-rounds", type=int, default=3, help="kills in the kill-and-restart test"
     )
     parser.addoption("--chaos-seeds", type=int, default=1, help="runs of the chaos test")
+
+
+def pytest_report_header(config):
+    return None if config.getoption("long") else "The long tests are left out. --long adds them."
+
+
+def pytest_collection_modifyitems(config, items):
+    """Whatever needs PostgreSQL is long too."""
+    if not config.getoption("long"):
+        long = {
+            i for i in items if i.get_closest_marker("long") or "postgres_url" in i.fixturenames
+        }
+        config.hook.pytest_deselected(items=list(long))
+        items[:] = [item for item in items if item not in long]
 
 
 @pytest.fixture(autouse=True)
@@ -75,7 +90,7 @@ async def postgres_url():
         yield url
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.long)])
 def config(request, tmp_path):
     """Runs a test once on each kind of database."""
     url = request.getfixturevalue("postgres_url") if request.param == "postgres" else None

@@ -33,11 +33,6 @@ CHOICES = {
     "crossings": (1, 5),
 }
 EVERY = {cog.variant.key: cog.variant for cog in EXAMPLES} | VARIANTS
-COMBINATIONS = dict.fromkeys(
-    (variant, variant.settle(Options(**dict(zip(variant.accepts, values, strict=True)))))
-    for variant in EVERY.values()
-    for values in product(*(CHOICES.get(name, [None]) for name in variant.accepts))
-)
 
 
 def assert_no_card_is_doubled_or_lost(game):
@@ -48,9 +43,18 @@ def assert_no_card_is_doubled_or_lost(game):
         assert all_cards(game) == sorted(ALL_CARDS)
 
 
-@pytest.mark.parametrize(
-    ("variant", "options"), COMBINATIONS, ids=[f"{v.key}{o.given()}" for v, o in COMBINATIONS]
-)
+def combinations():
+    """The first and the last of each variant's are quick: between them they have every rule."""
+    for variant in EVERY.values():
+        values = product(*(CHOICES[name] for name in variant.accepts))
+        asked = (Options(**dict(zip(variant.accepts, each, strict=True))) for each in values)
+        settled = [*dict.fromkeys(map(variant.settle, asked))]
+        for options in settled:
+            marks = () if options in (settled[0], settled[-1]) else pytest.mark.long
+            yield pytest.param(variant, options, marks=marks, id=f"{variant.key}{options.given()}")
+
+
+@pytest.mark.parametrize(("variant", "options"), [*combinations()])
 async def test_contract(tmp_path, variant, options):
     random, top = Random(repr(options)), crowded_table(variant, options)
     assert len(top.table.present) == variant.room

@@ -1,5 +1,7 @@
 """The limit on a game's moves, and the log and record of a game that is far too long."""
 
+import pytest
+
 from bot.cli import main
 from bot.config import Config
 from bot.rules.base import MAX_MOVES
@@ -52,6 +54,7 @@ async def test_a_game_ends_at_the_limit_and_its_record_verifies(party, tmp_path,
     assert "no winner" in verified(party, log, tmp_path, capsys)
 
 
+@pytest.mark.long
 async def test_a_released_game_of_40000_moves_has_a_log_that_verifies(tmp_path, capsys):
     path = tmp_path / "bridge.db"
     game_id = store_marathon(path, 40_000)

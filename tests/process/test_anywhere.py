@@ -3,15 +3,19 @@
 import asyncio
 import signal
 
+import pytest
+
 from tests.support.standin.process import until
-from tests.support.stored import query
+from tests.support.stored import until_no_rows
+
+pytestmark = pytest.mark.long
 
 WITHOUT_THE_BOT = ("private_thread", "dm", "group_dm", "server_without_app", "server_without_bot")
 INSTALLER, FRIEND = 1, 2
 
 
 async def short_game(stage, channel):
-    lobby = await stage.command(INSTALLER, channel, "start", length=3)
+    lobby = await stage.start(INSTALLER, channel, length=3)
     await stage.press(FRIEND, lobby, "Join")
     await stage.press(FRIEND, lobby, "Deal")
     return await stage.finish(lobby)
@@ -36,8 +40,7 @@ async def test_clocks_and_reminders_run_in_every_kind_of_channel_across_a_restar
     await asyncio.gather(*map(play, channels, tables))
     by_the_bot = {route.split("/")[2] for _, route in discord.requests if "/channels/" in route}
     assert by_the_bot == {"1"}
-    while await query(stage.folder, "SELECT 1 FROM games WHERE token IS NOT NULL"):
-        await asyncio.sleep(0.05)
+    await until_no_rows(stage.folder, "SELECT 1 FROM games WHERE token IS NOT NULL")
 
 
 async def test_a_friend_without_commands_plays_a_whole_evening_by_buttons(stage):
@@ -46,7 +49,7 @@ async def test_a_friend_without_commands_plays_a_whole_evening_by_buttons(stage)
     discord.declare(1, "group_dm")
 
     async def opened_by(user, on, label):
-        return discord.screen((await stage.press(user, on, label)).message_id)
+        return stage.opened_by(await stage.press(user, on, label))
 
     ended = await short_game(stage, 1)
     assert "Game log" in await opened_by(FRIEND, ended, "Game log")
@@ -91,8 +94,7 @@ async def test_where_discord_makes_the_table_private_it_says_why_and_opens_no_ga
         answer = await stage.command(INSTALLER, 1, "start", variant=variant)
         await until(lambda answer=answer: "External Apps" in discord.screen(answer.id))
         assert not discord.screen(answer.id).labels
-        while await query(stage.folder, "SELECT 1 FROM games"):
-            await asyncio.sleep(0.05)
+        await until_no_rows(stage.folder, "SELECT 1 FROM games")
     assert not discord.channel(1) and "could not be drawn" not in bot.log
 
 
@@ -104,7 +106,7 @@ async def test_a_table_that_discord_would_move_into_private_stays_where_it_is(st
     for place in places:
         place.private_replies = True
 
-    panel = discord.screen((await stage.press(FRIEND, timed, "More")).message_id)
+    panel = stage.opened_by(await stage.press(FRIEND, timed, "More"))
     moving = await stage.press(FRIEND, panel, "Move down")
     await until(lambda: "External Apps" in discord.screen(moving.message_id))
 

@@ -1,4 +1,4 @@
-"""Everything at once, and then calm. `--chaos-seeds 50` gives the long run."""
+"""Everything at once, and then calm. `--chaos-seeds 50` gives fifty runs."""
 
 import asyncio
 import signal
@@ -9,13 +9,18 @@ from contextlib import closing, suppress
 from random import Random
 from types import SimpleNamespace
 
+import pytest
+
 from bot.config import Config
 from bot.delivery.renderer import Renderer
 from bot.store import saving
 from bot.store.tables import TableStore
 from tests.support.decks import VARIANTS
+from tests.support.standin.process import until
 from tests.support.standin.server import Fault
 from tests.support.tabletop import LAYOUTS, as_screen
+
+pytestmark = pytest.mark.long
 
 CHANNELS = dict(enumerate(VARIANTS, 1))
 # Only tokens can draw there. A follow-up whose answer is lost cannot be found, so nobody there
@@ -131,7 +136,7 @@ async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_remind
     for round_ in range(ROUNDS):
         if round_:
             await bot.stop(signal.SIGKILL)
-            await asyncio.sleep(SLOWEST)  # What a dead process sent cannot be ordered.
+            await until(lambda: not discord.under_way)  # What it sent cannot be ordered.
             bot = await stage.bot()
         discord.random_fault = chaos.fault
         async with asyncio.timeout(120):
@@ -142,7 +147,7 @@ async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_remind
 
     discord.random_fault = lambda route: None
     await stage.command(1, 2, "settings", idle=600)
-    await asyncio.sleep(SLOWEST)
+    await until(lambda: not discord.under_way)
     for channel in chaos.deleted:  # The bot hears of no deletion until it looks.
         await stage.command(1, channel, "rules")
     if await stored.read("SELECT 1 FROM games WHERE message_id IS NULL AND private = 1"):

@@ -14,6 +14,8 @@ from bot.storage.sqlite_file import is_mount_point
 from tests.support.stored import moves
 from tests.support.terminal import BOT, typed
 
+pytestmark = pytest.mark.long
+
 
 def require(*command):
     if not shutil.which(command[0]) or subprocess.run([*command, "true"]).returncode:
@@ -36,7 +38,7 @@ async def test_a_killed_container_with_only_the_file_mounted_loses_nothing(stage
     renew_container()
     bot = await (await stage.launch((*container, *BOT))).ready()
     assert "Mount its folder instead" in bot.log
-    await stage.answer(stage.flip(await stage.deal()))
+    await stage.shown(stage.flip(await stage.deal()))
     await bot.stop(signal.SIGKILL)
     renew_container()
     assert await moves(stage.folder) == ["flip"]

@@ -4,8 +4,12 @@ import asyncio
 import signal
 import time
 
+import pytest
+
 from bot.storage import open_database, stats
-from tests.support.stored import query
+from tests.support.stored import query, until_no_rows
+
+pytestmark = pytest.mark.long
 
 DAY = 24 * 3600
 REMOVED = 77 << 22
@@ -75,7 +79,8 @@ async def test_a_place_without_the_bot_is_erased_180_days_after_it_last_played(s
     await stage.finish(await stage.deal(3))
     assert await units() == [True] * 4
     await start_on(181)
-    async with asyncio.timeout(20):
-        while await units() != [False, False, True, True]:
-            await asyncio.sleep(0.05)
+    await until_no_rows(
+        stage.folder, "SELECT 1 FROM places WHERE unit IS NOT NULL LIMIT 1 OFFSET 2"
+    )
+    assert await units() == [False, False, True, True]
     assert set(await query(stage.folder, "SELECT channel_id FROM games")) == {(3,), (4,)}

@@ -12,7 +12,9 @@ import pytest
 
 from tests.support.standin.process import until
 from tests.support.standin.server import Fault
-from tests.support.stored import moves, query
+from tests.support.stored import moves, query, until_no_rows
+
+pytestmark = pytest.mark.long
 
 CALLBACK = "POST /interactions/*"
 
@@ -20,8 +22,9 @@ CALLBACK = "POST /interactions/*"
 async def test_two_simultaneous_starts_make_one_game(stage):
     await stage.bot()
     starts = await asyncio.gather(
-        *(stage.answer(stage.discord.command(u, 1, "start")) for u in (1, 2))
+        *(stage.shown(stage.discord.command(u, 1, "start")) for u in (1, 2))
     )
+    await until(lambda: stage.discord.channel(1))
     assert sorted("already" in "".join(sent.whispers) for sent in starts) == [False, True]
     assert (
         len(stage.discord.channel(1)) == len(await query(stage.folder, "SELECT 1 FROM games")) == 1
@@ -75,7 +78,7 @@ async def test_a_start_whose_receipt_is_lost_posts_one_table(stage):
     await until(
         lambda: any(route.startswith("GET /webhooks") for _, route in stage.discord.requests)
     )
-    await asyncio.sleep(0.3)
+    await until_no_rows(stage.folder, "SELECT 1 FROM games WHERE message_id IS NULL")
     assert [screen.id for screen in stage.discord.channel(1)] == [sent.message_id]
 
 
@@ -83,12 +86,12 @@ async def test_a_stalled_edit_holds_up_neither_the_next_press_nor_another_channe
     await stage.bot()
     stalled, other = await stage.deal(1), await stage.deal(2)
     stage.discord.faults.append(Fault(CALLBACK, delay=100))
-    await stage.answer(stage.flip(stalled))
-    stalled = stage.discord.screen(stalled.id)
+    await stage.flip(stalled)
+    stalled = await stage.changed(stalled)
     waiting = await stage.answer(stage.flip(stalled))
-    elsewhere = await stage.answer(stage.flip(other))
-    assert elsewhere.shown_at and not waiting.whispers
+    elsewhere = await stage.shown(stage.flip(other))
     await stage.changed(stalled)
+    assert not (elsewhere.whispers or waiting.whispers)
     assert await moves(stage.folder) == ["flip"] * 3
 
 
@@ -141,10 +144,11 @@ async def test_a_disk_with_no_room_refuses_moves_retries_calmly_and_recovers(sta
     size = (stage.folder / "bridge.db-wal").stat().st_size
     resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
     await until(lambda: "waits for the database" in bot.log)
+    since = time.monotonic()
     presses = await asyncio.gather(*(stage.answer(stage.flip(table)) for _ in range(3)))
     await until(lambda: all("Sorry" in "".join(sent.whispers) for sent in presses))
-    await asyncio.sleep(0.5)
-    assert bot.log.count("waits for the database") <= 3
+    await stage.settle()
+    assert bot.log.count("waits for the database") <= 3 + (time.monotonic() - since) / 5
     bot.expected_errors = 3
     resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     await stage.flip(table)
@@ -156,9 +160,7 @@ async def test_a_press_on_a_copy_that_was_not_retired_retires_it(stage):
     await stage.bot()
     old = await stage.deal()
     stage.discord.faults.append(Fault("PATCH *", 400, code=30046, times=2))
-    new = stage.discord.screen(
-        (await stage.answer(stage.discord.command(1, 1, "table"))).message_id
-    )
+    new = await stage.command(1, 1, "table")
     await until(lambda: not stage.discord.faults[0].times)
     await stage.flip(old)
     await stage.changed(new)

@@ -6,11 +6,14 @@ import sys
 from urllib.parse import urlsplit
 
 import asyncpg
+import pytest
 
 from tests.support.pgbouncer import pgbouncer
 from tests.support.standin.process import until
 from tests.support.stored import moves, query
 from tests.support.terminal import typed
+
+pytestmark = pytest.mark.long
 
 SHARD_0, SHARD_1 = 2 << 22, 3 << 22
 
@@ -29,9 +32,10 @@ async def test_two_shards_start_together_and_each_wakes_only_its_own_games(stage
         assert await bot.stop(signal.SIGTERM) == 0
 
     discord.requests.clear()
-    await shard(1)
+    alone = await shard(1)
     await stage.changed(tables[1])
-    await asyncio.sleep(0.5)
+    await stage.command(1, 3, "me", guild_id=SHARD_1)
+    await alone.stop(signal.SIGTERM)
     assert discord.screen(tables[0].id).text == tables[0].text
     assert [route.split()[0] for _, route in discord.requests].count("PATCH") == 1
     removed = "SELECT 1 FROM places WHERE erase_at IS NOT NULL"
@@ -50,9 +54,9 @@ async def test_overlapping_processes_apply_each_move_and_time_out_once(stage, po
 
     timed = await stage.deal(2, timer=5)
     await until(lambda: "⏰" in stage.discord.screen(timed.id))
-    await asyncio.sleep(0.5)
+    await until(lambda: 1 in stage.discord.pinged(2))  # The next turn is well under way.
     assert (await moves(stage.folder, postgres_url))[8:] == ["timeout"]
-    assert len(stage.discord.channel(2)) == 1
+    assert sum(bool(screen.parts) for screen in stage.discord.channel(2)) == 1
 
 
 async def test_a_database_outage_costs_only_the_presses_made_during_it(stage, postgres_url):
@@ -69,7 +73,7 @@ async def test_a_database_outage_costs_only_the_presses_made_during_it(stage, po
     bot.expected_errors = 1
     await admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     await admin.close()
-    assert not (await stage.answer(stage.flip(table))).whispers
+    assert not (await stage.shown(stage.flip(table))).whispers
     assert await moves(stage.folder, postgres_url) == ["flip"]
 
 
@@ -83,7 +87,7 @@ async def test_a_backup_taken_during_play_restores(stage):
         while True:
             for label in ("Leave", "Join"):
                 await stage.answer(stage.discord.press(5, busy.id, busy.button(label)))
-                await asyncio.sleep(0.11)
+                await asyncio.sleep(0.11)  # The pace of a thumb.
 
     writing = asyncio.create_task(keep_writing())
     backup = await stage.launch((sys.executable, "-m", "bot", "backup", "copy.db"))
@@ -91,13 +95,13 @@ async def test_a_backup_taken_during_play_restores(stage):
     assert writing.cancel()
     code, output = await typed(stage, "restore", "copy.db")
     assert code == 1 and "Stop it first" in output
-    await stage.answer(stage.flip(kept))
+    await stage.shown(stage.flip(kept))
     await bot.stop(signal.SIGKILL)
 
     assert (await typed(stage, "restore", "copy.db"))[0] == 0
     assert (await moves(stage.folder)).count("flip") == 1
     await stage.bot()
-    assert not (await stage.answer(stage.flip(kept))).whispers
+    assert not (await stage.shown(stage.flip(kept))).whispers
     await stage.changed(kept)
     assert (await moves(stage.folder)).count("flip") == 2
 
@@ -106,7 +110,7 @@ async def test_games_play_through_pgbouncer(stage, postgres_url):
     async def play(channel):
         table = await stage.deal(channel)
         for _ in range(4):
-            assert not (await stage.answer(stage.flip(table))).whispers
+            assert not (await stage.shown(stage.flip(table))).whispers
             table = await stage.changed(table)
 
     async with pgbouncer(postgres_url) as url:

@@ -1,4 +1,4 @@
-"""SIGKILL at random instants. `--kill-rounds 200` gives the long run."""
+"""SIGKILL at random instants. `--kill-rounds 200` gives more of them."""
 
 import asyncio
 import re
@@ -7,11 +7,15 @@ from collections import defaultdict
 from random import Random
 
 import msgspec
+import pytest
 
 from bot.rules.house_rules import Options
 from bot.tables.state import Entry
 from tests.support.decks import VARIANTS, sips
+from tests.support.standin.process import until
 from tests.support.stored import query
+
+pytestmark = pytest.mark.long
 
 CHANNELS = range(1, 7)
 USERS = range(1, 7)
@@ -103,7 +107,8 @@ async def test_a_kill_loses_no_move_that_was_shown_and_doubles_none(stage, confi
         await bot.stop(signal.SIGKILL)
         for task in playing:
             assert task.cancel(), task.exception()
-        await asyncio.sleep(0.1)
+        await stage.settle()
+        await until(lambda: not stage.discord.under_way)
         if number % 20 == 0 or number == rounds:
             stored = await crowd.check(stage.folder, url)
     print(f"{rounds} kills, {len(crowd.presses)} presses, {stored} moves stored")

@@ -2,12 +2,17 @@
 
 import asyncio
 import re
+import sys
 import time
+
+import pytest
 
 from tests.support.marathon import store_marathon
 from tests.support.standin.process import until
 from tests.support.standin.server import Fault
 from tests.support.stored import moves
+
+pytestmark = pytest.mark.long
 
 # Longer than any test waits, so that whatever it holds up never happens.
 DELAYED_SECONDS = 600
@@ -15,6 +20,10 @@ DELAYED_SECONDS = 600
 
 def countdown(table):
     return int(re.search(r"<t:(\d+):R>", table.text)[1])
+
+
+async def past_the_deadline(table):
+    await until(lambda: time.time() > countdown(table) + 1.5)
 
 
 async def test_a_global_429_holds_up_no_table_and_the_bot_recovers_from_it(stage):
@@ -88,7 +97,7 @@ async def test_trouble_in_a_place_costs_nobody_a_turn(stage):
         discord.declare(1, guild_id=shaky)
         table = await stage.deal(1, timer=5)
         await discord.begin_outage(shaky, requests_fail=False)
-        await asyncio.sleep(6)
+        await past_the_deadline(table)
         await discord.end_outage(shaky)
         await assert_turn_given_back(table)
 
@@ -96,7 +105,7 @@ async def test_trouble_in_a_place_costs_nobody_a_turn(stage):
         discord.declare(2, "thread")
         table = await stage.deal(2, timer=5)
         await discord.update_thread(2, locked=True)
-        await asyncio.sleep(6)
+        await past_the_deadline(table)
         await discord.update_thread(2, locked=False)
         await assert_turn_given_back(table)
 
@@ -114,7 +123,7 @@ async def test_trouble_in_a_place_costs_nobody_a_turn(stage):
         table = await stage.deal(4, timer=5)
         place.private_replies = True
         await discord.delete_message(table.id)
-        await asyncio.sleep(6)
+        await past_the_deadline(table)
         place.private_replies = False
         assert (await stage.command(1, 4, "table")).active == 2
 
@@ -142,13 +151,28 @@ async def test_when_the_system_clock_steps_back_timers_run_and_presses_count(sta
     assert await moves(stage.folder) == ["timeout"]
 
 
-async def test_other_tables_play_on_while_a_log_of_40000_moves_is_written_up(stage):
-    discord, game_id = stage.discord, store_marathon(stage.folder / "bridge.db", 40_000)
-    await stage.bot()
+# The bot, with a log that takes as long to write up as the test likes.
+SLOW_LOG = """
+import pathlib, time, bot.cli, bot.tables.history as history
+
+def entries(*args, real=history.entries):
+    print("Writing up", flush=True)
+    while not pathlib.Path("go").exists():
+        time.sleep(0.01)
+    return real(*args)
+
+history.entries = entries
+bot.cli.main([])
+"""
+
+
+async def test_other_tables_play_on_while_a_long_log_is_written_up(stage):
+    discord, game_id = stage.discord, store_marathon(stage.folder / "bridge.db", 400)
+    bot = await (await stage.launch((sys.executable, "-c", SLOW_LOG))).ready()
     table = await stage.deal(2)
     ending = int(discord.post(1, {})["id"])
     log = await discord.press(1, ending, f"bridge:{game_id}:0:log")
-    await asyncio.sleep(0.1)  # For the writing to begin.
-    flip = await stage.press(table.active, table, "Flip")
-    await until(lambda: log.whispers)
-    assert "Game log" in log.whispers[0] and flip.shown_at < log.shown_at
+    await until(lambda: "Writing up" in bot.log)
+    await stage.press(table.active, table, "Flip")
+    (stage.folder / "go").touch()
+    assert "Game log" in (await until(log.whispers.copy))[0]

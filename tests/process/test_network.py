@@ -16,6 +16,8 @@ from aiohttp import web
 from tests.support.standin.process import until
 from tests.support.terminal import typed
 
+pytestmark = pytest.mark.long
+
 DOCTOR = ("doctor",)
 OVER_TLS = """
 import sys, discord, yarl
@@ -44,7 +46,7 @@ def certificate(tmp_path_factory):
 @pytest.fixture
 async def net(stage, certificate):
     """`front` is the stand-in over TLS. Nothing answers at `shut`, but `proxy` leads to `front`."""
-    net, writers = SimpleNamespace(tunnels=0), []
+    net, writers, relays = SimpleNamespace(tunnels=0), [], []
 
     async def copy(reader, writer):
         with suppress(OSError):
@@ -54,6 +56,7 @@ async def net(stage, certificate):
 
     async def relay(reader, writer, port):
         from_far, to_far = await asyncio.open_connection("127.0.0.1", port)
+        relays.append(asyncio.current_task())
         writers.extend((writer, to_far))
         await asyncio.gather(copy(reader, to_far), copy(from_far, writer))
 
@@ -83,7 +86,7 @@ async def net(stage, certificate):
         yield net
         for writer in writers:
             writer.transport.abort()
-        await asyncio.sleep(0.01)
+        await asyncio.gather(*relays)
     assert not any("hunter" in process.log for process in stage.processes)
 
 

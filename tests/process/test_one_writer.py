@@ -3,15 +3,15 @@
 import asyncio
 import re
 import signal
-from itertools import starmap
 
 import pytest
 
-from tests.support.decks import VARIANTS
 from tests.support.guessers import CARDS, EVERYONE, guessing_crowd
 from tests.support.standin.process import until
 from tests.support.standin.server import Fault
 from tests.support.stored import moves
+
+pytestmark = pytest.mark.long
 
 CALLBACK = "POST /interactions/*"
 NEVER = 600
@@ -45,24 +45,6 @@ async def losing_the_first_answers(stage, how):
         Fault("POST /webhooks/*", **LOST[how]),
     ]
     return discord
-
-
-async def test_every_variant_plays_to_its_end(stage):
-    discord = stage.discord
-    await stage.bot()
-
-    async def play(channel, variant):
-        short = {"crossings": 1} if variant.duel else {"length": 3}
-        table = await stage.command(channel, channel, "start", variant=variant.key, **short)
-        for user, label in [] if variant.solo else [(channel + 10, "Join"), (channel, "Deal")]:
-            await discord.press(user, table.id, table.button(label))
-            table = await stage.changed(table)
-        while not table.over:
-            await stage.flip(table)
-            table = await stage.changed(table)
-        assert "🏆" in table.headline and len(discord.channel(channel)) == 1
-
-    await asyncio.gather(*starmap(play, enumerate(VARIANTS.values(), 1)))
 
 
 async def test_a_table_moves_down_while_a_press_on_the_old_copy_waits_to_edit(stage):

@@ -11,6 +11,8 @@ from tests.support.standin.process import until
 from tests.support.standin.rest import Rest
 from tests.support.terminal import typed
 
+pytestmark = pytest.mark.long
+
 DEV = {"DEV_GUILD_ID": str(GUILD_ID)}
 
 

@@ -56,16 +56,18 @@ from bot.storage.sqlite import _Writer
 async def on_connect(self):
     signal.raise_signal(signal.SIGTERM)
 
-BridgeBot.on_connect, _Writer.finish = on_connect, lambda self: asyncio.sleep(0.8)
+BridgeBot.on_connect, _Writer.close = on_connect, lambda self: asyncio.sleep(0.8)
 sys.exit(main())
 """
 
 
+@pytest.mark.long
 async def test_a_stop_between_connecting_and_ready_is_clean(stage):
     process = await stage.launch((sys.executable, "-c", STOPPED_BEFORE_READY))
     assert await process.exit_status() == 0 and "Traceback" not in process.log
 
 
+@pytest.mark.long
 async def test_a_database_made_with_a_comment_in_its_name_stays_in_use(stage):
     written = "bridge.db # saved games"
     (stage.folder / written).touch()
@@ -73,6 +75,7 @@ async def test_a_database_made_with_a_comment_in_its_name_stays_in_use(stage):
     assert (stage.folder / written).stat().st_size and not (stage.folder / "bridge.db").exists()
 
 
+@pytest.mark.long
 async def test_a_dev_server_and_an_age_restriction_reach_the_sync(stage):
     await stage.bot(DEV_GUILD_ID="42", AGE_RESTRICTED="true")
     assert "PUT /applications/900/guilds/42/commands" in [r for _, r in stage.discord.requests]
@@ -84,6 +87,7 @@ async def test_without_a_token_it_says_where_to_get_one(stage):
     assert await process.exit_status() == 1 and "developers/applications" in process.log
 
 
+@pytest.mark.long
 async def test_in_a_terminal_it_asks_until_a_token_works_and_saves_that_one(stage):
     (stage.folder / ".env").write_text("DISCORD_TOKEN=\nLOG_LEVEL=INFO\n")
     keyboard, terminal = pty.openpty()
@@ -134,12 +138,14 @@ async def test_an_unwritable_database_is_one_clear_line(stage):
     assert "Cannot use the database" in await refusal(stage, DATABASE_PATH="file/bridge.db")
 
 
+@pytest.mark.long
 async def test_a_second_bot_on_the_same_file_refuses_to_start(stage):
     first = await stage.bot(DYNO="worker.1")
     assert "Heroku wipes this disk" in first.log
     assert "already running" in await refusal(stage)
 
 
+@pytest.mark.long
 async def test_the_doctor_checks_everything_and_gives_remedies(stage):
     async def doctor(**settings):
         process = await stage.launch((sys.executable, "-m", "bot", "doctor"), **settings)
@@ -160,6 +166,7 @@ async def test_the_doctor_checks_everything_and_gives_remedies(stage):
     assert status == 1 and "Restore a backup" in report and "Reset Token" in report
 
 
+@pytest.mark.long
 async def test_the_procfile_runs_from_a_clean_install(stage):
     """CI makes the install: only requirements.txt and honcho, beside a copy of the project."""
     if not (venv := os.environ.get("TEST_PROCFILE_VENV")):

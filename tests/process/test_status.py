@@ -14,6 +14,8 @@ from tests.support.standin import payloads
 from tests.support.standin.process import until
 from tests.support.terminal import status_once, typed
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 async def monitor():
@@ -80,7 +82,7 @@ async def test_the_heartbeat_goes_only_while_the_bot_is_connected(stage, monitor
     await stage.discord.gateway.drop()
     assert (await status_once(stage, "not connected to Discord"))[0] == 1
     bot.step_clock(61)
-    await asyncio.sleep(0.7)
+    await status_once(stage, "not connected to Discord", ahead=122)
     assert len(monitor.pings) == 2
 
     monitor.status, stage.discord.gateway.refusing = 200, False

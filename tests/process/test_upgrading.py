@@ -31,8 +31,7 @@ async def test_a_stored_database_plays_on(stage, config, version):
         assert await again.exit_status() == 1 and "already holds data" in again.log
 
     await stage.bot(DATABASE_URL=url or "")
-    board = await stage.answer(discord.command(1, 1, "stats", guild, board="sips"))
-    board = discord.screen(board.message_id)
+    board = await stage.command(1, 1, "stats", guild_id=guild, board="sips")
     assert "ben · **7 points**" in board and "ana · **1 push-up**" in board
 
     assert len(live) == 6

@@ -52,12 +52,6 @@ def test_every_released_command_flag_variable_and_name_is_still_there():
 async def test_every_game_that_the_release_left_running_plays_on(config, stage):
     discord, users = stage.discord, POSTED["users"]
     await upgrade(stage, config.database_url, HERE, POSTED)
-    thumbs = {name: asyncio.Lock() for name in users}
-
-    async def press(name, message, custom_id):
-        async with thumbs[name]:  # No faster than the flood guard allows.
-            await asyncio.sleep(0.14)
-            return await discord.press(users[name], message, custom_id)
 
     async def play_on(name):
         message = POSTED["messages"][name]["message"]
@@ -65,13 +59,13 @@ async def test_every_game_that_the_release_left_running_plays_on(config, stage):
         for _ in range(3):
             table = discord.screen(message)
             if table.on_turn != "The bot":
-                await press(table.on_turn, message, table.button("Resume", "Flip", "Left", "Red"))
+                move = table.button("Resume", "Flip", "Left", "Red")
+                await discord.press(users[table.on_turn], message, move)
             await stage.changed(table)
         await discord.command(users["ana"], POSTED["messages"][name]["channel"], "stop")
         await until(lambda: discord.screen(message).over)
         table = discord.screen(message)
-        log = await stage.answer(press("dee", message, table.button("Game log")))
-        assert "Fingerprint" in "".join(await until(log.whispers.copy))
+        assert "Fingerprint" in (await stage.press(users["dee"], table, "Game log")).whispers[0]
 
     await asyncio.gather(
         *map(play_on, ("line", "call", "bot", "speed", "paused", "erased", "solo", "duel"))
@@ -82,10 +76,9 @@ async def test_results_keep_the_wording_that_they_had(config, stage):
     """Ben's limit of 4 ran out in his second game, and Cy was on points."""
     await upgrade(stage, config.database_url, HERE, POSTED)
     users, channel = POSTED["users"], POSTED["messages"]["board"]["channel"]
-    await stage.answer(stage.discord.command(users["ben"], channel, "me", limit=0))
-    await stage.answer(stage.discord.command(users["ben"], channel, "settings", unit="shots"))
-    sent = await stage.answer(stage.discord.command(users["ben"], channel, "stats", board="sips"))
-    board = stage.discord.screen(sent.message_id)
+    await stage.command(users["ben"], channel, "me", limit=0)
+    await stage.command(users["ben"], channel, "settings", unit="shots")
+    board = await stage.command(users["ben"], channel, "stats", board="sips")
     assert "ben · **4 sips + 2 points**" in board and "dee · **46 sips**" in board
 
 
@@ -99,17 +92,20 @@ async def test_buttons_that_the_release_posted_still_work(config, stage):
         where = user, posted["message"], control
         sent = await stage.answer(discord.pick(*where, pick) if pick else discord.press(*where))
         await until(lambda sent=sent, words=words: words in discord.screen(sent.message_id))
-        await asyncio.sleep(0.02)
+        await stage.settle()
 
-    async def pressed(name, old, new):
+    # Their turns are over by now, but they are still known as moves.
+    for name, who, label in [
+        ("duel", "ben", "Left"),
+        ("duel", "ben", "Right"),
+        ("call", "ana", "Take 3"),
+        ("call", "ana", "Black 2/6"),
+    ]:
         posted = POSTED["messages"][name]
-        control = posted["controls"][old].rpartition(":")[0] + f":{new}"
-        return await stage.answer(discord.press(POSTED["users"]["ana"], posted["message"], control))
-
-    for name, old, new in [("duel", "Left", "left"), ("duel", "Left", "right")]:
-        assert not (await pressed(name, old, new)).whispers
-    for new in ("take", "black"):
-        assert "turn" in "".join(await until((await pressed("call", "Take 3", new)).whispers.copy))
+        sent = await discord.press(
+            POSTED["users"][who], posted["message"], posted["controls"][label]
+        )
+        assert "earlier turn" in (await until(sent.whispers.copy))[0]
     assert {"red", "run", "join", "leave"} <= set(await moves(stage.folder, config.database_url))
 
 

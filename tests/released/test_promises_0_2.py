@@ -1,6 +1,5 @@
 """What release 0.2.0 offered still works. It made the files in `0.2.0/`: never edit them."""
 
-import asyncio
 import json
 from pathlib import Path
 
@@ -100,7 +99,7 @@ async def test_buttons_that_the_release_posted_still_work(stage, discord):
         sent = await stage.answer(discord.pick(*where, pick) if pick else discord.press(*where))
         await stage.shows(sent.message_id, words)
         assert posted["private"] or not sent.whispers or words in sent.whispers[0]
-        await asyncio.sleep(0.11)  # No faster than the flood guard allows.
+        await stage.settle()
 
     lobby = MESSAGES["duel lobby"]
     asking = discord.press(USERS["ana"], lobby["message"], lobby["controls"]["Add a guest"])

@@ -54,6 +54,8 @@ def names(folder="backups"):
 
 async def test_one_a_day_keeping_the_newest_and_all_that_are_not_its_own(clock, typed, monkeypatch):
     monkeypatch.setattr(daily_backup, "LOOK_SECONDS", 0.01)
+    looks, listed = [], Backups.listed
+    monkeypatch.setattr(Backups, "listed", lambda self: looks.append(1) or listed(self))
     typed("backup")
     Path("backups/bridge-monday.db").touch()
     Path("backups/.bridge-2027-01-01-000000-daily.db.draft-killed").mkdir()
@@ -61,7 +63,8 @@ async def test_one_a_day_keeping_the_newest_and_all_that_are_not_its_own(clock, 
     for day in (15, 16, 17):
         await until(Path(f"backups/bridge-2027-01-{day}-080000-daily.db").exists)
         clock[0] += DAY - 1
-        await asyncio.sleep(0.05)
+        looks.clear()
+        await until(lambda: len(looks) > 1)
         clock[0] += day < 17
     job.cancel()
     await until(lambda: len(names()) == 4)

@@ -11,6 +11,8 @@ from bot.rules.diamond import DiamondRules
 from bot.rules.events import Move
 
 VARIANTS = variants_of(discover())
+# Where the search ends for the rarest deals, to save its seconds.
+FOUND_AT = {"nKJJJ": 100525, "nJJJ": 13532, "JJJ": 13331, "JJK": 4745}
 
 
 def seed(number):
@@ -32,7 +34,7 @@ def spell(cards):
 def seed_dealing(pattern, duel=False):
     """The first seed whose cards, spelt out, begin so. `n` is any number. Seat 0 wins a cut."""
     wanted = re.compile(pattern.replace("n", "[rb]"))
-    for candidate in map(seed, count()):
+    for candidate in map(seed, count(FOUND_AT.get(pattern, 0))):
         game = duel and DiamondRules().start(candidate, 2)
         cards = game.cards if duel else Deck(candidate).gathered().cards
         if wanted.match(spell(cards)) and not (duel and game.active):

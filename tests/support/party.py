@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from functools import partialmethod
 from itertools import count
 
 import discord
@@ -14,11 +15,16 @@ from tests.support.decks import VARIANTS, seed, seed_dealing
 from tests.support.screen import Screen
 
 
+class Env(simcord.Env):
+    # When a task goes to sleep instead of ending, SimCord notices only after `idle`, or 50 ms.
+    _settle_internal = partialmethod(simcord.Env._settle_internal, idle=0.002)
+
+
 @asynccontextmanager
 async def open_party(config):
     async with open_database(config) as db:
         party = Party(config, db)
-        party.env = simcord.Env(party.new_bot(), settle_timeout=60)
+        party.env = Env(party.new_bot(), settle_timeout=60)
         await party.env.start()
         try:
             await party.arrive()

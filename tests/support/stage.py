@@ -1,6 +1,5 @@
 """Bot processes playing on the stand-in."""
 
-import asyncio
 from contextlib import suppress
 
 from tests.support.standin.payloads import GUILD_ID
@@ -22,35 +21,54 @@ class Stage:
         return await (await self.launch(**settings)).ready()
 
     async def answer(self, sending):
+        """Returns the interaction, once it is answered. That may be a mere acknowledgement."""
         sent = await sending
-        await asyncio.wait_for(sent.answered.wait(), 20)
+        await until(sent.answered.is_set)
         return sent
+
+    async def shown(self, sending):
+        """Returns the interaction, once its message has something to read."""
+        sent = await sending
+        await until(lambda: sent.shown.is_set() and "🌉 …" not in self.opened_by(sent))
+        await self.settle()
+        return sent
+
+    def opened_by(self, sent):
+        return self.discord.screen(sent.message_id)
+
+    async def settle(self):
+        """Until the bot has read the answers sent to it, which takes its loop a few rounds."""
+        for _ in range(5):
+            await self.discord.gateway.round_trip()
+
+    async def start(self, user, channel, guild_id=None, **options):
+        """Returns the new table. After a slow start, that is not the command's own message."""
+        discord = self.discord
+        sent = await discord.command(user, channel, "start", guild_id, **options)
+        posted = await until(
+            lambda: [each for each in discord.channel(channel) if each.id > sent.id and each.labels]
+        )
+        await self.settle()
+        return posted[0]
 
     async def deal(self, channel=1, guild_id=GUILD_ID, players=(1, 2), **options):
         """A line game, too long to end within a few presses. Returns its table."""
-        discord, (host, *guests) = self.discord, players
-        sent = await self.answer(
-            discord.command(host, channel, "start", guild_id, length=20, **options)
-        )
+        host, *guests = players
+        table = await self.start(host, channel, guild_id, length=20, **options)
         for user, label in (*((guest, "Join") for guest in guests), (host, "Deal")):
-            button = discord.screen(sent.message_id).button(label)
-            pressed = await self.answer(discord.press(user, sent.message_id, button, guild_id))
-            assert not pressed.whispers
-        await until(lambda: discord.screen(sent.message_id).active)
-        await asyncio.sleep(0.1)  # For the bot to hear that its edit went through.
-        return discord.screen(sent.message_id)
+            await self.discord.press(user, table.id, table.button(label), guild_id)
+            table = await self.changed(table)
+        assert table.active, table
+        return table
 
     async def press(self, user, on, label):
-        """Returns the interaction, once it has shown something."""
-        sent = await self.discord.press(user, on.id, on.button(label))
-        await asyncio.wait_for(sent.shown.wait(), 20)
-        return sent
+        return await self.shown(self.discord.press(user, on.id, on.button(label)))
 
     async def command(self, user, channel, name, **options):
         """Returns its answer."""
-        sent = await self.discord.command(user, channel, name, **options)
-        await asyncio.wait_for(sent.shown.wait(), 20)
-        return self.discord.screen(sent.message_id)
+        return self.opened_by(
+            await self.shown(self.discord.command(user, channel, name, **options))
+        )
 
     async def shows(self, message_id, words):
         """The message, once it has these words."""
@@ -67,7 +85,8 @@ class Stage:
     async def finish(self, table):
         """Play on to the end screen, without a bot's seat."""
         while not (table := self.discord.screen(table.id)).over:
-            await self.press(table.active, table, "Run")
+            await self.discord.press(table.active, table.id, table.button("Run"))
+            await self.changed(table)
         return table
 
     def flip(self, table, **options):
@@ -75,5 +94,5 @@ class Stage:
 
     async def changed(self, table):
         await until(lambda: self.discord.screen(table.id).text != table.text)
-        await asyncio.sleep(0.1)
+        await self.settle()
         return self.discord.screen(table.id)

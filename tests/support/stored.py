@@ -7,6 +7,8 @@ from pathlib import Path
 
 import asyncpg
 
+from tests.support.standin.process import eventually
+
 FIXTURES = Path(__file__).parents[1] / "storage" / "fixtures"
 
 
@@ -19,6 +21,13 @@ async def query(folder, sql, url=None):
         return [tuple(row) for row in await connection.fetch(sql)]
     finally:
         await connection.close()
+
+
+async def until_no_rows(folder, sql, url=None):
+    async def is_empty():
+        return not await query(folder, sql, url)
+
+    await eventually(is_empty)
 
 
 async def moves(folder, url=None):

@@ -1,5 +1,6 @@
 """What an operator types."""
 
+import asyncio
 import sys
 
 BOT = sys.executable, "-m", "bot"
@@ -14,8 +15,8 @@ async def typed(stage, *words, before=(), ahead=0, **settings):
 
 async def status_once(stage, words, **settings):
     """The bot renews its report a moment after a change."""
-    for _ in range(40):
-        code, output = await typed(stage, "status", DISCORD_TOKEN="", **settings)
-        if words in output:
-            return code, output
-    raise AssertionError(f"status never said {words!r}: {output}")
+    async with asyncio.timeout(60):
+        while True:
+            code, output = await typed(stage, "status", DISCORD_TOKEN="", **settings)
+            if words in output:
+                return code, output

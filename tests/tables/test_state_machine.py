@@ -6,9 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from bot.rules.cards import weight
 from bot.rules.events import Flipped
@@ -193,5 +200,8 @@ class Tables(RuleBasedStateMachine):
             assert replay(self.top.record(), VARIANTS) == game
 
 
-TestTables = Tables.TestCase
-TestTables.settings = settings(max_examples=100, stateful_step_count=30)
+@pytest.mark.parametrize("examples", [20, pytest.param(100, marks=pytest.mark.long)])
+def test_a_table_always_moves_on_and_adds_up(examples):
+    run_state_machine_as_test(
+        Tables, settings=settings(max_examples=examples, stateful_step_count=30)
+    )

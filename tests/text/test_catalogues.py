@@ -75,7 +75,10 @@ def test_placeholders_markup_commands_and_plural_forms_are_kept(code):
                 assert re.findall(kept, sentence) == re.findall(kept, english), sentence
 
 
-@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize(
+    "code",
+    [pytest.param(c, marks=() if c in ("en", "de", "ja") else pytest.mark.long) for c in CODES],
+)
 async def test_every_screen_fits_discord_and_no_row_of_buttons_wraps_on_a_phone(party, code):
     font = ImageFont.truetype(str(FONT), 14)
 

@@ -14,6 +14,7 @@ WITHOUT_AV = "import sys; sys.modules['av'] = None; from bot.cli import main; sy
 
 
 @in_a_browser
+@pytest.mark.long
 def test_a_game_on_a_phone_with_a_second_tab_and_a_clock_that_runs_by_itself(tmp_path):
     with open_demo(tmp_path, width=390) as demo:
         second = demo.tab(demo.address)
@@ -39,6 +40,7 @@ def test_a_game_on_a_phone_with_a_second_tab_and_a_clock_that_runs_by_itself(tmp
 
 
 @in_a_browser
+@pytest.mark.long
 def test_every_player_has_the_language_and_the_free_channel_takes_a_command(tmp_path):
     command = sys.executable, "-c", WITHOUT_AV
     with open_demo(tmp_path, "--language", "DE", command=command) as demo:
@@ -52,6 +54,7 @@ def test_every_player_has_the_language_and_the_free_channel_takes_a_command(tmp_
 
 
 @in_a_browser
+@pytest.mark.long
 def test_the_readmes_commands_work_as_they_are_typed(tmp_path):
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
     with open_demo(tmp_path) as demo:

@@ -1,11 +1,12 @@
 """The stand-in's gateway: identify, heartbeat, dispatch and resume."""
 
+import asyncio
 import json
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from aiohttp import web
+from aiohttp import WSMsgType, web
 
 from tests.support.standin import payloads
 
@@ -41,6 +42,7 @@ class Gateway:
         self.identified = []
         self.resumes = 0
         self.refusing = False
+        self._pings = {}  # By socket, what its next pong or its closing sets.
 
     async def dispatch(self, guild_id, name, data, intent=0):
         for session in self.sessions:
@@ -62,11 +64,15 @@ class Gateway:
     async def handle(self, request):
         if self.refusing:
             return web.Response(status=503)
-        socket = web.WebSocketResponse(compress=False, timeout=0.2)
+        socket = web.WebSocketResponse(compress=False, timeout=0.2, autoping=False)
         await socket.prepare(request)
         with suppress(ConnectionError):
             await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
             async for frame in socket:
+                if frame.type == WSMsgType.PONG:
+                    self._ponged(socket)
+                if frame.type != WSMsgType.TEXT:
+                    continue
                 sent = json.loads(frame.data)
                 if sent["op"] == 1:
                     await socket.send_json({"op": 11})
@@ -74,7 +80,21 @@ class Gateway:
                     await self._identify(socket, sent["d"], f"ws://{request.host}/gateway")
                 elif sent["op"] == 6:
                     await self._resume(socket, sent["d"])
+        self._ponged(socket)
         return socket
+
+    async def round_trip(self):
+        """Returns once the event loop of every connected bot has gone round."""
+        for socket in [session.socket for session in self.sessions]:
+            if not socket.closed:
+                pong = self._pings.setdefault(socket, asyncio.Event())
+                with suppress(ConnectionError):
+                    await socket.ping()
+                    await pong.wait()
+
+    def _ponged(self, socket):
+        if pong := self._pings.pop(socket, None):
+            pong.set()
 
     async def _identify(self, socket, data, url):
         session = Session(socket, data.get("shard", [0, 1]), data.get("intents", 0))

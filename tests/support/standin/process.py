@@ -27,12 +27,20 @@ def environment(port, **settings):
     }
 
 
-async def until(condition, seconds=20):
+async def until(condition, seconds=60):
     """Wait for something that must happen. The limit only keeps a failure from hanging."""
     deadline = time.perf_counter() + seconds
     while not (result := condition()):
         assert time.perf_counter() < deadline, f"never happened: {condition}"
         await asyncio.sleep(0.01)
+    return result
+
+
+async def eventually(question, seconds=60):
+    """The same, for a condition that has to be awaited."""
+    async with asyncio.timeout(seconds):
+        while not (result := await question()):
+            await asyncio.sleep(0.02)
     return result
 
 

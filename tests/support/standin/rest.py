@@ -20,6 +20,13 @@ class Rest:
         self._discord, self._by_nonce = discord, {}
 
     async def handle(self, request):
+        self._discord.under_way += 1
+        try:
+            return await self._handle(request)
+        finally:
+            self._discord.under_way -= 1
+
+    async def _handle(self, request):
         try:
             raw = await request.read()
         except ConnectionError:  # The bot was killed part-way through.

@@ -46,7 +46,7 @@ class Discord:
         self.faults = []
         self.latency = 0
         self.requests = deque(maxlen=10_000)
-        self.request_count = self.uploads = 0
+        self.request_count = self.uploads = self.under_way = 0
         self.refusals = deque(maxlen=10_000)  # The status and the route of each.
         # Given a route that none of `faults` strikes, it may return a fault.
         self.random_fault = lambda route: None
@@ -120,10 +120,6 @@ class Discord:
         vars(place).update({name: value for name, value in changes.items() if value is not None})
         if place.kind.bot_has_access:
             await self.gateway.dispatch(place.guild_id, "THREAD_UPDATE", place.channel_payload())
-
-    async def delete_thread(self, channel_id):
-        place = self.places[channel_id]
-        await self.gateway.dispatch(place.guild_id, "THREAD_DELETE", place.channel_payload())
 
     # What Discord is like, and what befalls it.
 
