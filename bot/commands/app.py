@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.commands.flood import FloodGuard
+from discord.ext.commands import CooldownMapping
+
 from bot.delivery.renderer import Renderer
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.supervisor import Supervisor
@@ -28,7 +29,10 @@ class App:
     variants: Mapping[str, Variant]
     layouts: Mapping[str, type[AnyLayout]]
     new_seed: Callable[[], str]
-    flood: FloodGuard = field(default_factory=FloodGuard)
+    # By user id. No thumb makes 30 presses in 3 s.
+    flood: CooldownMapping[int] = field(
+        default_factory=lambda: CooldownMapping.from_cooldown(30, 3, int)
+    )
     # The handlers now running, which a shutdown gives a moment to finish.
     busy: set[asyncio.Task[Any]] = field(default_factory=set)
 

@@ -21,7 +21,7 @@ async def on_interaction(interaction: discord.Interaction) -> None:
         return
     data: Any = interaction.data
     async with answering(interaction) as ctx:
-        if not ctx.app.flood.admits(ctx.user.id, ctx.reply.token.issued_at):
+        if ctx.app.flood.update_rate_limit(ctx.user.id, ctx.reply.token.issued_at):
             raise Refused("That's too many presses at once. Wait a moment.")
         target = ButtonId.parse(data.get("custom_id", ""))
         if target is None:
