@@ -1,1 +1,1 @@
-"""One file for each variant. docs/architecture.md shows how to add one."""
+"""One file for each variant. docs/variants.md shows how to add one."""

@@ -53,3 +53,17 @@ def test_links_lead_somewhere():
 def test_discord_offers_the_ranges_that_the_rules_accept():
     start = bridge_command(discover(), Config()).get_command("start")
     assert {p.name: (p.min_value, p.max_value) for p in start.parameters if p.max_value} == RANGES
+
+
+def test_the_manuals_whole_game_is_the_one_that_is_tested():
+    cog = (ROOT / "tests/own_games/higher_or_lower.py").read_text("utf-8")
+    assert f"```python\n{cog}```" in (ROOT / "docs/variants.md").read_text("utf-8")
+
+
+def test_the_tree_has_every_folder_and_loose_module():
+    tree = (ROOT / "docs/architecture.md").read_text("utf-8").split("```")[1]
+    files = *ROOT.glob("bot/*/**/*.py"), *ROOT.glob("bot/*/**/*.sql")
+    real = {f"{path.parent.name}/" for path in files} | {
+        path.name for path in ROOT.glob("bot/[a-z]*.py")
+    }
+    assert set(re.findall(r"^ +(\S+)", tree, re.MULTILINE)) == real

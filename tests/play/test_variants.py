@@ -167,7 +167,7 @@ async def test_the_rules_cover_every_variant_privately_and_mark_rulings(party, k
 
 
 async def test_a_seventh_variant_is_one_file(party, install_cog):
-    guide = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
+    guide = (Path(__file__).parents[2] / "docs" / "variants.md").read_text("utf-8")
     install_cog("gentle", re.search("```python\n(.*?)```", guide, re.DOTALL)[1])
     await party.restart()
     assert "5 cards to go" in await party.deal(party.ana, party.ben, variant="gentle", cards="A")
