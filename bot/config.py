@@ -27,6 +27,7 @@ _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 # Docker and systemd pass on what follows a value. In "Bot #2/bridge.db" it is no comment.
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|[^/\\.@#]*$)")
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}|^\$(\w+)|^%(\w+)%")
 
 
 @dataclass(frozen=True)
@@ -151,13 +152,16 @@ def _database_path(
 
 
 def _path(name: str, written: str, variables: Mapping[str, str]) -> Path:
-    """Docker and systemd leave variables as they are, so those of the environment count too."""
-    written = re.sub(r"^\$(\w+)|^%(\w+)%", r"${\1\2}", written)
-    used = {v: variables[v] for v in re.findall(r"\$\{(\w+)", written) if variables.get(v)}
-    known = {"HOME": "~"} | used
-    if unset := next((v for v in re.findall(r"\$\{(\w+)\}", written) if v not in known), None):
-        raise SetupError(f"{name} uses ${{{unset}}}, which is not set. Write the path in full.")
-    path = Path(envfile.fill_in(written, known))
+    """dotenv's own filling-in would turn a variable that is unset or empty into another path."""
+
+    def value_of(found: re.Match[str]) -> str:
+        variable = found[1] or found[3] or found[4]
+        value = variables.get(variable) or found[2] or ("~" if variable == "HOME" else None)
+        if value is None:
+            raise SetupError(f"{name} uses {found[0]}, which is not set. Write the path in full.")
+        return value
+
+    path = Path(_VARIABLE.sub(value_of, written))
     try:
         return path.expanduser()
     except RuntimeError:

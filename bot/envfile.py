@@ -1,9 +1,7 @@
 """Reading and writing `.env`, through python-dotenv."""
 
-import json
 import logging
 import re
-from collections.abc import Mapping
 from io import StringIO
 from pathlib import Path
 
@@ -15,7 +13,7 @@ from bot.text.files import decode_text
 ENV_FILE = Path(".env")
 # What pasting leaves around a name or a value.
 WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'“”‘’"
-_NO_VALUE = re.compile(r"""(?m)^(?:[^=\n]+=)?[ \t]*(?:""|'')?(?:[ \t]*# .*)?$""")
+_NO_VALUE = re.compile(r"""(?m)^(?:[^=#\n]+=(?:[^\S\n]|""|'')*(?:(?<!=)#.*|#[ \t].*)?|[ \t]*)$""")
 _QUOTED_WINDOWS_PATH = re.compile(r'=[ \t]*"([A-Za-z]:\\[^"\'\n]*)"')
 
 
@@ -37,13 +35,6 @@ def read(env_file: Path) -> dict[str, str]:
     if stray := next((name for name, value in found.items() if value is None), None):
         raise malformed(text[: text.rindex(stray)].count("\n") + 1)
     return {name.strip(WRAPPING).upper(): value for name, value in found.items() if value}
-
-
-def fill_in(value: str, variables: Mapping[str, str]) -> str:
-    """Its `${NAME}` and `${NAME:-default}`, as if it were the last line of `.env`."""
-    pairs = (*variables.items(), ("_", value))
-    lines = "".join(f"{name}={json.dumps(v, ensure_ascii=False)}\n" for name, v in pairs)
-    return dotenv_values(stream=StringIO(lines))["_"] or ""
 
 
 def save_token(token: str, env_file: Path = ENV_FILE) -> None:

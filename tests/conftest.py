@@ -98,7 +98,14 @@ def config(request, tmp_path):
 
 
 @pytest.fixture
-async def stage(tmp_path):
+def database_first(request):
+    """So that it is dropped only after the processes that use it have been stopped."""
+    for name in {"config", "postgres_url"} & set(request.fixturenames):
+        request.getfixturevalue(name)
+
+
+@pytest.fixture
+async def stage(tmp_path, database_first):
     async with Discord() as discord:
         stage = Stage(discord, tmp_path)
         yield stage

@@ -37,7 +37,10 @@ def test_any_encoding_and_line_ending(read, encoding, newline):
         "DISCORD_TOKEN=Bot abc.DEF-1_2",
         'DISCORD_TOKEN="Bot abc.DEF-1_2"',
         "discord_token=“abc.DEF-1_2”\u00a0",
-        "DISCORD_TOKEN=abc.DEF-1_2\nDISCORD_TOKEN=",
+        *(
+            f"DISCORD_TOKEN=abc.DEF-1_2\nDISCORD_TOKEN={nothing}"
+            for nothing in ("", " #paste here", "# here", '"" #none', "''#x", "\u00a0")
+        ),
     ],
 )
 def test_any_way_of_writing_the_token(read, line):
@@ -47,7 +50,8 @@ def test_any_way_of_writing_the_token(read, line):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Иван", "utf-8"), ("日本語", "utf-16"), ("Müller", "cp1252")]
+    ("name", "encoding"),
+    [("Иван", "utf-8"), ("日本語", "utf-16"), ("Иван", "utf-16-le"), ("Müller", "cp1252")],
 )
 def test_a_short_file_keeps_the_letters_of_its_path(read, name, encoding):
     config = read(f"# {name}\nDATABASE_PATH={name}/b.db".encode(encoding))
@@ -57,6 +61,16 @@ def test_a_short_file_keeps_the_letters_of_its_path(read, name, encoding):
 def test_a_comment_in_an_unknown_encoding_and_another_programs_key_do_no_harm(read):
     key = b'KEY="-----BEGIN\n\nYWJj=\n-----END"\n'
     assert read("# 設定、トークン\n".encode("cp932") + key + SAMPLE.encode()) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_is_no_trouble(read, encoding, caplog):
+    assert read("".encode(encoding)) == Config() and not caplog.text
+
+
+def test_an_empty_variable_takes_its_default(read, monkeypatch):
+    monkeypatch.setenv("STATE", "")
+    assert read("DATABASE_PATH=${STATE:-data}/b.db", STATE="").database_path == Path("data/b.db")
 
 
 def test_a_line_appended_by_powershell(read):

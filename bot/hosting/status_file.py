@@ -1,10 +1,10 @@
 """What each running bot says of itself, in a file beside DATABASE_PATH, for `status` to read."""
 
 import glob
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from uuid import uuid4
 
 import msgspec
 
@@ -13,6 +13,8 @@ from bot.errors import SetupError
 
 # A process that was killed cannot delete its file, so it shows only by the file's age.
 RENEW_SECONDS, SILENT_SECONDS = 5, 20
+# In a container, every process has the id 1.
+_THIS_PROCESS = uuid4().hex[:8]
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
@@ -64,18 +66,22 @@ def delete_leftovers(config: Config) -> None:
 
 
 def read_all(config: Config) -> list[Report]:
-    """Those on this machine. With SHARD_IDS, only the ones that run those shards."""
+    """The latest for each set of shards on this machine. With SHARD_IDS, only for those."""
     try:
-        return [each for each in _found(config).values() if config.shard_ids in (None, each.shards)]
+        reports = sorted(_found(config).values(), key=lambda report: report.written_at)
     except OSError as error:
         raise SetupError(
             f"Cannot read the bot's status in {_path(config).parent}: {error.strerror}. "
             "Run this as the user that runs the bot."
         ) from None
+    latest = {
+        each.shards or (): each for each in reports if config.shard_ids in (None, each.shards)
+    }
+    return [latest[shards] for shards in sorted(latest)]
 
 
 def _path(config: Config) -> Path:
-    return Path(f"{config.database_path.absolute()}-status-{os.getpid()}.json")
+    return Path(f"{config.database_path.absolute()}-status-{_THIS_PROCESS}.json")
 
 
 def _found(config: Config) -> dict[Path, Report]:

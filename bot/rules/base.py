@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar, get_args
 
@@ -71,7 +72,12 @@ class Rules(ABC, Generic[G]):
 
     def choices(self, game: G) -> list[Move]:
         """What the active player may press now, one card at a time. Bots pick among these."""
-        return [Move(name, game.active) for name in self.actions]
+        allowed = []
+        for move in (Move(name, game.active) for name in self.actions):
+            with suppress(Refused):
+                self.act(game, move)
+                allowed.append(move)
+        return allowed
 
     def is_press(self, kind: str) -> bool:
         """Whether a player makes this move, rather than the table."""
@@ -130,7 +136,9 @@ class Rules(ABC, Generic[G]):
         return None
 
     def time_out(self, game: G) -> G:
-        raise Refused("This game has no clock.")
+        if not self.time_limit(game):
+            raise Refused("This game has no clock.")
+        return self.interrupt(game.note(Skipped(game.active)))
 
     def join(self, game: G, seat: int) -> G:
         if self.duel or seat in game.present or not 0 <= seat <= len(game.tallies):

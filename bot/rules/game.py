@@ -60,7 +60,8 @@ class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
     @property
     def step(self) -> str:
         """Names the decision that is open now, so that a late press cannot land on another."""
-        return str(self.turn)
+        actions = sum(tally.actions for tally in self.tallies)
+        return f"{self.turn}.{actions}" if actions else str(self.turn)
 
     def view(self) -> View:
         seed = self.deck.seed

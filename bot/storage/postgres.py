@@ -56,7 +56,7 @@ class Postgres:
     def __init__(self, pool: asyncpg.Pool) -> None:
         self.pool = pool
         self._scanning = asyncio.Lock()
-        # The names of transactions that failed, and may live on in the server.
+        # The names of transactions that were cut off, and may live on in the server.
         self._abandoned: list[str] = []
 
     async def read(self, sql: str, *args: Any) -> Sequence[Row]:
@@ -78,7 +78,7 @@ class Postgres:
                 if meanwhile:
                     asyncio.get_running_loop().call_soon(meanwhile)
                 await connection.execute("COMMIT")
-            except BaseException:
+            except (asyncio.CancelledError, asyncpg.PostgresConnectionError, OSError):
                 self._abandoned.append(name)
                 raise
 

@@ -148,6 +148,8 @@ def verdict(table: PublicTable, say: Language, entry: Entry, ending: Ended) -> s
             return "🏳️ " + say("Over too soon to count")
         case "bridge_won":
             return "🌩️ " + say("The bridge wins!")
+        case "gave_up" if not table.rules.has_hits:
+            return "🏳️ " + say("The game ends with no winner")
         case "gave_up":
             return "🏳️ " + say("Given up. The bridge takes this one")
         case "stopped" if entry.by is not None:

@@ -140,6 +140,44 @@ async def test_an_action_may_share_a_name_with_a_button_of_the_table(party, inst
     ] * 2
 
 
+async def test_a_double_tap_is_one_move_where_a_player_goes_again(party, install):
+    await install(("if won else game.pass_turn()", "if won else game"))
+    table = await deal(party, party.ana, party.ben)
+    once = await party.press(party.ana, "Higher", on=table)
+    assert await party.press(party.ana, "Higher", on=table) is None
+    assert party.table.text == once.text and party.active is party.ana
+
+
+async def test_what_act_refuses_is_left_alone_by_bots_and_the_forecast(party, install):
+    refusing = """
+        if move.kind == "lower":
+            raise Refused("Not in this round.")
+        deck, (card,)"""
+    await install(
+        ("\n        deck, (card,)", refusing),
+        ("from bot.cog", "from bot.rules.refusals import Refused\nfrom bot.cog"),
+    )
+    await party.lobby(party.ana, variant="higher")
+    assert "About " in await party.press(party.ana, "Add a bot")
+    await party.press(party.ana, "Deal")
+    assert (await party.press(party.ana, "Lower")).text == "Not in this round."
+    while not party.table.over:
+        await (party.move("Higher") if party.active else party.wait(2.5))
+    assert "🏆" in party.table.headline
+
+
+async def test_its_own_clock_passes_the_turn_and_giving_up_blames_no_bridge(party, install):
+    await install(
+        ("    def deal(", "    def time_limit(self, game):\n        return 9\n\n    def deal("),
+        ("PileRules, ()", "PileRules, (), min_players=1, max_players=1"),
+    )
+    await party.command(party.ana, "start", variant="higher")
+    await party.wait(9)
+    assert party.table.headline == "⏭️ ana is skipped"
+    await party.command(party.ana, "leave")
+    assert party.table.headline == "🏳️ The game ends with no winner"
+
+
 async def test_a_move_with_no_events_is_still_told(party, install):
     await install(("game = game.turn_over(card).note(Called(move.seat, right))", "pass"))
     await deal(party, party.ana, party.ben)

@@ -46,7 +46,7 @@ def assert_no_card_is_doubled_or_lost(game):
 def combinations():
     """The first and the last of each variant's are quick: between them they have every rule."""
     for variant in EVERY.values():
-        values = product(*(CHOICES[name] for name in variant.accepts))
+        values = product(*(CHOICES.get(name, [None]) for name in variant.accepts))
         asked = (Options(**dict(zip(variant.accepts, each, strict=True))) for each in values)
         settled = [*dict.fromkeys(map(variant.settle, asked))]
         for options in settled:

@@ -46,11 +46,13 @@ async def test_overlapping_processes_apply_each_move_and_time_out_once(stage, po
     await stage.bot(DATABASE_URL=postgres_url)
     table = await stage.deal()
     await stage.bot(DATABASE_URL=postgres_url)
-    for _ in range(8):
-        sent = await stage.flip(table)
-        table = await stage.changed(table)
-        assert not sent.whispers
-    assert await moves(stage.folder, postgres_url) == ["flip"] * 8
+    presses, flips = [], []
+    while len(flips) < 8:  # Either may draw an older state, and then a press only redraws it.
+        presses.append(await stage.answer(stage.flip(stage.discord.screen(table.id))))
+        await stage.settle()
+        before, flips = flips, await moves(stage.folder, postgres_url)
+        assert flips in (before, [*before, "flip"])
+    assert not any("Sorry" in words for sent in presses for words in sent.whispers)
 
     timed = await stage.deal(2, timer=5)
     await until(lambda: "⏰" in stage.discord.screen(timed.id))

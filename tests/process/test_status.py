@@ -60,6 +60,15 @@ async def test_status_follows_the_bot_from_start_to_stop(stage, stop):
     assert code == 0 and output.count("Version") == 1
 
 
+async def test_a_process_killed_after_its_successor_started_does_not_count(stage, postgres_url):
+    old, new = [await stage.bot(DATABASE_URL=postgres_url) for _ in range(2)]
+    await until(lambda: len([*stage.folder.glob("*-status-*.json")]) == 2)
+    await old.stop(signal.SIGKILL)
+    new.step_clock(60)
+    code, output = await status_once(stage, "up and connected", ahead=60, DATABASE_URL=postgres_url)
+    assert code == 0 and "killed" not in output
+
+
 async def test_a_hang_shows_within_a_minute_and_passes(stage):
     bot = await stage.bot()
     await status_once(stage, "up and connected")

@@ -90,9 +90,8 @@ async def test_buttons_that_the_release_posted_still_work(config, stage):
         posted = POSTED["messages"][name]
         user, control = POSTED["users"][who], posted["controls"][label]
         where = user, posted["message"], control
-        sent = await stage.answer(discord.pick(*where, pick) if pick else discord.press(*where))
-        await until(lambda sent=sent, words=words: words in discord.screen(sent.message_id))
-        await stage.settle()
+        sent = await (discord.pick(*where, pick) if pick else discord.press(*where))
+        await stage.leads_to(sent, words)
 
     # Their turns are over by now, but they are still known as moves.
     for name, who, label in [

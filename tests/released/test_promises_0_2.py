@@ -96,10 +96,9 @@ async def test_buttons_that_the_release_posted_still_work(stage, discord):
     for name, who, label, pick, words in PRESSES:
         posted = MESSAGES[name]
         where = USERS[who], posted["message"], posted["controls"][label]
-        sent = await stage.answer(discord.pick(*where, pick) if pick else discord.press(*where))
-        await stage.shows(sent.message_id, words)
+        sent = await (discord.pick(*where, pick) if pick else discord.press(*where))
+        await stage.leads_to(sent, words)
         assert posted["private"] or not sent.whispers or words in sent.whispers[0]
-        await stage.settle()
 
     lobby = MESSAGES["duel lobby"]
     asking = discord.press(USERS["ana"], lobby["message"], lobby["controls"]["Add a guest"])

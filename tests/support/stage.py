@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from tests.support.standin.interactions import SILENT_DEFER
 from tests.support.standin.payloads import GUILD_ID
 from tests.support.standin.process import Process, until
 
@@ -34,7 +35,19 @@ class Stage:
         return sent
 
     def opened_by(self, sent):
-        return self.discord.screen(sent.message_id)
+        """A press that was acknowledged first is answered by a follow-up."""
+        late = sent.callback_type == SILENT_DEFER and sent.follow_ups
+        return self.discord.screen(sent.follow_ups[0] if late else sent.message_id)
+
+    async def leads_to(self, sent, words):
+        """Until its answer has these words, or else the table that the bot posts in its stead."""
+
+        def screens():
+            newer = (each for each in self.discord.channel(sent.channel_id) if each.id > sent.id)
+            return [self.opened_by(sent), *newer] if sent.answered.is_set() else []
+
+        await until(lambda: any(words in screen for screen in screens()))
+        await self.settle()
 
     async def settle(self):
         """Until the bot has read the answers sent to it, which takes its loop a few rounds."""
@@ -58,8 +71,8 @@ class Stage:
         for user, label in (*((guest, "Join") for guest in guests), (host, "Deal")):
             await self.discord.press(user, table.id, table.button(label), guild_id)
             table = await self.changed(table)
-        assert table.active, table
-        return table
+        await until(lambda: self.discord.screen(table.id).active)
+        return self.discord.screen(table.id)
 
     async def press(self, user, on, label):
         return await self.shown(self.discord.press(user, on.id, on.button(label)))
