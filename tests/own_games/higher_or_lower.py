@@ -14,6 +14,7 @@ from bot.rules.variant import Variant
 from bot.tables.public import PublicTable
 from bot.text.units import counted
 from bot.ui.layouts.base import Board, Layout, MoveButton
+from bot.ui.markup import cards
 
 
 class Called(BaseEvent, frozen=True):
@@ -58,12 +59,11 @@ class PileRules(Rules[Pile]):
 
 class PileLayout(Layout[PileRules, PileView]):
     def steps(self, unit: str, alone: bool) -> list[str]:
-        cost = counted(self.say, 2, unit)
-        return ["Call the next card. Aces are high.", f"A wrong call or a tie costs {cost}."]
+        return ["Aces are high.", f"A wrong call or a tie costs {counted(self.say, 2, unit)}."]
 
     def board(self, table: PublicTable, view: PileView) -> Board:
         moves = [[MoveButton("Higher", "higher"), MoveButton("Lower", "lower")]]
-        return Board(f"# `{view.top}`", "Higher or lower?", moves)
+        return Board(f"# {cards(view.top)}", "Higher or lower?", moves)
 
     def tell(self, table: PublicTable, event: BaseEvent) -> str:
         return "✅ Right call" if isinstance(event, Called) and event.right else "❌ Wrong call"
