@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from urllib.parse import urlsplit
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
@@ -33,7 +32,8 @@ class TokenRejected(SetupError):
 
 def proxy_to(url: str, proxy: Proxy | None) -> str | None:
     """The address to give aiohttp, unless NO_PROXY exempts the host. No error quotes it."""
-    if proxy is None or proxy_bypass_environment(urlsplit(url).netloc, {"no": proxy.exempt}):
+    host = f"{URL(url).host}:{URL(url).port}"
+    if proxy is None or proxy_bypass_environment(host, {"no": proxy.exempt}):
         return None
     try:
         address = URL(proxy.url if "://" in proxy.url else f"http://{proxy.url}")

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 # The limit on the wait for a connection, and again on its use.
-PATIENCE_SECONDS = 4.5
+PATIENCE_SECONDS = 5
 _ROLLBACK_SECONDS = 0.5
 _TOO_FEW_CONNECTIONS = (
     "If the server allows few, add connection_limit=N to DATABASE_URL, with N from 1 to 4."
