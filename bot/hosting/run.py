@@ -78,7 +78,7 @@ async def _serve(config: Config) -> None:
             gc.set_threshold(4000, 2)  # At the usual 700, most presses wait for a collection.
             try:
                 bot.app.scheduler.start(_keep_up(bot))
-                await _connect(bot, proxy)
+                await _connect(bot)
             finally:
                 # Every move is on disk already, so a slow goodbye is not worth waiting for.
                 await asyncio.wait([asyncio.create_task(bot.close())], timeout=CLOSING_SECONDS)
@@ -108,16 +108,16 @@ async def _draw_ahead() -> None:
         await asyncio.sleep(0.005)
 
 
-async def _connect(bot: BridgeBot, proxy: str | None) -> None:
+async def _connect(bot: BridgeBot) -> None:
     # While discord.py waits for the last server to arrive, it has nothing else to do.
     bot.add_listener(_draw_ahead, "on_connect")
     try:
-        with network.explaining_discord_errors(proxy):
+        with network.explaining_discord_errors(bot.http.proxy):
             await bot.start(bot.config.token or "")
     except StorageError as error:
         raise SetupError(f"Cannot read the database: {error}. Run `bridge-bot doctor`.") from None
     except AttributeError as error:
         # discord.py tries to resume a session that it never had when its first connection fails.
         if bot.ws is None and error.name == "sequence":
-            raise network.unreachable("the gateway does not answer", proxy) from None
+            raise network.unreachable("the gateway does not answer", bot.http.proxy) from None
         raise

@@ -58,10 +58,10 @@ def delete(config: Config) -> None:
 
 
 def delete_leftovers(config: Config) -> None:
-    """Of killed processes. One that still runs, as in a deploy, soon writes its file again."""
+    """The files of killed processes."""
     with suppress(OSError):
         for path, report in _found(config).items():
-            if report.shards == config.shard_ids or report.is_stale:
+            if report.is_stale:
                 path.unlink()
 
 

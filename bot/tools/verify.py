@@ -38,8 +38,8 @@ def main(args: Namespace) -> None:
     print(f"Verified: {variants[record.variant].name}, {moves}, every card as the seed dealt it.")
     assert game.ending
     winner = None if game.ending.winner is None else game.ending.winner + 1
-    outcome = _OUTCOMES[game.ending.outcome]
-    print(f"Outcome: {outcome.format(winner) if winner or '{}' not in outcome else 'no winner'}.")
+    unwon = winner is None and game.ending.outcome in ("crossed", "finished")
+    print(f"Outcome: {'no winner' if unwon else _OUTCOMES[game.ending.outcome].format(winner)}.")
     totals = (f"seat {number}: {total}" for number, total in enumerate(record.sips, 1))
     print(f"Penalties, in the lobby's order: {', '.join(totals)}.")
     print(f"Fingerprint: {record.fingerprint}")
