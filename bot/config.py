@@ -138,8 +138,9 @@ def _database_path(
     values: Mapping[str, str], written: Mapping[str, str], variables: Mapping[str, str]
 ) -> tuple[Path, bool]:
     """A database that already has the literal name holds the data, so it stays in use."""
-    as_written = os.path.expanduser(written.get("DATABASE_PATH", ""))
-    literal = Path(as_written) if os.path.isfile(as_written) else None
+    # Unlike pathlib, os.path does not raise for an unknown home or a folder that cannot be read.
+    as_written = os.path.expanduser(written.get("DATABASE_PATH", ""))  # noqa: PTH111
+    literal = Path(as_written) if os.path.isfile(as_written) else None  # noqa: PTH113
     try:
         meant = _path(
             "DATABASE_PATH", values.get("DATABASE_PATH", str(Config.database_path)), variables

@@ -62,7 +62,7 @@ def _system_trust(options: dict[str, str]) -> ssl.SSLContext | None:
     """The system's root certificates, if the server is to be verified and no others are given."""
     roots = options.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
     mode = options.get("sslmode") or os.environ.get("PGSSLMODE", "")
-    own_roots = os.path.exists(os.path.expanduser("~/.postgresql/root.crt"))
+    own_roots = os.path.exists(os.path.expanduser("~/.postgresql/root.crt"))  # noqa: PTH110, PTH111
     unnamed = mode.startswith("verify") and not roots and not own_roots
     if mode == "disable" or not (roots == "system" or unnamed):
         return None

@@ -17,7 +17,7 @@ def main(args: Namespace) -> None:
     backups, target = Backups.of(config), Path(args.file or "")
     if args.file is None:
         target = backups.add("manual")
-    elif args.file.endswith(("/", "\\")) or os.path.isdir(target):
+    elif args.file.endswith(("/", "\\")) or os.path.isdir(target):  # noqa: PTH112
         target = replace(backups, folder=target).add("manual")
     else:
         copy(config.database_path, target)
