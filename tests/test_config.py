@@ -112,6 +112,7 @@ def test_the_example_file_gives_the_defaults():
         ("DISCORD_TOKEN=two secret words", "DISCORD_TOKEN"),
         (f"DEV_GUILD_ID={'secret' * 9}", "DEV_GUILD_ID"),
         ("LOG_LEVEL=INFO\n\nsecret.token.alone", "Line 3"),
+        ('DISCORD_TOKEN="secret', "Line 1"),
         ('\n\nDISCORD_TOKEN="secret', "Line 3"),
     ],
 )

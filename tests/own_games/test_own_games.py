@@ -1,6 +1,7 @@
 """A cog that owns its game is one file, and works everywhere that the shipped ones do."""
 
 import json
+import re
 from itertools import count
 from pathlib import Path
 
@@ -71,6 +72,7 @@ async def test_a_pyramid_has_its_own_board_picture_and_rules(party, tmp_path, ca
 
     log, report, _ = await log_and_report(party, tmp_path, capsys)
     assert "Up to row 4" in log and "on row 2: **2 sips**" in log and "Verified: Pyramid" in report
+    assert re.search(r"ana flips `\S+`\nben flips `\S+`\nana flips", log.text)
     assert "ben · **1**" in await party.command(party.ana, "stats", variant="pyramid")
 
 

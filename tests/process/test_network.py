@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import re
 import shutil
 import socket
 import ssl
@@ -116,13 +117,14 @@ async def test_no_proxy_exempts_a_host(stage, net, certificate):
     ("old", "new", "why"),
     [
         ("%402", "3", "HTTP 407"),
-        ("127.0.0.1", "[::1]", "ClientProxyConnectionError"),
+        (r":\d+$", ":{shut}", "ClientProxyConnectionError"),
         ("http:", "socks5:", "only http://"),
         ("0.1:", "0.1:x", "malformed"),
     ],
 )
 async def test_a_bad_proxy_is_named_and_never_passed_over(stage, net, certificate, old, new, why):
-    settings = {"HTTPS_PROXY": net.proxy.replace(old, new), "SSL_CERT_FILE": certificate}
+    proxy = re.sub(old, new.format(shut=net.shut), net.proxy)
+    settings = {"HTTPS_PROXY": proxy, "SSL_CERT_FILE": certificate}
     for process in [await stage.launch(over_tls(net.front, *w), **settings) for w in ((), DOCTOR)]:
         assert await process.exit_status() == 1
         assert why in process.log and "through the proxy in HTTPS_PROXY" in process.log

@@ -125,7 +125,8 @@ async def test_each_process_of_a_split_bot_has_a_status(stage, postgres_url):
     assert code == 0 and "Shards: 0\n" in output and "Shards: 1\n" in output
     await first.stop(signal.SIGKILL)
     second.step_clock(60)
-    await status_once(stage, "up and connected", ahead=60, SHARD_IDS="1", **split)
+    code, _ = await status_once(stage, "up and connected", ahead=60, SHARD_IDS="1", **split)
+    assert code == 0
     assert (await typed(stage, "status", ahead=60, SHARD_IDS="0", **split))[0] == 1
 
 

@@ -69,8 +69,9 @@ class Stage:
         host, *guests = players
         table = await self.start(host, channel, guild_id, length=20, **options)
         for user, label in (*((guest, "Join") for guest in guests), (host, "Deal")):
-            await self.discord.press(user, table.id, table.button(label), guild_id)
+            pressed = await self.discord.press(user, table.id, table.button(label), guild_id)
             table = await self.changed(table)
+            assert not pressed.whispers
         await until(lambda: self.discord.screen(table.id).active)
         return self.discord.screen(table.id)
 

@@ -1,7 +1,8 @@
 """What an operator types."""
 
-import asyncio
 import sys
+
+from tests.support.standin.process import eventually
 
 BOT = sys.executable, "-m", "bot"
 
@@ -15,8 +16,9 @@ async def typed(stage, *words, before=(), ahead=0, **settings):
 
 async def status_once(stage, words, **settings):
     """The bot renews its report a moment after a change."""
-    async with asyncio.timeout(60):
-        while True:
-            code, output = await typed(stage, "status", DISCORD_TOKEN="", **settings)
-            if words in output:
-                return code, output
+
+    async def saying_so():
+        code, output = await typed(stage, "status", DISCORD_TOKEN="", **settings)
+        return words in output and (code, output)
+
+    return await eventually(saying_so)
