@@ -16,7 +16,7 @@ from bot.commands.buttons import on_interaction
 from bot.commands.context import apologise
 from bot.commands.group import Descriptions
 from bot.commands.installing import install_links, say_hello
-from bot.commands.registration import register_commands
+from bot.commands.registration import Registration
 from bot.config import Config
 from bot.delivery.pace import Pace
 from bot.delivery.renderer import Renderer
@@ -80,6 +80,8 @@ class BridgeBot(commands.Bot):
             db, scheduler, tables, renderer, supervisor, variants, layouts, new_seed
         )
         self._retention = Retention(config, db, scheduler.now)
+        bridge = bridge_command(self._variant_cogs, config)
+        self.registration = Registration(self.tree, bridge, config, scheduler)
         self.connection_changed = asyncio.Event()
         self._closing = False
 
@@ -103,7 +105,6 @@ class BridgeBot(commands.Bot):
         await self.app.supervisor.recover()
         for line in install_links(self.application_id or 0):
             log.info(line)
-        await self._register_commands()
 
     async def close(self) -> None:
         if self.app.busy:
@@ -123,6 +124,8 @@ class BridgeBot(commands.Bot):
                 await self.on_guild_available(guild)
         await self.on_resumed()
         self.app.scheduler.start(self._catch_up_with_database())
+        if not self.registration.settled.is_set():
+            self.registration.start()
 
     async def on_resumed(self) -> None:
         self._came_online(0)
@@ -147,7 +150,7 @@ class BridgeBot(commands.Bot):
         self.app.supervisor.release(guild.id)
         await self._retention.returned(guild.id)
         if guild.id == self.config.dev_guild_id:
-            await self._register_commands()
+            self.registration.start()
         await say_hello(self.app, guild, age_restricted=self.config.age_restricted)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
@@ -193,11 +196,6 @@ class BridgeBot(commands.Bot):
 
     async def _erase_old_places(self) -> None:
         self.app.scheduler.by(await self._retention.sweep(), self._erase_old_places)
-
-    async def _register_commands(self) -> None:
-        await register_commands(
-            self.tree, bridge_command(self._variant_cogs, self.config), self.config
-        )
 
 
 class ShardedBridgeBot(BridgeBot, discord.AutoShardedClient):

@@ -1,126 +1,141 @@
-"""Registering `/bridge` with Discord."""
+"""Registering `/bridge` with Discord, whose limit on that is soon reached by a few restarts."""
 
 import asyncio
 import logging
-from collections.abc import Collection
-from contextlib import suppress
 from typing import Any
 
 import discord
 from discord import app_commands
+from discord.http import Route
 
+from bot.commands.group import Descriptions
 from bot.config import Config
-from bot.delivery.failures import FAILURES, reason
+from bot.delivery.failures import FAILURES, is_refusal, reason
+from bot.delivery.scheduler import Scheduler
 
 log = logging.getLogger(__name__)
+Tree = app_commands.CommandTree[Any]
 
 SERVERS_ONLY = (
     "/bridge works in servers only. To play in any chat, tick User Install on the "
     "Installation page of Discord's Developer Portal, and restart."
 )
-LISTED_TWICE = (
-    "/bridge is listed twice in the server in DEV_GUILD_ID. The global one stays, because other "
-    "servers or people may be using it. Unset DEV_GUILD_ID, or test with an app of its own."
+HELD_UP = (
+    "Discord is holding up the registration of /bridge, as it does after several in a row. "
+    "Games go on meanwhile. There is no need to restart."
 )
-# Looking costs a request for each server. In a larger bot, a copy is cleared when it is used.
-MOST_SERVERS_SEARCHED = 100
-_SECONDS_BETWEEN_SERVERS = 0.2
+SLOW_SECONDS, RETRY_SECONDS = 5, 60
+
+# What we say of a command, an option or a choice. Discord's copy has more, such as ids.
+_FIELDS = (
+    *("type", "name", "name_localizations", "description", "description_localizations"),
+    *("options", "choices", "value", "required", "autocomplete", "channel_types"),
+    *("min_value", "max_value", "min_length", "max_length", "nsfw"),
+)
+_GLOBAL_FIELDS = ("contexts", "integration_types")
 
 
-async def register_commands(
-    tree: app_commands.CommandTree[Any], bridge: app_commands.Group, config: Config
-) -> None:
-    """Of several processes, the one with shard 0, or with DEV_GUILD_ID's, does it for all."""
-    guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
-    tree.add_command(bridge, guild=guild, override=True)
-    if not config.serves(config.dev_guild_id):
-        return
-    try:
-        await _sync(tree, bridge, guild)
-    except discord.HTTPException as error:
-        remedy = "Restart to try again."
-        if guild and error.status in (403, 404):
-            remedy = "Invite the bot to the server in DEV_GUILD_ID, or check that id."
-        log.warning("Discord did not take the commands (%s). %s", reason(error), remedy)
+class Registration:
+    def __init__(
+        self, tree: Tree, bridge: app_commands.Group, config: Config, scheduler: Scheduler
+    ) -> None:
+        self._tree, self._bridge, self._config, self._scheduler = tree, bridge, config, scheduler
+        self._guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
+        self._turn = asyncio.Lock()
+        self.settled = asyncio.Event()
+        tree.add_command(bridge, guild=self._guild, override=True)
 
-
-async def _sync(
-    tree: app_commands.CommandTree[Any], bridge: app_commands.Group, guild: discord.Object | None
-) -> None:
-    if guild is None:
-        try:
-            await tree.sync()
-        except discord.HTTPException as error:
-            if error.status != 400:
-                raise
+    def start(self) -> None:
+        """Of several processes, the one with shard 0, or with DEV_GUILD_ID's, does it for all."""
+        if self._config.serves(self._config.dev_guild_id):
+            self._scheduler.start(self._register())
         else:
-            return
+            self.settled.set()
+
+    async def _register(self) -> None:
+        async with self._turn:
+            warning = asyncio.get_running_loop().call_later(SLOW_SECONDS, log.warning, HELD_UP)
+            try:
+                await self._update()
+            except FAILURES as error:
+                remedy = "Run `bridge-bot doctor`."
+                if not is_refusal(error):
+                    remedy = "It will be asked again in a minute."
+                    self._scheduler.by(self._scheduler.now() + RETRY_SECONDS, self._register)
+                elif self._guild and isinstance(error, discord.Forbidden | discord.NotFound):
+                    remedy = "Invite the bot to the server in DEV_GUILD_ID, or check that id."
+                log.warning("Discord did not take the commands (%s). %s", reason(error), remedy)
+            else:
+                self.settled.set()
+            finally:
+                warning.cancel()
+
+    async def _update(self) -> None:
+        """The portal may have User Install off without saying so, and then refuses with a 400."""
+        if self._guild or lacks_user_install(self._tree.client):
+            confine_to_servers(self._bridge, self._guild)
+        try:
+            changed = await self._sync_if_changed()
+        except discord.HTTPException as error:
+            if error.status != 400 or not self._for_accounts:
+                raise
+            confine_to_servers(self._bridge, None)
+            changed = await self._sync_if_changed()
+        if not (self._guild or self._for_accounts):
+            log.warning(SERVERS_ONLY)
+        log.info("/bridge is registered" if changed else "/bridge is registered, and unchanged")
+
+    @property
+    def _for_accounts(self) -> bool:
+        return bool(self._bridge.allowed_installs and self._bridge.allowed_installs.user)
+
+    async def _sync_if_changed(self) -> bool:
+        tree, guild = self._tree, self._guild
+        found = await registered_commands(tree.client, guild)
+        wanted = [await command_payload(tree, each) for each in tree.get_commands(guild=guild)]
+        unchanged = [each for each in wanted if is_same(each, found.get(each["name"], {}), guild)]
+        if len(unchanged) == len(wanted) == len(found):
+            return False
+        log.info("Registering /bridge")
+        await tree.sync(guild=guild)
+        return True
+
+
+def lacks_user_install(client: discord.Client) -> bool:
+    app = client.application
+    return bool(app and app.guild_integration_config and not app.user_integration_config)
+
+
+def confine_to_servers(bridge: app_commands.Group, guild: discord.Object | None) -> None:
     bridge.allowed_installs = app_commands.AppInstallationType(guild=True)
     bridge.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=guild is None)
-    await tree.sync(guild=guild)
-    if guild is None:
-        log.warning(SERVERS_ONLY)
 
 
-async def registered_copy(
-    tree: app_commands.CommandTree[Any], guild_id: int | None
-) -> app_commands.AppCommand | None:
-    """The `/bridge` that Discord has for this one server, or with None for everywhere."""
-    with suppress(discord.Forbidden, discord.NotFound):
-        for command in await tree.fetch_commands(
-            guild=discord.Object(guild_id) if guild_id else None
-        ):
-            if (command.name, command.guild_id) == ("bridge", guild_id):
-                return command
-    return None
+async def command_payload(tree: Tree, command: Any) -> dict[str, Any]:
+    payload: dict[str, Any] = await command.get_translated_payload(tree, Descriptions())
+    return payload
 
 
-def is_used_elsewhere(client: discord.Client, guild_ids: Collection[int], config: Config) -> bool:
-    """Whether anyone outside DEV_GUILD_ID's server could miss the global command."""
-    installs = client.application and client.application.approximate_user_install_count
-    sees_every_server = len(config.shard_ids or ()) in (0, config.shard_count)
-    return bool(installs) or not sees_every_server or set(guild_ids) != {config.dev_guild_id}
+async def registered_commands(
+    client: discord.Client, guild: discord.Object | None
+) -> dict[str, Any]:
+    """By name. `fetch_commands` leaves out the translations, and misreads the install types."""
+    scope = f"/guilds/{guild.id}" if guild else ""
+    route = Route("GET", f"/applications/{client.application_id}{scope}/commands")
+    found = await client.http.request(route, params={"with_localizations": "true"})
+    return {command["name"]: command for command in found}
 
 
-class Duplicates:
-    """A run with DEV_GUILD_ID and one without each register `/bridge`, and Discord lists both."""
+def is_same(wanted: dict[str, Any], found: dict[str, Any], guild: discord.Object | None) -> bool:
+    """Where we leave the contexts of a command open, Discord fills them in."""
+    places = () if guild else (field for field in _GLOBAL_FIELDS if wanted.get(field))
+    same_places = all(set(wanted[field]) == set(found.get(field) or ()) for field in places)
+    return same_places and _outline(wanted) == _outline(found)
 
-    def __init__(
-        self, client: discord.Client, tree: app_commands.CommandTree[Any], config: Config
-    ) -> None:
-        self._client, self._tree, self._config = client, tree, config
 
-    async def clear(self) -> None:
-        guild_ids = [guild.id for guild in self._client.guilds]
-        if self._config.dev_guild_id:
-            if self._config.dev_guild_id in guild_ids:
-                await self._clear(None)
-        elif len(guild_ids) <= MOST_SERVERS_SEARCHED:
-            for guild_id in guild_ids:
-                await self._clear(guild_id)
-                await asyncio.sleep(_SECONDS_BETWEEN_SERVERS)
-
-    async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
-        if not self._config.dev_guild_id and "guild_id" in (interaction.data or {}):
-            await self._clear(interaction.guild_id)
-
-    async def _clear(self, guild_id: int | None) -> None:
-        """Never the only copy, as when Discord has just refused the new one."""
-        try:
-            stale = await registered_copy(self._tree, guild_id)
-            if not (stale and await registered_copy(self._tree, self._config.dev_guild_id)):
-                return
-            guild_ids = [guild.id for guild in self._client.guilds]
-            if guild_id:
-                await stale.delete()
-                log.info("Removed the /bridge that DEV_GUILD_ID left in server %d", guild_id)
-            elif is_used_elsewhere(self._client, guild_ids, self._config):
-                log.warning(LISTED_TWICE)
-            else:
-                await stale.delete()
-                log.warning(
-                    "Removed the global /bridge, as the bot is only in the server in DEV_GUILD_ID. "
-                    "A start without DEV_GUILD_ID brings it back."
-                )
-        except FAILURES as error:
-            log.warning("Could not clear a second /bridge (%s). Restart to retry.", reason(error))
+def _outline(part: dict[str, Any]) -> dict[str, Any]:
+    """Discord leaves out what is false or empty."""
+    given = {field: part.get(field) for field in _FIELDS}
+    for field in ("options", "choices"):
+        given[field] = list(map(_outline, given[field] or ()))
+    return {field: value for field, value in given.items() if value or type(value) is int}

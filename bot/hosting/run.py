@@ -10,7 +10,7 @@ from dataclasses import replace
 import discord
 
 from bot.client import BridgeBot, create_bot
-from bot.commands.registration import Duplicates
+from bot.commands.duplicates import Duplicates
 from bot.config import Config, load_config
 from bot.errors import SetupError
 from bot.hosting import heartbeat, network
@@ -97,6 +97,7 @@ async def _keep_up(bot: BridgeBot) -> None:
         start(back_up_daily(Backups.of(config)))
     duplicates = Duplicates(bot, bot.tree, config)
     bot.add_listener(duplicates.on_app_command_completion)
+    await bot.registration.settled.wait()
     await duplicates.clear()
 
 

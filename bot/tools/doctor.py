@@ -4,13 +4,12 @@ import asyncio
 from argparse import Namespace
 from collections.abc import Awaitable
 from contextlib import AsyncExitStack, suppress
-from typing import Any
 
 import discord
 from discord.app_commands import CommandTree
 
 from bot.cog import bridge_command, discover
-from bot.commands import registration
+from bot.commands import duplicates, registration
 from bot.commands.installing import install_links
 from bot.config import Config, load_config
 from bot.errors import SetupError
@@ -56,7 +55,7 @@ async def _examine_discord(config: Config) -> bool:
         if not await _report("Token", _token(client), client.http.proxy):
             return False
         synced = await _report("Commands", _commands(config, client), client.http.proxy)
-        if _lacks_user_install(client):
+        if registration.lacks_user_install(client):
             _note(registration.SERVERS_ONLY)
         print(*install_links(client.application_id or 0), sep="\n")
         return synced
@@ -109,52 +108,38 @@ async def _commands(config: Config, client: discord.Client) -> str:
     tree = CommandTree(client)
     guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
     try:
-        synced = {command.name: command for command in await tree.fetch_commands(guild=guild)}
+        found = (await registration.registered_commands(client, guild)).get("bridge")
     except (discord.Forbidden, discord.NotFound):
         raise SetupError("The bot is not in the server in DEV_GUILD_ID. Invite it.") from None
-    wanted = bridge_command(discover(), config)
-    found = synced.get(wanted.name)
     if found is None:
         raise SetupError("/bridge is not registered yet. Start the bot, which registers it.")
-    if _outline(found.to_dict()) != _outline(wanted.to_dict(tree)) or found.nsfw != wanted.nsfw:
-        raise SetupError("Discord has an older /bridge. Restart the bot, which updates it.")
-    if guild is None and not _lacks_user_install(client) and await _is_for_servers_only(client):
+    bridge = bridge_command(discover(), config)
+    if guild or registration.lacks_user_install(client):
+        registration.confine_to_servers(bridge, guild)
+    wanted = await registration.command_payload(tree, bridge)
+    if not guild and found.get("integration_types") == [0] != wanted["integration_types"]:
         raise SetupError("User Install is on, but /bridge is for servers only. Restart the bot.")
+    if not registration.is_same(wanted, found, guild):
+        raise SetupError("Discord has an older /bridge. Restart the bot, which updates it.")
     await _look_for_duplicates(config, client, tree)
     return "/bridge is up to date"
-
-
-async def _is_for_servers_only(client: discord.Client) -> bool:
-    """From Discord's own answer: discord.py 2.7 misreads it into `AppCommand.allowed_installs`."""
-    commands = await client.http.get_global_commands(client.application_id or 0)
-    return any(c["name"] == "bridge" and c.get("integration_types") == [0] for c in commands)
-
-
-def _lacks_user_install(client: discord.Client) -> bool:
-    app = client.application
-    return bool(app and app.guild_integration_config and not app.user_integration_config)
 
 
 async def _look_for_duplicates(
     config: Config, client: discord.Client, tree: CommandTree[discord.Client]
 ) -> None:
-    most = registration.MOST_SERVERS_SEARCHED
+    most = duplicates.MOST_SERVERS_SEARCHED
     try:
         guild_ids = [guild.id async for guild in client.fetch_guilds(limit=most + 1)]
     except discord.NotFound:
         return
     if not config.dev_guild_id:
         for guild_id in guild_ids if len(guild_ids) <= most else ():
-            if await registration.registered_copy(tree, guild_id):
+            if await duplicates.registered_copy(tree, guild_id):
                 raise SetupError(f"/bridge is listed twice in server {guild_id}. Restart the bot.")
-    elif await registration.registered_copy(tree, None):
-        if not registration.is_used_elsewhere(client, guild_ids, config):
+    elif await duplicates.registered_copy(tree, None):
+        if not duplicates.is_used_elsewhere(client, guild_ids, config):
             raise SetupError(
                 "/bridge is listed twice. Restart the bot, which clears the global one."
             )
-        _note(registration.LISTED_TWICE)
-
-
-def _outline(command: Any) -> object:
-    choices = [choice["value"] for choice in command.get("choices") or ()]
-    return command["name"], choices, [_outline(option) for option in command.get("options") or ()]
+        _note(duplicates.LISTED_TWICE)

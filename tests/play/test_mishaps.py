@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -274,7 +275,23 @@ async def test_an_ending_that_a_crash_hid_is_shown_at_the_next_start(party):
     await party.restart()
     assert party.table.over and not party.reminders
     await party.restart()
-    assert party.env.http_requests[-1].method == "PUT"
+    *_, login, last = party.env.http_requests
+    assert "@me" in login.path and (last.method, last.path[-9:]) == ("GET", "/commands")
+
+
+async def test_a_sync_that_meets_an_outage_is_tried_again(party, caplog):
+    def syncs():
+        return sum(request.method == "PUT" for request in party.env.http_requests)
+
+    party.config = replace(party.config, dev_guild_id=party.guild.id)
+    party.env.inject_error("PUT", "*/commands", status=503)
+    await party.restart()
+    assert "asked again in a minute" in caplog.text
+    before = syncs()
+    await party.wait(60)
+    assert syncs() == before + 1
+    await party.wait(120)
+    assert syncs() == before + 1
 
 
 async def test_a_bug_in_a_variants_timer_ends_its_game_and_counts_it(

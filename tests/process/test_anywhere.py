@@ -119,13 +119,13 @@ async def test_a_table_that_discord_would_move_into_private_stays_where_it_is(st
 
 async def test_with_user_installs_off_in_the_portal_commands_sync_for_servers(stage):
     stage.discord.user_installs = False
-    bot = await stage.bot()
+    bot = await stage.registered_bot()
     [bridge] = stage.discord.commands
     assert bridge["integration_types"] == [0] and "User Install" in bot.log
 
 
 async def test_commands_sync_for_servers_and_accounts_and_both_links_are_printed(stage):
-    bot = await stage.bot()
+    bot = await stage.registered_bot()
     [bridge] = stage.discord.commands
     assert (bridge["integration_types"], bridge["contexts"]) == ([0, 1], [0, 1, 2])
     assert "scope=bot" in bot.log and "integration_type=1" in bot.log

@@ -26,6 +26,7 @@ async def test_two_shards_start_together_and_each_wakes_only_its_own_games(stage
         return stage.bot(DATABASE_URL=postgres_url, SHARD_COUNT="2", SHARD_IDS=str(number))
 
     bots = await asyncio.gather(shard(0), shard(1))
+    await until(lambda: "/bridge is registered" in bots[0].log)
     assert [route for _, route in discord.requests].count("PUT /applications/900/commands") == 1
     tables = [await stage.deal(1, SHARD_0, timer=120), await stage.deal(2, SHARD_1, timer=120)]
     for bot in bots:

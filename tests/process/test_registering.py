@@ -1,4 +1,4 @@
-"""`/bridge` is listed once, whichever way DEV_GUILD_ID has been set before."""
+"""`/bridge` is registered when it has changed, and listed once however DEV_GUILD_ID was set."""
 
 import signal
 from collections import defaultdict
@@ -9,6 +9,7 @@ from tests.support.standin import payloads, server
 from tests.support.standin.payloads import GUILD_ID
 from tests.support.standin.process import until
 from tests.support.standin.rest import Rest
+from tests.support.standin.server import Fault
 from tests.support.terminal import typed
 
 pytestmark = pytest.mark.long
@@ -39,17 +40,53 @@ def lists(monkeypatch):
     return lists
 
 
+def syncs(stage):
+    return sum(route.startswith("PUT") for _, route in stage.discord.requests)
+
+
+@pytest.mark.parametrize(("settings", "user_installs"), [({}, True), ({}, False), (DEV, True)])
+async def test_a_restart_syncs_only_what_has_changed(stage, lists, settings, user_installs):
+    async def restart(**more):
+        await (await stage.registered_bot(**settings, **more)).stop(signal.SIGTERM)
+        return syncs(stage)
+
+    stage.discord.user_installs = user_installs
+    assert [await restart(), await restart()] == [1, 1]
+    [[bridge]] = filter(None, lists.values())
+    bridge["options"][0]["description_localizations"]["de"] = "Von gestern"
+    assert [await restart(), await restart(AGE_RESTRICTED="true")] == [2, 3]
+
+
+@pytest.mark.parametrize("refused", [True, False])
+async def test_games_are_played_while_a_rate_limit_holds_up_the_sync(stage, refused):
+    """discord.py also sleeps after a success that has used up its bucket."""
+    discord = stage.discord
+    discord.rate_limits, discord.limits.command_syncs = True, (0 if refused else 1, 432)
+    bot = await stage.bot()
+    table = await stage.deal()
+    await stage.flip(table)
+    await stage.changed(table)
+    await until(lambda: "holding up the registration of /bridge" in bot.log)
+    assert syncs(stage) == 1 and await bot.stop(signal.SIGTERM) == 0
+
+
+async def test_a_portal_that_refuses_accounts_without_saying_so_gets_a_command_for_servers(stage):
+    stage.discord.faults.append(Fault("PUT *", 400, code=50035))
+    assert "works in servers only" in (await stage.registered_bot()).log
+    assert stage.discord.commands[0]["integration_types"] == [0]
+
+
 @pytest.mark.parametrize(
     ("first", "then", "kept", "said"),
     [
         (DEV, {}, None, "Removed the /bridge that DEV_GUILD_ID left"),
-        ({}, DEV, GUILD_ID, "WARNING bot.commands.registration: Removed the global /bridge"),
+        ({}, DEV, GUILD_ID, "WARNING bot.commands.duplicates: Removed the global /bridge"),
     ],
 )
 async def test_the_stale_copy_is_cleared(stage, lists, first, then, kept, said):
-    await (await stage.bot(**first)).stop(signal.SIGTERM)
+    await (await stage.registered_bot(**first)).stop(signal.SIGTERM)
     [(scope, stale)] = [(scope, commands[:]) for scope, commands in lists.items() if commands]
-    bot = await stage.bot(**then)
+    bot = await stage.registered_bot(**then)
     await until(lambda: said in bot.log)
     assert [scope for scope, commands in lists.items() if commands] == [kept]
     assert (await typed(stage, "doctor", **then))[0] == 0
@@ -60,8 +97,8 @@ async def test_the_stale_copy_is_cleared(stage, lists, first, then, kept, said):
 
 async def test_a_bot_in_other_servers_keeps_its_global_command_and_says_so(stage, lists):
     stage.discord.gateway.guilds.append(77)
-    await (await stage.bot()).stop(signal.SIGTERM)
-    bot = await stage.bot(**DEV)
+    await (await stage.registered_bot()).stop(signal.SIGTERM)
+    bot = await stage.registered_bot(**DEV)
     await until(lambda: "The global one stays" in bot.log)
     code, report = await typed(stage, "doctor", **DEV)
     assert code == 0 and "The global one stays" in report and lists[None]
@@ -69,7 +106,7 @@ async def test_a_bot_in_other_servers_keeps_its_global_command_and_says_so(stage
 
 async def test_a_large_bot_clears_a_copy_when_it_is_used(stage, lists, monkeypatch):
     stage.discord.gateway.guilds += range(1, 101)
-    await stage.bot()
+    await stage.registered_bot()
     lists[GUILD_ID] = [lists[None][0] | {"guild_id": str(GUILD_ID)}]
     command = server.inputs.command
     scope = {"guild_id": str(GUILD_ID)}
@@ -81,7 +118,7 @@ async def test_a_large_bot_clears_a_copy_when_it_is_used(stage, lists, monkeypat
 
 async def test_the_doctor_agrees_about_user_install(stage):
     stage.discord.user_installs = False
-    assert "works in servers only" in (await stage.bot()).log
+    assert "works in servers only" in (await stage.registered_bot()).log
     code, report = await typed(stage, "doctor")
     assert code == 0 and "note  /bridge works in servers only" in report
     stage.discord.user_installs = True

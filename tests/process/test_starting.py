@@ -32,7 +32,7 @@ def test_the_stand_ins_guard_admits_only_loopback():
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 async def test_it_connects_syncs_invites_and_stops_cleanly(stage, stop):
-    bot = await stage.bot(LOG_LEVEL="debug")
+    bot = await stage.registered_bot(LOG_LEVEL="debug")
     [identified], [command] = stage.discord.gateway.identified, stage.discord.commands
     assert identified["intents"] == discord.Intents(guilds=True).value
     assert (command["name"], command["nsfw"], command["contexts"]) == ("bridge", False, [0, 1, 2])
@@ -77,7 +77,7 @@ async def test_a_database_made_with_a_comment_in_its_name_stays_in_use(stage):
 
 @pytest.mark.long
 async def test_a_dev_server_and_an_age_restriction_reach_the_sync(stage):
-    await stage.bot(DEV_GUILD_ID="42", AGE_RESTRICTED="true")
+    await stage.registered_bot(DEV_GUILD_ID="42", AGE_RESTRICTED="true")
     assert "PUT /applications/900/guilds/42/commands" in [r for _, r in stage.discord.requests]
     assert stage.discord.commands[0]["nsfw"] is True
 
@@ -154,7 +154,7 @@ async def test_the_doctor_checks_everything_and_gives_remedies(stage):
     status, report = await doctor()
     assert status == 1 and "FAIL  Commands: /bridge is not registered yet. Start" in report
     assert "note  The bot is not running" in report and not list(stage.folder.iterdir())
-    await stage.bot()
+    await stage.registered_bot()
     status, report = await doctor()
     assert status == 0 and report.count("ok  ") == 4 and "oauth2/authorize" in report, report
     assert "note" not in report

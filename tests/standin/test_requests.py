@@ -35,6 +35,19 @@ async def test_each_channel_has_a_bucket(discord, http):
     assert "id" in await http.post(2) and discord.channel_429s == 1
 
 
+async def test_each_token_and_the_command_sync_have_a_bucket(discord, http):
+    discord.rate_limits, discord.limits.per_token = True, (2, 1000)
+    sent, other = await started(discord, http), await started(discord, http)
+    path = f"/applications/{APP_ID}/commands"
+    for request in (lambda: http.own("GET", sent), lambda: http.send("PUT", path, [])):
+        for remaining in "10":
+            await request()
+            assert http.last.ok and http.last.headers["X-RateLimit-Remaining"] == remaining
+        assert await request() == (429, 0) and not http.body["global"]
+    assert await http.follow_up(sent) == (429, 0) and "id" in await http.follow_up(other)
+    assert await http.send("GET", path) == []
+
+
 async def test_a_global_fault_shuts_out_the_bots_token(discord, http):
     discord.faults.append(Fault("*", 429, retry_after=160, is_global=True))
     assert (await started(discord, http)).shown_at

@@ -21,6 +21,11 @@ class Stage:
     async def bot(self, **settings):
         return await (await self.launch(**settings)).ready()
 
+    async def registered_bot(self, **settings):
+        bot = await self.bot(**settings)
+        await until(lambda: "/bridge is registered" in bot.log)
+        return bot
+
     async def answer(self, sending):
         """Returns the interaction, once it is answered. That may be a mere acknowledgement."""
         sent = await sending

@@ -16,6 +16,7 @@ REASONS = {
     50035: "Invalid Form Body",
     50083: "Thread is archived",
     160005: "Thread is locked",
+    200000: "Message was blocked by automatic moderation",
 }
 
 
@@ -48,6 +49,8 @@ class Fault:
     times: int = 1
     # Whether the request takes effect although its reply is an error.
     applied: bool = False
+    # A first response that is refused uses up its interaction all the same.
+    counts_as_answer: bool = False
     # The request takes effect, and its connection breaks before the reply.
     answer_lost: bool = False
     # For a 429. A global one strikes only the bot's token, and shuts it out for that long.

@@ -1,6 +1,7 @@
 """Interactions that were sent, and everything that their tokens can do."""
 
 import asyncio
+import json
 from collections import deque
 from dataclasses import dataclass, field
 
@@ -52,6 +53,8 @@ class Interactions:
     def __init__(self, messages):
         self.token_life = TOKEN_SECONDS
         self.lose_every = 0
+        # AutoMod refuses what a token would show to everyone, if it has one of these.
+        self.blocked_words = ()
         self._messages = messages
         self._by_token, self._oldest_first = {}, deque()
         self._sent = self._newest_id = self._expired_id = 0
@@ -75,6 +78,10 @@ class Interactions:
 
     def expire_all(self):
         self._expired_id = self._newest_id
+
+    def mark_answered(self, token, now):
+        self._by_token[token].answered_at = now
+        self._by_token[token].answered.set()
 
     def callback(self, token, body, upload_size, arrived):
         sent, kind, data = self._by_token.get(token), body["type"], body.get("data") or {}
@@ -145,12 +152,20 @@ class Interactions:
             return None
         raise Refusal(400, 50035)
 
+    def _moderate(self, body):
+        shown = json.dumps(body, ensure_ascii=False)
+        if any(word in shown for word in self.blocked_words):
+            raise Refusal(400, 200000)
+
     def _post(self, sent, body):
+        if not (body.get("flags") or 0) & EPHEMERAL:
+            self._moderate(body)
         return self._messages.post(sent.channel_id, body, private=sent.place.private_replies)
 
     def _edit(self, sent, message_id, body):
         if not is_private(self._messages.find(message_id)):
             sent.place.check_interaction_token(posting=False)
+            self._moderate(body)
         return self._messages.edit(message_id, body)
 
     def _show(self, sent, message, arrived):

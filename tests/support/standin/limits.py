@@ -1,4 +1,4 @@
-"""The rate limits on the bot's token. Interaction tokens are outside them, unless asked."""
+"""Rate limits. Interaction tokens are outside the bot's own, and have a bucket each."""
 
 import math
 import time
@@ -28,10 +28,12 @@ class Limits:
         self.enforced = False
         # Each is so many requests in so many seconds.
         self.overall, self.per_channel = (50, 1), (5, 5)
+        # Discord publishes neither of these.
+        self.per_token, self.command_syncs = (5, 2), (2, 60)
         # Whether edits by a token count towards their channel's limit too.
         self.on_token_edits = False
         self.global_429s = self.channel_429s = 0
-        self._overall, self._channels, self._ban = Window(), defaultdict(Window), Window()
+        self._overall, self._ban, self._buckets = Window(), Window(), defaultdict(Window)
 
     def admit(self, channel_id, now):
         """Count a request. Returns the headers for its reply, or refuses it."""
@@ -41,11 +43,17 @@ class Limits:
             return {}
         if not self._overall.admits(now, *self.overall):
             raise self._global_refusal(self._overall.seconds_left(now))
-        return {} if channel_id is None else self._admit_to_channel(self._channels[channel_id], now)
+        return self._take("channel", channel_id, self.per_channel, now) if channel_id else {}
+
+    def admit_sync(self, path, now):
+        return self._take("commands", path, self.command_syncs, now) if self.enforced else {}
+
+    def admit_token(self, token, now):
+        return self._take("webhook", token, self.per_token, now) if self.enforced else {}
 
     def admit_edit(self, channel_id, now):
         limited = self.enforced and self.on_token_edits
-        return self._admit_to_channel(self._channels[str(channel_id)], now) if limited else {}
+        return self._take("channel", str(channel_id), self.per_channel, now) if limited else {}
 
     def shut_out(self, seconds, now):
         """Refuse everything for so long. Returns the first refusal."""
@@ -56,17 +64,17 @@ class Limits:
         self.global_429s += 1
         return rate_limited(retry_after, is_global=True)
 
-    def _admit_to_channel(self, window, now):
-        limit, seconds = self.per_channel
+    def _take(self, bucket, key, rate, now):
+        window, (limit, seconds) = self._buckets[bucket, key], rate
         admitted, left = window.admits(now, limit, seconds), window.seconds_left(now)
         headers = {
-            "X-RateLimit-Bucket": "channel",
+            "X-RateLimit-Bucket": bucket,
             "X-RateLimit-Limit": str(limit),
             "X-RateLimit-Remaining": str(max(0, limit - window.used)),
             "X-RateLimit-Reset": f"{time.time() + left:.3f}",
             "X-RateLimit-Reset-After": f"{left:.3f}",
         }
         if not admitted:
-            self.channel_429s += 1
+            self.channel_429s += bucket == "channel"
             raise rate_limited(left, headers=headers)
         return headers

@@ -41,11 +41,7 @@ class Rest:
         try:
             if request.headers.get("Authorization") not in (None, f"Bot {payloads.TOKEN}"):
                 raise Refusal(401)
-            if by_bot_token:
-                channel_id = parts[1] if parts[0] == "channels" else None
-                headers = discord.limits.admit(channel_id, arrived)
-            elif request.method == "PATCH":
-                headers = discord.limits.admit_edit(discord.interactions.channel(parts[2]), arrived)
+            headers = self._admit(request.method, path, arrived)
             fault = self._take_fault(route, by_bot_token)
             if fault.held:
                 await asyncio.sleep(fault.held)
@@ -53,8 +49,12 @@ class Rest:
             if fault.applied or not fault.status:
                 body, upload_size = _parse(raw, request.content_type)
                 reply = await self._serve([request.method, *parts], body, upload_size, arrived)
+            if fault.counts_as_answer:
+                discord.interactions.mark_answered(parts[2], arrived)
             if fault.status:
                 raise self._refusal_for(fault, arrived)
+            if route.endswith("/commands") and request.method == "GET":
+                reply = _listed(reply, request.query.get("with_localizations") == "true")
             status = 204 if reply is None else 200
         except Refusal as refusal:
             status, reply, headers = refusal.status, refusal.body, headers | refusal.headers
@@ -69,6 +69,19 @@ class Rest:
         if fault.delay or discord.latency:
             await asyncio.sleep(fault.delay + discord.latency)
         return response
+
+    def _admit(self, method, path, now):
+        """The rate-limit headers of the bucket that has the least room left."""
+        limits, (kind, *ids) = self._discord.limits, path.split("/")[1:]
+        if kind == "interactions":
+            return {}
+        if kind != "webhooks":
+            headers = limits.admit(ids[0] if kind == "channels" else None, now)
+            return limits.admit_sync(path, now) if method == "PUT" else headers
+        buckets = [limits.admit_token(ids[1], now)]
+        if method == "PATCH":
+            buckets.append(limits.admit_edit(self._discord.interactions.channel(ids[1]), now))
+        return min(filter(None, buckets), key=lambda h: int(h["X-RateLimit-Remaining"]), default={})
 
     def _take_fault(self, route, by_bot_token):
         for fault in self._discord.faults:
@@ -139,6 +152,19 @@ class Rest:
                 raise Refusal(400, 50035, errors=errors)
         registered = {"id": "1", "application_id": payloads.APP_ID}
         self._discord.commands = [command | registered for command in commands]
+
+
+def _listed(part, with_localizations):
+    """Commands as Discord gives them back: without what is false or empty."""
+    if isinstance(part, list):
+        return [_listed(each, with_localizations) for each in part]
+    if not isinstance(part, dict):
+        return part
+    return {
+        key: _listed(value, with_localizations)
+        for key, value in part.items()
+        if (value or type(value) is int) and (with_localizations or "_localizations" not in key)
+    }
 
 
 def _parse(raw, content_type):

@@ -34,6 +34,7 @@ class Discord:
     global_429s = _forwarded("limits", "global_429s")
     channel_429s = _forwarded("limits", "channel_429s")
     token_life = _forwarded("interactions", "token_life")
+    blocked_words = _forwarded("interactions", "blocked_words")
     # With n, every nth interaction can be answered, but its token is unknown after that.
     lose_every_nth_token = _forwarded("interactions", "lose_every")
 
