@@ -1,4 +1,9 @@
-"""The command line. Each subcommand is imported only when it runs."""
+"""The command line. Each subcommand is imported only when it runs.
+
+An older Python must get as far as the refusal, so no other part is imported before that either.
+"""
+
+from __future__ import annotations
 
 import argparse
 import io
@@ -10,7 +15,9 @@ from pathlib import Path
 
 from bot import __version__
 from bot.errors import SetupError
-from bot.rules.house_rules import HOUSE_RULES
+
+# discord.py 2.7 calls `asyncio.iscoroutinefunction`, which 3.16 drops.
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 15)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -51,6 +58,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _add_house_rules(command: argparse.ArgumentParser) -> None:
+    from bot.rules.house_rules import HOUSE_RULES
+
     for name, rule in HOUSE_RULES.items():
         flags = dict.fromkeys((f"--{name.replace('_', '-')}", f"--{name}"))
         if isinstance(rule.takes, range):
@@ -62,6 +71,10 @@ def _add_house_rules(command: argparse.ArgumentParser) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if not OLDEST_PYTHON <= (found := sys.version_info[:2]) <= NEWEST_PYTHON:
+        words = "The bot needs Python {}.{} to {}.{}, and this is {}.{}. Run it with one of those."
+        print(words.format(*OLDEST_PYTHON, *NEWEST_PYTHON, *found), file=sys.stderr)
+        return 1
     args = parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has suits and bars.
         sys.stdout.reconfigure(errors="replace")

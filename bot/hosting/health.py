@@ -13,6 +13,7 @@ from bot.client import BridgeBot
 from bot.hosting import status_file
 from bot.hosting.status_file import Report
 from bot.storage.database import StorageError
+from bot.storage.probe import try_saving
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ class Health:
         self._bot = bot
         self._errors = ErrorTimes()
         self._can_write = True
+        self._failed_saves = 0
         self.report = Report(
             version=__version__, started_at=time.time(), shards=bot.config.shard_ids
         )
@@ -63,10 +65,11 @@ class Health:
         errors, last = self._errors.recent(), self.report
         latest = errors[-1] if errors else 0.0
         # The database is asked only when in doubt, so that a hosted one may sleep.
-        in_doubt = latest > last.last_error_at or not last.database_answers
+        known, self._failed_saves = self._failed_saves, self._bot.app.tables.failed_saves
+        in_doubt = latest > last.last_error_at or self._failed_saves > known or last.database_error
         self.report = replace(
             last,
-            database_answers=not in_doubt or await self._ask_database(),
+            database_error=await self._try_database() if in_doubt else None,
             connected=self._bot.connected,
             servers=len(self._bot.guilds),
             live_games=self._bot.live_games,
@@ -76,12 +79,12 @@ class Health:
         )
         await self._write()
 
-    async def _ask_database(self) -> bool:
+    async def _try_database(self) -> str | None:
         try:
-            await self._bot.app.db.read("SELECT 1")
-        except StorageError:
-            return False
-        return True
+            await try_saving(self._bot.app.db)
+        except StorageError as error:
+            return str(error).partition("\n")[0]
+        return None
 
     async def _write(self) -> None:
         try:
@@ -91,7 +94,7 @@ class Health:
             if self._can_write:
                 log.warning(
                     "`bridge-bot status` cannot see this bot, which reports beside %s: %s. "
-                    "Set DATABASE_PATH to a file in a folder that it can write to.",
+                    "Set DATABASE_PATH to a file in a folder that it can write to, with room.",
                     self._bot.config.database_path,
                     error.strerror,
                 )

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from contextlib import suppress
 from dataclasses import replace
 
@@ -39,15 +40,19 @@ def run() -> None:
 
 
 def set_up_logging(level: str) -> None:
-    handler = logging.StreamHandler()
-    handler.addFilter(_without_reconnect_traceback)
-    handler.setLevel(level)
+    """Hosts such as Railway show every line on stderr as an error, so only errors go there."""
+    ordinary, errors = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
+    for handler in (ordinary, errors):
+        handler.setLevel(level)
+        handler.addFilter(_without_reconnect_traceback)
+    ordinary.addFilter(lambda record: record.levelno < logging.ERROR)
+    errors.addFilter(lambda record: record.levelno >= logging.ERROR)
     # The libraries' debug lines hold interaction tokens and stored values, so they stop at INFO.
     libraries = logging.INFO if level == "DEBUG" else logging.WARNING
     layout = "%(asctime)s %(levelname)s %(name)s: %(message)s"
-    logging.basicConfig(handlers=[handler], level=libraries, format=layout)
+    logging.basicConfig(handlers=[ordinary, errors], level=libraries, format=layout)
     # `status` counts errors, even where the log leaves them out.
-    logging.getLogger("bot").setLevel(min(handler.level, logging.ERROR))
+    logging.getLogger("bot").setLevel(min(errors.level, logging.ERROR))
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 

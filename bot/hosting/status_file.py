@@ -22,7 +22,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     started_at: float
     shards: tuple[int, ...] | None
     connected: bool = False
-    database_answers: bool = True
+    database_error: str | None = None
     servers: int = 0
     live_games: int = 0
     errors: int = 0
@@ -39,8 +39,11 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
             return f"The bot has not responded for {silence:.0f} seconds. It hangs or was killed."
         if not self.connected:
             return "The bot is running, but is not connected to Discord."
-        if not self.database_answers:
-            return "The bot is connected, but its database does not answer."
+        if self.database_error:
+            return (
+                "The bot is connected, but its database does not answer or cannot save "
+                f"({self.database_error})."
+            )
         return None
 
 

@@ -15,6 +15,8 @@ from bot.storage.database import pending_migrations
 
 log = logging.getLogger(__name__)
 
+# The first with VACUUM INTO, which makes the backups.
+OLDEST_SQLITE = (3, 27)
 # Short enough to apologise within Discord's three seconds.
 BUSY_SECONDS = 1.0
 # Checking every page of a larger file would hold up the start. `doctor` checks any size.
@@ -22,6 +24,11 @@ CHECKED_AT_START_BYTES = 64_000_000
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise SetupError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs 3.27 or newer. "
+            "Use a newer system or the Docker image, or set DATABASE_URL to use PostgreSQL."
+        )
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
     try:
         for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):

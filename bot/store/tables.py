@@ -57,6 +57,7 @@ class TableStore:
         self._variants = variants
         self._now = now
         self.settings = SettingsCache(db, now)
+        self.failed_saves = 0
         self._live: OrderedDict[int, Table] = OrderedDict()
         self._locks: WeakValueDictionary[object, Lock] = WeakValueDictionary()
 
@@ -127,8 +128,8 @@ class TableStore:
                     if version == old.version:
                         raise
                 except StorageError:
-                    # A failed commit may have gone through all the same.
-                    self._live.pop(game_id, None)
+                    self.failed_saves += 1
+                    self._live.pop(game_id, None)  # It may have gone through all the same.
                     raise
 
     async def note(

@@ -1,8 +1,10 @@
 """`bridge-bot status`: whether the bot is up and connected. It asks nothing of Discord."""
 
+import shutil
 import time
 from argparse import Namespace
 from datetime import timedelta
+from pathlib import Path
 
 from babel.dates import format_timedelta
 
@@ -10,6 +12,8 @@ from bot.config import Config, load_config
 from bot.errors import SetupError
 from bot.hosting import status_file
 from bot.storage.backups import Backups
+
+LEAST_ROOM_BYTES = 200_000
 
 
 def main(args: Namespace) -> None:
@@ -27,10 +31,19 @@ def main(args: Namespace) -> None:
     if not running:
         print("The bot is not running.")
     print(f"Last backup: {_last_backup(config)}", flush=True)
+    if _is_full(folder := config.database_path.absolute().parent):
+        raise SetupError(
+            f"The disk of {folder} is full, so the bot can save nothing there, not even this "
+            "report. Free some space, and it goes on by itself."
+        )
     if not running:
         raise SetupError("Start it, or run this in the folder and with the settings that it has.")
     if any(report.trouble() for report in running):
         raise SetupError("If this lasts, read the log and restart the bot.")
+
+
+def _is_full(folder: Path) -> bool:
+    return folder.is_dir() and shutil.disk_usage(folder).free < LEAST_ROOM_BYTES
 
 
 def _last_backup(config: Config) -> str:

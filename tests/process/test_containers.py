@@ -23,6 +23,14 @@ def require(*command):
     return command
 
 
+async def test_status_names_a_disk_that_is_too_full_for_the_bots_own_report(stage):
+    fill = 'mount -t tmpfs -o size=1m none data && (cat /dev/zero >data/x 2>/dev/null; exec "$@")'
+    container = *require("unshare", "--map-root-user", "--mount"), "sh", "-c", fill, "sh"
+    (stage.folder / "data").mkdir()
+    code, output = await typed(stage, "status", before=container, DATABASE_PATH="data/bridge.db")
+    assert code == 1 and "/data is full" in output
+
+
 async def test_a_killed_container_with_only_the_file_mounted_loses_nothing(stage):
     mount = 'mount --bind bridge.db "a box/bridge.db" && cd "a box" && exec "$@"'
     container = *require("unshare", "--map-root-user", "--mount"), "sh", "-c", mount, "sh"

@@ -4,7 +4,9 @@ import pty
 import runpy
 import signal
 import socket
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -12,7 +14,7 @@ import discord
 import pytest
 
 from tests.support.standin.payloads import TOKEN
-from tests.support.standin.process import SITE, Process, environment, until
+from tests.support.standin.process import ROOT, SITE, Process, environment, until
 from tests.support.standin.server import Fault
 
 
@@ -80,6 +82,34 @@ async def test_a_dev_server_and_an_age_restriction_reach_the_sync(stage):
     await stage.registered_bot(DEV_GUILD_ID="42", AGE_RESTRICTED="true")
     assert "PUT /applications/900/guilds/42/commands" in [r for _, r in stage.discord.requests]
     assert stage.discord.commands[0]["nsfw"] is True
+
+
+async def test_main_py_starts_it_with_ordinary_lines_on_stdout(stage):
+    """As a game panel does: with no install of the project, and from any folder."""
+    run = f'exec "{sys.executable}" "{ROOT / "main.py"}" 2>stderr'
+    bot = await (await stage.launch(("sh", "-c", run), DYNO="worker.1")).ready()
+    table = await stage.deal()
+    assert "WARNING" in bot.log and not (stage.folder / "stderr").read_text()
+    with closing(sqlite3.connect(stage.folder / "bridge.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await stage.flip(table)
+        await until(lambda: " ERROR " in (stage.folder / "stderr").read_text())
+    assert await bot.stop(signal.SIGTERM) == 0
+
+
+@pytest.mark.parametrize(
+    ("pretence", "said"),
+    [
+        ("sys.version_info = 3, 10, 0", "needs Python 3.11 to 3.15, and this is 3.10"),
+        ("sys.version_info = 3, 16, 0", "needs Python 3.11 to 3.15, and this is 3.16"),
+        ("sqlite3.sqlite_version_info = 3, 26, 0", "needs 3.27 or newer"),
+    ],
+)
+async def test_a_python_or_sqlite_out_of_range_is_one_clear_line(stage, pretence, said):
+    start = f"import runpy, sqlite3, sys; {pretence}; runpy.run_module('bot', run_name='__main__')"
+    process = await stage.launch((sys.executable, "-c", start))
+    assert await process.exit_status() == 1
+    assert said in process.log and process.log.count("\n") == 1
 
 
 async def test_without_a_token_it_says_where_to_get_one(stage):

@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import resource
 import signal
+import sys
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -12,6 +14,7 @@ from aiohttp import web
 from bot import __version__
 from tests.support.standin import payloads
 from tests.support.standin.process import until
+from tests.support.stored import query
 from tests.support.terminal import status_once, typed
 
 pytestmark = pytest.mark.long
@@ -116,6 +119,26 @@ async def test_status_counts_errors_and_notices_a_database_outage(stage, postgre
     bot.step_clock(10)
     assert (await status_once(stage, "up and connected", DATABASE_URL=postgres_url))[0] == 0
     assert not (stage.folder / "backups").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
+async def test_while_no_move_can_be_saved_status_fails_and_the_heartbeat_stops(stage, monitor):
+    """Nobody presses, so no error is logged. There is room for a small write, but not a move."""
+    bot = await stage.bot(HEARTBEAT_URL=monitor.url)
+    await stage.deal(timer=5)
+    await until(lambda: monitor.pings)
+    room = (stage.folder / "bridge.db-wal").stat().st_size + 10_000
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    assert (await status_once(stage, "cannot save (disk I/O error)"))[0] == 1
+    beats = len(monitor.pings)
+    bot.step_clock(61)
+    await status_once(stage, "cannot save", ahead=61)
+    assert len(monitor.pings) == beats
+
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    await until(lambda: len(monitor.pings) > beats)
+    assert (await typed(stage, "status", ahead=61))[0] == 0
+    assert await query(stage.folder, "SELECT id FROM places") == [(payloads.GUILD_ID,)]
 
 
 async def test_each_process_of_a_split_bot_has_a_status(stage, postgres_url):
