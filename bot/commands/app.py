@@ -7,6 +7,7 @@ from typing import Any
 
 from discord.ext.commands import CooldownMapping
 
+from bot.delivery.check import Check
 from bot.delivery.renderer import Renderer
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.supervisor import Supervisor
@@ -33,6 +34,12 @@ class App:
     flood: CooldownMapping[int] = field(
         default_factory=lambda: CooldownMapping.from_cooldown(30, 3, int)
     )
+    # By place id.
+    check_rate: CooldownMapping[int] = field(
+        default_factory=lambda: CooldownMapping.from_cooldown(1, 60, int)
+    )
+    # Those of the last few minutes, by the id of their command.
+    checks: dict[int, Check] = field(default_factory=dict)
     # The handlers now running, which a shutdown gives a moment to finish.
     busy: set[asyncio.Task[Any]] = field(default_factory=set)
 

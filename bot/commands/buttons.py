@@ -5,7 +5,7 @@ from typing import Any
 import discord
 from discord import InteractionType
 
-from bot.commands import opening, pages, personal, play, settings, stats
+from bot.commands import check, opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
 from bot.tables import guessing, guests_and_bots, lobby, seating, timeouts, turns
@@ -127,6 +127,8 @@ async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
             await personal.erase(ctx)
         case "reset":
             await settings.confirmed_reset(ctx, target.detail or "")
+        case "check_flip" | "check_yes" | "check_no":
+            await check.press(ctx, target)
         case "cancel":
             say = await ctx.language()
             await ctx.whisper(notices.plain_panel(say("Nothing was changed.")))

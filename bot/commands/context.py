@@ -5,10 +5,13 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, ParamSpec
+from zlib import crc32
 
 import discord
 
 from bot.commands.app import App
+from bot.delivery import failures
+from bot.delivery.failures import FAILURES
 from bot.delivery.reply import Reply
 from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
@@ -19,6 +22,7 @@ from bot.tables import deadlines, messages
 from bot.tables.place import Address, Place
 from bot.tables.table import Table, User
 from bot.text.catalogues import language
+from bot.text.escaping import visible
 from bot.text.language import Language
 from bot.ui import notices, personal
 from bot.ui.components import Message
@@ -37,7 +41,7 @@ class Context:
         self.place = Place(interaction.guild_id or self.channel_id, interaction.guild_id is None)
         self.address = Address(self.place, self.channel_id)
         moderator = interaction.permissions.manage_messages
-        self.user = User(interaction.user.id, interaction.user.display_name, moderator)
+        self.user = User(interaction.user.id, name_of(interaction.user), moderator)
         # The game that a pressed button names. A command means the channel's game.
         self.game_id: int | None = None
         self.has_drawn = False
@@ -148,6 +152,14 @@ class Context:
             await self.catch_up()
             await self.reply.whisper(message)
 
+    async def announce(self, message: Message) -> None:
+        """Answer for everyone. If the interaction is used up, the bot may still post by itself."""
+        reply = self.reply
+        if not await reply.send(message, private=False) and reply.used_up:
+            with suppress(*FAILURES):
+                own = self.app.supervisor.routes.own(self.address)
+                await own.post(message, str(self.interaction.id))
+
     def _with_press(self, table: Table, now: float) -> Table:
         """The press's token is stored with its move, to draw with later."""
         assert self.interaction.message
@@ -171,6 +183,11 @@ class Context:
         if change.in_force.may_offer_points(self.user.id, now):
             await self.app.tables.settings.set_preferences(self.user.id, offered_at=now)
             await self.reply.whisper(personal.offer_points(await self.language()))
+
+
+def name_of(user: discord.User | discord.Member) -> str:
+    """A nickname can be made of blanks, but an account's own name cannot."""
+    return next(filter(visible, (user.display_name, user.global_name or "")), user.name)
 
 
 @asynccontextmanager
@@ -198,6 +215,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         pass
     except Exception as error:
         if not interaction.client.is_closed():
+            ctx.reply.public = False
             if ctx.on_table:  # Its token may be stored, and must lead to the table.
                 await ctx.reply.acknowledge()
             say = None
@@ -211,7 +229,13 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
 
 async def apologise(reply: Reply, error: Exception, say: Language | None = None) -> None:
     """In the user's Discord language, where the database cannot say which they chose."""
-    log.error("Interaction %d failed", reply.interaction.id, exc_info=error)
-    say = say or language(reply.interaction.locale.value)
+    say, number = say or language(reply.interaction.locale.value), reply.interaction.id
+    if failures.code(error) == failures.AUTOMOD:
+        log.info("AutoMod refused the answer to interaction %d", number)
+        words = notices.blocked(say)
+    else:
+        reference = f"{crc32(number.to_bytes(8)):08x}"  # Short enough to read off a phone.
+        log.error("Interaction %d failed, reference %s", number, reference, exc_info=error)
+        words = notices.apology(say, reference, storage=isinstance(error, StorageError))
     with suppress(discord.HTTPException):
-        await reply.whisper(notices.apology(say, storage=isinstance(error, StorageError)))
+        await reply.whisper(words)

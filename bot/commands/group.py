@@ -9,9 +9,10 @@ from discord import app_commands
 from discord.app_commands import Choice
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot.commands import opening, pages, personal, play, settings, stats
+from bot.commands import check, opening, pages, personal, play, settings, stats
 from bot.rules.variant import Variant
 from bot.text.catalogues import codes, language, own_name
+from bot.text.catalogues.reading import DESCRIPTION_LENGTH
 
 log = logging.getLogger(__name__)
 
@@ -33,9 +34,12 @@ _HANDLERS: tuple[Handler, ...] = (
     settings.settings,
     settings.reset,
     personal.forget,
+    check.check,
 )
 # Names stay English, so that friends can tell each other what to type.
 _NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
+# An option has up to 25 choices. Any further language is only chosen automatically.
+_MOST_LANGUAGES = 24
 
 
 def bridge_group(
@@ -53,7 +57,7 @@ def bridge_group(
     )
     games = [Choice(name=variant.name, value=key) for key, variant in variants.items()]
     languages = [Choice(name="automatic", value=personal.AUTOMATIC)]
-    languages += [Choice(name=own_name(code), value=code) for code in codes()]
+    languages += [Choice(name=own_name(code), value=code) for code in codes()[:_MOST_LANGUAGES]]
     for handler in (*_HANDLERS, *from_cogs):
         command: app_commands.Command[Any, ..., None] = app_commands.command()(handler)
         if command.get_parameter("variant"):
@@ -77,5 +81,9 @@ class Descriptions(app_commands.Translator):
     ) -> str | None:
         if context.location in _NAMES:
             return None
-        translated = language(locale.value)(string.message)
+        say = language(locale.value)
+        translated = say(string.message)
+        if len(translated) > DESCRIPTION_LENGTH:  # In an entry that has lost its comment.
+            log.warning("%r is too long for Discord in the language %s", string.message, say.code)
+            return None
         return translated if translated != string.message else None

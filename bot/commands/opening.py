@@ -7,6 +7,7 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
+from bot.commands import permissions
 from bot.commands.context import Context, answering
 from bot.rules.house_rules import HOUSE_RULES, Options
 from bot.rules.refusals import Refused
@@ -101,8 +102,8 @@ async def _open(ctx: Context, table: Table) -> None:
         language=table.state.language or (await ctx.language()).code,
         game_number=1 if night is None or night.is_over(now) else len(night.game_ids) + 1,
         idle_seconds=settings.idle,
-        text_only=not (ctx.place.private or ctx.interaction.app_permissions.attach_files),
-        token_only=not _bot_can_post(ctx),
+        text_only=not permissions.may_attach(ctx),
+        token_only=not permissions.bot_can_post(ctx),
     )
     if not table.mode.shared:
         table = lobby.deal(table, now, ctx.user, app.new_seed())
@@ -114,14 +115,3 @@ async def _open(ctx: Context, table: Table) -> None:
         raise
     if await ctx.repost(table) and table.state.text_only and settings.pictures:
         await ctx.reply.whisper(notices.no_pictures(await ctx.language()))
-
-
-def _bot_can_post(ctx: Context) -> bool:
-    """With its own token. A command in a private thread does not add the bot to that thread."""
-    channel, allowed = ctx.interaction.channel, ctx.interaction.app_permissions
-    if not (ctx.bot_is_member and allowed.view_channel):
-        return False
-    if isinstance(channel, discord.Thread):
-        return allowed.send_messages_in_threads and not channel.is_private()
-    in_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
-    return allowed.send_messages and (allowed.connect or not in_voice)

@@ -57,12 +57,13 @@ async def _game_in_question(
 async def more(ctx: Context) -> None:
     table = await ctx.table()
     table.require_live()
+    seen = await ctx.app.renderer.public(table)
     panel = more_panel.more(
-        await ctx.app.renderer.public(table),
+        seen,
         await ctx.language(),
         ctx.user.id,
         in_charge=access.in_charge(table, ctx.user),
-        removable=guests_and_bots.removable(table, ctx.user),
+        removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(table, ctx.user)],
         has_commands=ctx.bot_is_member,
     )
     await ctx.whisper(panel)

@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.commands.context import Context, answering
+from bot.commands.context import Context, answering, name_of
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
 from bot.tables import access, guests_and_bots, seating, timeouts, turns
@@ -88,7 +88,7 @@ async def kick(interaction: discord.Interaction, player: discord.User) -> None:
         player: Who to remove
     """
     async with answering(interaction) as ctx:
-        await ctx.change(seating.kick, ctx.user, User(player.id, player.display_name))
+        await ctx.change(seating.kick, ctx.user, User(player.id, name_of(player)))
 
 
 async def stop(interaction: discord.Interaction) -> None:

@@ -5,7 +5,8 @@ from contextlib import suppress
 import discord
 from discord.app_commands import Range
 
-from bot.commands.context import Context, answering
+from bot.commands.context import Context, answering, name_of
+from bot.commands.permissions import require_manager
 from bot.commands.personal import AUTOMATIC
 from bot.rules.refusals import Refused
 from bot.storage import games, places, stats
@@ -35,7 +36,7 @@ async def settings(
         language: The language of the tables here
     """
     async with answering(interaction) as ctx:
-        _require_manager(ctx)
+        require_manager(ctx)
         app, place = ctx.app, ctx.place
         if (unit, pictures, variant, idle, language) != (None,) * 5:
             await app.tables.settings.set_settings(
@@ -62,13 +63,13 @@ async def reset(interaction: discord.Interaction, player: discord.User | None = 
         player: Take only this player off
     """
     async with answering(interaction) as ctx:
-        _require_manager(ctx)
-        who = (player.id, player.display_name) if player else None
+        require_manager(ctx)
+        who = (player.id, name_of(player)) if player else None
         await ctx.whisper(pages.confirm_reset(await ctx.language(), who))
 
 
 async def confirmed_reset(ctx: Context, whom: str) -> None:
-    _require_manager(ctx)
+    require_manager(ctx)
     if whom != "all" and not (whom.isdecimal() and int(whom) < 2**63):
         raise Refused("That button is out of date. Use /bridge reset again.")
     await stats.reset(ctx.app.db, ctx.place.id, None if whom == "all" else int(whom))
@@ -76,14 +77,6 @@ async def confirmed_reset(ctx: Context, whom: str) -> None:
     await ctx.whisper(
         say("The boards are cleared.") if whom == "all" else say("They are off the boards.")
     )
-
-
-def _require_manager(ctx: Context) -> None:
-    """Discord can restrict only the whole of /bridge. A private chat is everyone's."""
-    if not (ctx.place.private or ctx.interaction.permissions.manage_guild):
-        raise Refused(
-            "That needs the Manage Server permission. For your own settings, use /bridge me."
-        )
 
 
 def _unit(typed: str, say: Language) -> str:

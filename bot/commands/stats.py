@@ -1,12 +1,16 @@
 """`/bridge stats` with the menus on its message, and `/bridge night`."""
 
+from contextlib import suppress
+
 import discord
 import msgspec
 
-from bot.commands.context import Context, answering
+from bot.commands.context import Context, answering, name_of
+from bot.commands.permissions import may_attach
 from bot.rules.refusals import Refused
 from bot.storage import places
 from bot.storage import stats as results
+from bot.storage.database import StorageError
 from bot.storage.nights import night_of, read_night
 from bot.storage.stats import Period, Ranking, Scope
 from bot.text.marks import Keyword
@@ -43,12 +47,12 @@ async def stats(
             )
         chosen = ctx.app.variant(variant) if variant else None
         query = Query(board or "wins", period, chosen, player_id=player.id if player else None)
-        await post(ctx, query, player.display_name if player else None)
+        await post(ctx, query, name_of(player) if player else None)
 
 
 async def post(ctx: Context, query: Query, name: str | None = None) -> None:
     ctx.reply.public = True
-    await ctx.reply.send(await _page(ctx, query, name), private=False)
+    await ctx.announce(await _page(ctx, query, name))
 
 
 async def switch(ctx: Context, target: ButtonId, picked: str) -> None:
@@ -80,19 +84,19 @@ async def recap(ctx: Context) -> None:
     if latest is None:
         raise Refused("No game has finished in this channel yet. /bridge start begins one.")
     ctx.reply.public = True
-    may_attach = ctx.place.private or ctx.interaction.app_permissions.attach_files
-    pictures = may_attach and (await places.settings(ctx.app.db, ctx.place)).pictures
+    pictures = may_attach(ctx) and (await places.settings(ctx.app.db, ctx.place)).pictures
     say = await ctx.public_language()
     try:
-        await ctx.reply.send(recap_page.recap(latest, say, pictures=pictures), private=False)
+        await ctx.announce(recap_page.recap(latest, say, pictures=pictures))
     except discord.HTTPException:  # Discord rejected it, and the text is complete by itself.
-        await ctx.reply.send(recap_page.recap(latest, say, pictures=False), private=False)
+        await ctx.announce(recap_page.recap(latest, say, pictures=False))
 
 
 async def _page(ctx: Context, query: Query, name: str | None = None) -> Message:
     since = results.start_of(query.period, ctx.app.scheduler.now())
     scope = Scope(ctx.place.id, since, query.variant.key if query.variant else None)
     say = await ctx.public_language()
+    await _update_name(ctx)
     if query.player_id:
         card = await _card(ctx, scope, query.player_id, name)
         return pages.player_card(say, query, card, ctx.app.variants)
@@ -105,6 +109,14 @@ async def _page(ctx: Context, query: Query, name: str | None = None) -> Message:
     taken = await results.amounts(db, scope, [*shown, user.id] if query.ranking == "sips" else [])
     caller = pages.Caller(user.id, user.name, await results.games_played(db, scope, user.id))
     return pages.leaderboard(say, query, standings, names, taken, caller, ctx.app.variants)
+
+
+async def _update_name(ctx: Context) -> None:
+    """Discord tells the bot of a new name only when its owner does something."""
+    db, user = ctx.app.db, ctx.user
+    if (await results.names(db, ctx.place.id, [user.id])).get(user.id, user.name) != user.name:
+        with suppress(StorageError):  # The board is still worth showing.
+            await results.rename(db, ctx.place.id, user.id, user.name)
 
 
 async def _card(ctx: Context, scope: Scope, user_id: int, name: str | None) -> pages.PlayerCard:

@@ -12,7 +12,9 @@ UNKNOWN_MESSAGE = 10008
 # The channel or its server no longer exists.
 GONE = (10003, 10004)
 NO_ACCESS = 50001
-_NOT_ABOUT_THE_MESSAGE = (40060, NO_ACCESS, 40094, 50083, 160005)
+ALREADY_ANSWERED = 40060
+AUTOMOD = 200000
+_NOT_ABOUT_THE_MESSAGE = (ALREADY_ANSWERED, NO_ACCESS, 40094, 50083, 160005)
 
 
 def code(error: BaseException) -> int | None:
@@ -44,7 +46,10 @@ def refusal_ignored() -> Iterator[None]:
 
 def most_telling(errors: list[Exception]) -> Exception:
     """A channel that is gone settles the matter, and an outage is soonest worth another try."""
-    return min(errors, key=lambda e: (code(e) not in GONE, is_refusal(e), not is_rejection(e)))
+    return min(
+        errors,
+        key=lambda e: (code(e) not in GONE, is_refusal(e), code(e) != AUTOMOD, not is_rejection(e)),
+    )
 
 
 def reason(error: BaseException) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
-from bot.delivery.renderer import Renderer
+from bot.delivery.renderer import Renderer, as_named
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.delivery.scheduler import Scheduler
 from bot.storage.database import StorageError
@@ -82,11 +82,11 @@ class Reminders:
         note, user_id, content = self._tables.note, None, "…"
         if _idle_since(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
             say, user_id = await self._renderer.language(table), table.active.user_id
-            content = notices.reminder(table.address, table.active, say)
+            content = notices.reminder(table.address, as_named(table, say).active, say)
         if table.pending_messages.reminding:
             nonce = f"{table.id:x}-{table.state.reminder_for:x}"
             try:
-                sent = await self._routes.own(table).ping(user_id, content, nonce)
+                sent = await self._routes.own(table.address).ping(user_id, content, nonce)
             except FAILURES as error:
                 if not failures.is_refusal(error):
                     raise
@@ -102,7 +102,7 @@ class Reminders:
 
     async def _delete(self, table: Table, message_id: int) -> None:
         routes: list[Route] = [*self._routes.through([table.pending_messages.reminder_token])]
-        for route in (*routes, self._routes.own(table)):
+        for route in (*routes, self._routes.own(table.address)):
             with failures.refusal_ignored():
                 await route.delete(message_id)
                 break

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from bot.delivery.scheduler import Scheduler
 from bot.rules.variant import Variant
 from bot.storage.database import Database
@@ -18,6 +20,7 @@ from bot.text.catalogues import language
 from bot.text.language import Language
 from bot.ui.components import Message
 from bot.ui.layouts.base import AnyLayout
+from bot.ui.markup import neutral_name
 from bot.ui.screens import table_screen
 
 
@@ -30,7 +33,7 @@ class Renderer:
     _layouts: Mapping[str, type[AnyLayout]]
 
     async def public(self, table: Table) -> PublicTable:
-        return public(table, await self._tables.settings.at(table), self._scheduler.skew)
+        return self._public(table, await self._tables.settings.at(table))
 
     async def language(self, table: Table) -> Language:
         return _language(table, await self._tables.settings.at(table))
@@ -53,15 +56,33 @@ class Renderer:
         pictures: bool,
     ) -> Message:
         """From what is at hand, which for a running game is only its settings."""
+        say = _language(table, in_force)
+        if night and table.state.names_hidden_in is not None:
+            night = night.renamed(dict(zip(table.seats, as_named(table, say).seats, strict=True)))
         return table_screen(
-            public(table, in_force, self._scheduler.skew),
-            self._layouts[table.variant.key](table.rules, _language(table, in_force)),
+            self._public(table, in_force),
+            self._layouts[table.variant.key](table.rules, say),
             self._variants,
             self._scheduler.now(),
             pictures=pictures and in_force.settings.pictures and not table.state.text_only,
             night=night,
             forecast=expected,
         )
+
+    def _public(self, table: Table, in_force: SettingsInForce) -> PublicTable:
+        table = as_named(table, _language(table, in_force))
+        return public(table, in_force, self._scheduler.skew, self._scheduler.now())
+
+
+def as_named(table: Table, say: Language) -> Table:
+    """With the names that everyone is shown, which are neutral once AutoMod has refused one."""
+    if table.state.names_hidden_in is None:
+        return table
+    seats = (
+        seat if seat.controller == "bot" else seat._replace(name=neutral_name(say, seat))
+        for seat in table.seats
+    )
+    return replace(table, seats=tuple(seats))
 
 
 def _language(table: Table, in_force: SettingsInForce) -> Language:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.delivery.failures import FAILURES, is_refusal, is_rejection, reason
+from bot.delivery.failures import ALREADY_ANSWERED, FAILURES, code, is_refusal, is_rejection, reason
 from bot.tables.table import Token
 from bot.ui.components import Message
 
@@ -58,6 +58,10 @@ class Reply:
         self.thinking = False
         # Discord showed the user alone what was posted for all.
         self.kept_private = False
+        # Why the latest request did not get through.
+        self.error: Exception | None = None
+        # Discord rejected a first response and counted it all the same, so nothing is shown yet.
+        self.used_up = False
         self._tokens = tokens
         tokens.unanswered.add(self.token)
         self._turn = asyncio.Lock()
@@ -79,18 +83,21 @@ class Reply:
         """Tell the user alone."""
         await self.send(message, private=True)
 
-    async def send(self, message: str | Message, *, private: bool) -> None:
+    async def send(self, message: str | Message, *, private: bool) -> bool:
+        """Says whether it is known to have arrived."""
         async with self._turn:
             interaction = self.interaction
             if not self.answered:
                 sending = interaction.response.send_message(**as_new(message), ephemeral=private)
                 await self._respond(sending, message)
-            elif self.thinking:
-                await self._try(interaction.edit_original_response(**as_edit(message)), message)
-                self.thinking = False
-            else:
-                following = interaction.followup.send(**as_new(message), ephemeral=private)
-                await self._try(following, message)
+                if not self.used_up:
+                    return self.arrived
+            if self.thinking:
+                editing = interaction.edit_original_response(**as_edit(message))
+                sent, self.thinking = await self._try(editing, message), False
+                return sent
+            following = interaction.followup.send(**as_new(message), ephemeral=private)
+            return await self._try(following, message)
 
     async def post(self, message: Message) -> int | None:
         """Answer with a public message, unless it is too late for that, and return its id."""
@@ -107,7 +114,7 @@ class Reply:
         async with self._turn:
             interaction, content = self.interaction, as_edit(message)
             if self.answered:
-                return bool(await self._try(interaction.edit_original_response(**content), message))
+                return await self._try(interaction.edit_original_response(**content), message)
             return bool(await self._respond(interaction.response.edit_message(**content), message))
 
     async def ask(self, form: discord.ui.Modal) -> bool:
@@ -132,6 +139,7 @@ class Reply:
             async with asyncio.timeout_at(too_late):
                 result = await request
         except FAILURES as error:
+            self.used_up = bool(self.error) and code(error) == ALREADY_ANSWERED
             self._failed(error, message)
             if is_rejection(error) and message:
                 return None  # It may still be acknowledged.
@@ -143,15 +151,17 @@ class Reply:
         self.stop_watching()
         return result
 
-    async def _try(self, request: Awaitable[T], message: str | Message) -> T | None:
+    async def _try(self, request: Awaitable[object], message: str | Message) -> bool:
         try:
             async with asyncio.timeout(REQUEST_SECONDS):
-                return await request
+                await request
         except FAILURES as error:
             self._failed(error, message)
-            return None
+            return False
+        return True
 
     def _failed(self, error: Exception, message: str | Message) -> None:
+        self.error = error
         has_file = isinstance(message, Message) and message.file
         if is_rejection(error) and (has_file if isinstance(error, discord.Forbidden) else message):
             raise error

@@ -12,6 +12,7 @@ import discord
 from bot.delivery.pace import Pace
 from bot.delivery.reply import REQUEST_SECONDS, Tokens, as_edit, as_new
 from bot.tables.deadlines import TOKEN_SECONDS
+from bot.tables.place import Address
 from bot.tables.table import Table, Token
 from bot.ui.components import Message
 
@@ -127,8 +128,8 @@ class Routes:
     now: Callable[[], float]
     tokens: Tokens = field(default_factory=Tokens)
 
-    def own(self, table: Table) -> BotRoute:
-        return BotRoute(self.client, table.address.channel_id, self.pace)
+    def own(self, address: Address) -> BotRoute:
+        return BotRoute(self.client, address.channel_id, self.pace)
 
     def through(self, tokens: Iterable[Token | None]) -> list[TokenRoute]:
         """Those that can be used now."""
@@ -138,5 +139,5 @@ class Routes:
 
     def to_edit(self, table: Table, tokens: Iterable[Token]) -> list[Route]:
         """In the order to try them: tokens, the bot's own, and last the tokens that have failed."""
-        routes: list[Route] = [*self.through(tokens), self.own(table)]
+        routes: list[Route] = [*self.through(tokens), self.own(table.address)]
         return sorted(routes, key=lambda route: route.token in self.tokens.failed)

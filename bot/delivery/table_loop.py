@@ -199,7 +199,10 @@ class TableLoop:
         table = await self._tables.get(self.game_id)
         if counts_down := deadlines.shows_countdown(table):
             table = await self._restart_if_late(table)
+        began = self._scheduler.now()
         if await draw(table) and self._in_reach(table):
+            if began < (warn_at := deadlines.warn_at(table)) - timeouts.EARLY_SECONDS:
+                self.writer.draw_by(warn_at)
             if await self._restart_if_late(table) is not table and counts_down:
                 self.writer.draw_by(0)
             self.seen_wait = table.state.clock.number

@@ -11,7 +11,7 @@ from typing import TypeVar
 import discord
 
 from bot.delivery import failures
-from bot.delivery.failures import FAILURES, UNKNOWN_MESSAGE
+from bot.delivery.failures import AUTOMOD, FAILURES, UNKNOWN_MESSAGE
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
@@ -180,7 +180,7 @@ class Writer:
 
         async def post_as_the_bot() -> Found:
             in_text = await self._renderer.screen(table, pictures=False)
-            return await self._routes.own(table).post(in_text, str(cause)), None
+            return await self._routes.own(table.address).post(in_text, str(cause)), None
 
         async def follow_up(route: TokenRoute) -> Found:
             """It has no nonce, so it has no buttons either until it is known."""
@@ -205,12 +205,25 @@ class Writer:
     async def _send(
         self, table: Table, request: Callable[[Message], Awaitable[T]]
     ) -> tuple[T, Message]:
-        """With its picture, or without if Discord rejects that."""
+        """With its names, or without if AutoMod refuses it. It does not say which one it minds."""
+        try:
+            return await self._send_with_picture(table, request)
+        except discord.HTTPException as error:
+            if error.code != AUTOMOD or table.state.names_hidden_in is not None:
+                raise
+        log.warning("AutoMod refused game %d, which goes on without names", table.id)
+        table = await self._tables.note(table.id, messages.hide_names)
+        return await self._send_with_picture(table, request)
+
+    async def _send_with_picture(
+        self, table: Table, request: Callable[[Message], Awaitable[T]]
+    ) -> tuple[T, Message]:
+        """Or without, if Discord rejects that."""
         message = await self._screen(table)
         try:
             result = await request(message)
         except discord.HTTPException as error:
-            if not (message.file and failures.is_rejection(error)):
+            if not (message.file and failures.is_rejection(error)) or error.code == AUTOMOD:
                 raise
             message = await self._renderer.screen(table, pictures=False)
             result = await request(message)

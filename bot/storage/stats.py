@@ -106,6 +106,11 @@ async def names(db: Database, place_id: int, user_ids: Sequence[int]) -> dict[in
     return {row[0]: row[1] for row in rows}
 
 
+async def rename(db: Database, place_id: int, user_id: int, name: str) -> None:
+    sql = "UPDATE results SET name = ? WHERE place_id = ? AND user_id = ?"
+    await db.write([(sql, (name, place_id, user_id))])
+
+
 async def career(db: Database, scope: Scope, user_id: int) -> Career | None:
     where, args = scope.where()
     theirs = f"FROM results WHERE {where} AND user_id = ?"

@@ -1,6 +1,7 @@
 """Where a user stands at a table, and so what they may do there."""
 
 from hashlib import sha256
+from itertools import chain, count
 from typing import Literal
 
 from msgspec.structs import replace
@@ -8,10 +9,13 @@ from msgspec.structs import replace
 from bot.rules.refusals import Refused
 from bot.tables.seat import Controller, Seat, Status
 from bot.tables.table import Table, User
+from bot.text.escaping import likeness, visible
 from bot.text.marks import Name
 
 # Players, leavers and watchers together.
 MAX_NAMES = 100
+# So that a screen, which cuts long names short, still shows the number.
+_KEPT_BEFORE_A_NUMBER = 11
 
 Offer = Literal["join", "resume", "down", "visit"]
 
@@ -90,7 +94,15 @@ def with_seat_for(table: Table, user: User) -> tuple[Table, Seat]:
     """The user's seat, made for them if need be, so that the table can say what they did."""
     if seat := table.find(user.id):
         return table, seat
-    return add_seat(table, user.name, "person", user.id, "watching")
+    return add_seat(table, name_for(table, user), "person", user.id, "watching")
+
+
+def name_for(table: Table, user: User) -> str:
+    """Theirs, with a number if it looks like that of someone else who is or was playing."""
+    others = (s for s in table.seats if s.present or s.number is not None)
+    taken = {likeness(seat.name) for seat in others if seat.person_id != user.id}
+    numbered = (f"{visible(user.name)[:_KEPT_BEFORE_A_NUMBER]} ({n})" for n in count(2))
+    return next(name for name in chain([user.name], numbered) if likeness(name) not in taken)
 
 
 def add_seat(

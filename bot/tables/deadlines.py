@@ -1,5 +1,7 @@
 """How long a table waits, and until when."""
 
+import math
+
 from msgspec.structs import replace
 
 from bot.tables.state import Clock
@@ -10,6 +12,9 @@ SOLO_SECONDS = 10 * 60
 PAUSE_SECONDS = 15 * 60
 # A bot takes longer over its first card, while people read what happened before it.
 BOT_SECONDS, BOT_FIRST_SECONDS = 1.5, 2.5
+
+# A countdown may stand still on a phone, so the table is redrawn this long before it ends.
+WARNING_SECONDS = 10
 
 TOKEN_SECONDS = 15 * 60
 # Where only a token can draw, it is renewed at this age, no wait is longer than ten minutes,
@@ -91,6 +96,18 @@ def shows_countdown(table: Table) -> bool:
     return bool(table.game and table.live and (table.state.clock.paused or on_the_clock(table)))
 
 
+def warning_seconds(table: Table) -> int:
+    """A short clock is warned of for its last third."""
+    return min(WARNING_SECONDS, math.ceil(table.state.clock.seconds / 3))
+
+
+def warn_at(table: Table) -> float:
+    """When a running countdown enters its last seconds."""
+    clock = table.state.clock
+    running = shows_countdown(table) and not clock.paused
+    return clock.deadline - warning_seconds(table) if running else math.inf
+
+
 def began(table: Table) -> float:
     clock = table.state.clock
     return clock.paused_at or clock.deadline - clock.seconds
@@ -114,7 +131,7 @@ def last_call(table: Table) -> float:
     """The latest time at which an ending could still be drawn."""
     if table.state.token_only and table.token:
         return table.token.issued_at + LAST_CALL_SECONDS
-    return float("inf")
+    return math.inf
 
 
 def needs_new_token(table: Table, now: float) -> bool:

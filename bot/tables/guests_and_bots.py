@@ -4,7 +4,7 @@ from bot.rules.refusals import Refused
 from bot.tables import access, seating
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
-from bot.text.escaping import visible
+from bot.text.escaping import likeness, visible
 from bot.text.marks import N_, Name
 
 GUEST_NAME_LENGTH = 20
@@ -15,9 +15,9 @@ def add_guest(table: Table, now: float, user: User, typed: str, dry: bool | None
     """One who has left gets their seat and total back. One who is here can switch to points."""
     access.require_present(table, user)
     name = visible(" ".join(typed.split()))
-    if not name.strip("\u200d ") or len(name) > GUEST_NAME_LENGTH:
+    if not name or len(name) > GUEST_NAME_LENGTH:
         raise Refused("A guest's name has 1 to {most} characters.", most=GUEST_NAME_LENGTH)
-    namesakes = [seat for seat in table.seats if seat.name.casefold() == name.casefold()]
+    namesakes = [seat for seat in table.seats if likeness(seat.name) == likeness(name)]
     seat = next((s for s in namesakes if s.controller == "guest" and s.user_id == user.id), None)
     if seat and seat.present and dry not in (None, seat.dry):
         return table.with_seat(seat._replace(dry=bool(dry)))

@@ -52,6 +52,8 @@ def next_table(old: Table, now: float, user: User, game_id: int) -> Table:
         raise Refused("Those who stayed fill the table. Let one of them open the next game.")
     seats = (Seat(n, s.name, s.controller, s.user_id, dry=s.dry) for n, s in enumerate(order))
     table = replace(table, seats=tuple(seats))
+    if asker := table.find(user.id):
+        table = table.with_seat(asker._replace(name=access.name_for(table, user)))
     return replace(table, host_id=old.host_id) if table.find(old.host_id) else table
 
 

@@ -67,3 +67,11 @@ def bot_access(table: Table, now: float, allowed: bool) -> Table:
     """Losing access must not close a table by putting its last call in the past."""
     new = table.with_state(token_only=not allowed)
     return new if table.state.token_only == allowed and deadlines.last_call(new) > now else table
+
+
+def hide_names(table: Table, now: float) -> Table:
+    return table.with_state(names_hidden_in=turn_number(table))
+
+
+def turn_number(table: Table) -> int:
+    return table.game.turn if table.game else -1

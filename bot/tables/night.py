@@ -1,10 +1,11 @@
 """A night's standings and awards, counted from its games."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.tables.seat import Controller, Seat
+from bot.text.escaping import likeness
 
 # Tonight is the last twelve hours, so that midnight does not cut a party in two.
 NIGHT_SECONDS = 12 * 3600
@@ -73,10 +74,19 @@ class Night(NamedTuple):
     def is_over(self, now: float) -> bool:
         return now - self.ended_at > NIGHT_SECONDS
 
+    def renamed(self, seats: Mapping[Seat, Seat]) -> "Night":
+        """Its standings with these seats' new names, and none for anyone else."""
+        names = {identity(old): new.name for old, new in seats.items()}
+        standings = [
+            each if each.controller == "bot" else replace(each, name=names.get(identity(each), ""))
+            for each in self.standings
+        ]
+        return self._replace(standings=standings, awards=[])
+
 
 def identity(who: Appearance | Competitor | Seat) -> tuple[Controller, int | None, str]:
     """A person is their account whatever they are called. A guest is a name with a sponsor."""
-    return who.controller, who.user_id, "" if who.controller == "person" else who.name.casefold()
+    return who.controller, who.user_id, "" if who.controller == "person" else likeness(who.name)
 
 
 def count_up(appearances: Sequence[Appearance]) -> Night:

@@ -9,7 +9,7 @@ from bot.rules.base import Rules
 from bot.rules.game import View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
-from bot.tables import deadlines, guessing, lobby, results, turns
+from bot.tables import deadlines, guessing, lobby, messages, results, timeouts, turns
 from bot.tables.mode import PlayMode
 from bot.tables.place import Address
 from bot.tables.seat import Seat
@@ -45,6 +45,9 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     taken: dict[int, Amount]
     guessing: bool
     guessed: tuple[int, ...]
+    # AutoMod refused a name, so seats go by letter. The table says so in the turn when it happened.
+    names_hidden: bool = False
+    names_just_hidden: bool = False
 
     next_up: Seat | None = None
     # After a duel with a queue, who play the next.
@@ -56,6 +59,9 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     # Unix times.
     paused_until: float | None = None
     clock_ends: float | None = None
+    # The whole length of the wait that is counted down, and of its last stretch once that has come.
+    clock_seconds: float = 0.0
+    last_seconds: int | None = None
 
     @property
     def has_room(self) -> bool:
@@ -84,7 +90,9 @@ class PublicTable(Struct, frozen=True, kw_only=True):
         return self.taken.get(number) or self.would_owe(number, 0)
 
 
-def public(table: Table, in_force: SettingsInForce, skew: float = 0.0) -> PublicTable:
+def public(
+    table: Table, in_force: SettingsInForce, skew: float = 0.0, now: float = 0.0
+) -> PublicTable:
     """`skew` is how far the table's times are ahead of everyone's wall clock."""
     state, game = table.state, table.game
     progress: dict[str, Any] = {}
@@ -95,12 +103,15 @@ def public(table: Table, in_force: SettingsInForce, skew: float = 0.0) -> Public
     elif game:
         paused, after = state.clock.paused, game.pass_turn().active
         ticking = deadlines.on_the_clock(table) and not paused
+        warned = now >= deadlines.warn_at(table) - timeouts.EARLY_SECONDS
         progress = {
             "next_up": None if after == game.active else table.at(after),
             "turn": game.turn,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
             "paused_until": deadlines.due(table) - skew if paused else None,
             "clock_ends": state.clock.deadline - skew if ticking else None,
+            "clock_seconds": state.clock.seconds,
+            "last_seconds": deadlines.warning_seconds(table) if warned else None,
         }
     return PublicTable(
         id=table.id,
@@ -123,5 +134,7 @@ def public(table: Table, in_force: SettingsInForce, skew: float = 0.0) -> Public
         taken=state.taken,
         guessing=state.guessing if game else guessing.wanted(table),
         guessed=tuple(state.guesses),
+        names_hidden=state.names_hidden_in is not None,
+        names_just_hidden=state.names_hidden_in == messages.turn_number(table),
         **progress,
     )

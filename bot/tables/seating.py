@@ -23,7 +23,7 @@ def join(table: Table, now: float, user: User) -> Table:
     table, seat = access.with_seat_for(table, user)
     if seat.present:
         raise Refused("You're already in.")
-    return sit_down(table, now, seat._replace(name=user.name))
+    return sit_down(table, now, seat._replace(name=access.name_for(table, user)))
 
 
 def sit_down(table: Table, now: float, seat: Seat) -> Table:

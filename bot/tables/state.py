@@ -97,5 +97,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     guesses: dict[int, bool] = field(default_factory=dict)
 
     text_only: bool = False
+    # The turn in which AutoMod refused the table. From then on it shows no names.
+    names_hidden_in: int | None = None
     # The bot's own token cannot draw here.
     token_only: bool = False

@@ -1,5 +1,6 @@
 """Keeping what users typed as mere text."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -10,14 +11,37 @@ _DEFUSED = {
     **{mark: "\\" + mark for mark in "\\*_~`|[]>#"},
     **{mark: mark + _INVISIBLE for mark in "@<:/."},
 }
+# Unicode calls these letters or symbols, but they are drawn as a space or as nothing.
+_BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159]")
+# Joiners and selectors, which emoji and some scripts need, and which show nothing themselves.
+_IGNORABLE = re.compile(
+    "[\u034f\u17b4\u17b5\u180b-\u180f\u200c\u200d\u2065\ufe00-\ufe0f"
+    "\ufff0-\ufff8\U000e0000-\U000e0fff]"
+)
+_RIGHT_TO_LEFT = ("R", "AL", "AN")
 
 
 def visible(typed: str) -> str:
-    """Without line breaks and control characters. The joiner inside emoji stays."""
+    """Without line breaks, control characters and blanks. Empty if nothing would be seen."""
     hidden = ("Cc", "Cf", "Cs", "Zl", "Zp")
-    return "".join(
-        c for c in typed if c == "\u200d" or unicodedata.category(c) not in hidden
-    ).strip()
+    kept = "".join(c for c in typed if c in "\u200c\u200d" or unicodedata.category(c) not in hidden)
+    name = " ".join(_BLANKS.sub(" ", unicodedata.normalize("NFC", kept)).split())
+    seen = any(unicodedata.category(c)[0] not in "MZ" for c in _IGNORABLE.sub("", name))
+    return name if seen else ""
+
+
+@lru_cache(maxsize=4096)
+def likeness(name: str) -> str:
+    """The same for names that differ only in case, in how they are encoded, or invisibly."""
+    bare = _IGNORABLE.sub("", visible(name))
+    return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())
+
+
+def isolated(name: str) -> str:
+    """Left loose, a right-to-left name would take the numbers and names beside it along."""
+    if any(unicodedata.bidirectional(c) in _RIGHT_TO_LEFT for c in name):
+        return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
+    return name
 
 
 @lru_cache(maxsize=4096)
@@ -30,4 +54,4 @@ def plain(name: str) -> str:
             shown += "…"
             break
         shown += piece
-    return _INVISIBLE * shown.startswith("-") + shown.strip()
+    return isolated(_INVISIBLE * shown.startswith("-") + shown.strip())

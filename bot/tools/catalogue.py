@@ -1,22 +1,27 @@
 """`make language`: bring the `.po` files up to date with the code, and start any new one."""
 
 import ast
+import logging
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
+from io import BytesIO
 from pathlib import Path
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale
 from babel.messages.catalog import Catalog
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import PoFileError, write_po
 
 from bot.cog import bridge_command, discover
 from bot.config import Config
 from bot.text import catalogues
+from bot.text.catalogues import reading
 
 ROOT = Path(__file__).parents[2]
 # What marks a sentence, and how many of its first arguments are forms of it.
 _MARKS = {"say": 1, "N_": 1, "Refused": 1, "Redirect": 1, "plural": 2}
+_MOST_LISTED = 10
 
 
 def template() -> Catalog:
@@ -28,7 +33,7 @@ def template() -> Catalog:
             found.add(forms if len(forms) > 1 else forms[0], locations=where)
     found.add(catalogues.OWN_NAME, auto_comments=["The name of your own language, in it."])
     for words in _descriptions():
-        found.add(words, auto_comments=["In Discord's command picker: 100 characters at most."])
+        found.add(words, auto_comments=[reading.IN_THE_PICKER])
     return found
 
 
@@ -55,38 +60,57 @@ def _descriptions() -> Iterator[str]:
             yield from (choice.name for choice in option.choices if choice.name not in languages)
 
 
-def update(code: str, wanted: Catalog) -> str:
-    path = Path(str(catalogues.FOLDER), f"{code}.po")
+def update(path: Path, wanted: Catalog) -> Catalog:
+    """Returns the catalogue as it was saved."""
+    locale = Locale.parse(catalogues.code_of(path.stem))
     if path.exists():
-        with path.open("rb") as file:
-            catalogue = read_po(file)
+        catalogue = reading.read(path.read_bytes())
     else:
-        catalogue = Catalog(Locale.parse(code), header_comment="# Glossary:", fuzzy=False)
+        catalogue = Catalog(locale, header_comment="# Glossary:", fuzzy=False)
     catalogue.update(deepcopy(wanted), update_creation_date=False)
     own_name = catalogue[catalogues.OWN_NAME]
     if not own_name.string or own_name.fuzzy:
-        name = Locale.parse(code).get_display_name() or code
+        name = locale.get_display_name() or path.stem
         own_name.string, own_name.flags = name[0].upper() + name[1:], set()
-    with path.open("wb") as file:
-        write_po(file, catalogue, width=100, include_lineno=False, ignore_obsolete=True)
-    left = sum(bool(m.id) and (m.fuzzy or not all(_forms(m.string))) for m in catalogue)
-    return f"{path.name}: {left} of {len(catalogue)} left to translate"
+    saved = BytesIO()
+    write_po(saved, catalogue, width=100, include_lineno=False, ignore_obsolete=True)
+    path.write_bytes(saved.getvalue())
+    return reading.read(saved.getvalue())
 
 
-def _forms(string: object) -> tuple[object, ...]:
-    return tuple(string) if isinstance(string, tuple | list) else (string,)
+def report(name: str, catalogue: Catalog) -> Iterator[str]:
+    left = [message for message in catalogue if message.id and not reading.is_translated(message)]
+    yield f"{name}: {len(left)} of {len(catalogue)} left to translate"
+    for message in left[:_MOST_LISTED]:
+        yield f"  line {message.lineno}: {reading.forms(message.id)[0]!r}"
+    if len(left) > _MOST_LISTED:
+        yield f"  and {len(left) - _MOST_LISTED} more"
+    yield from (f"  {fault}" for fault in catalogues.drop_unusable(catalogue))
+
+
+def _path_for(typed: str) -> Path:
+    """The file that the language already has, however that is named."""
+    code = catalogues.code_of(typed)
+    for path in catalogues.files():
+        with suppress(ValueError):
+            if catalogues.code_of(path.stem) == code:
+                return path
+    return catalogues.FOLDER / f"{code}.po"
 
 
 def main(new: list[str]) -> None:
     try:
-        codes = [str(Locale.parse(code.replace("-", "_"))) for code in new]
-    except (UnknownLocaleError, ValueError):
-        sys.exit(f"{' '.join(new)} is not a language code, as `it` and `pt_BR` are.")
+        paths = [_path_for(code) for code in new if code != "en"] if new else catalogues.files()
+    except ValueError as error:
+        sys.exit(f"{error}.")
     wanted = template()
-    for code in codes or catalogues.codes():
-        if code != "en":
-            print(update(code, wanted))
+    for path in paths:
+        try:
+            print(*report(path.name, update(path, wanted)), sep="\n")
+        except (ValueError, LookupError, PoFileError) as error:
+            print(f"{path.name} is left as it is: {catalogues.explain(error)}")
 
 
 if __name__ == "__main__":
+    logging.disable()  # The report has what loading the files would warn of.
     main(sys.argv[1:])

@@ -18,6 +18,7 @@ from bot.hosting.run import set_up_logging
 from bot.hosting.token_prompt import TOKEN_HELP
 from bot.storage import HEROKU_WARNING, check_database, storage_warnings
 from bot.storage.backups import Backups
+from bot.text import catalogues
 
 
 def main(args: Namespace) -> None:
@@ -33,6 +34,7 @@ async def _examine() -> bool:
         print(f"FAIL  Settings: {error}")
         return False
     print("ok    Settings")
+    _note(*catalogues.load().warnings)
     stored = await _report("Database", _database(config))
     _note(*(warning for warning in storage_warnings(config) if warning != HEROKU_WARNING))
     backed_up = _backups_work(config)

@@ -1,4 +1,7 @@
-"""Components V2 messages, and the ids that their buttons carry."""
+"""Components V2 messages, and the ids that their buttons carry.
+
+Labels are cut to Discord's limits, since it refuses a whole message over one long translation.
+"""
 
 import re
 from collections.abc import Iterable
@@ -91,21 +94,26 @@ def button(
     *,
     enabled: bool = True,
 ) -> Part:
-    return ui.Button(label=label, custom_id=str(target), style=style, disabled=not enabled)
+    return ui.Button(label=label[:80], custom_id=str(target), style=style, disabled=not enabled)
 
 
 def link_button(label: str, url: str) -> Part:
-    return ui.Button(label=label, url=url)
+    return ui.Button(label=label[:80], url=url)
 
 
 def menu(
     target: ButtonId, placeholder: str, choices: Iterable[Choice], current: str | None = None
 ) -> Part:
     options = [
-        discord.SelectOption(label=label, value=value, description=about, default=value == current)
+        discord.SelectOption(
+            label=label[:100],
+            value=value,
+            description=about and about[:100],
+            default=value == current,
+        )
         for label, value, about in choices
     ]
-    return row(ui.Select(custom_id=str(target), placeholder=placeholder, options=options))
+    return row(ui.Select(custom_id=str(target), placeholder=placeholder[:150], options=options))
 
 
 def picture(alt: str) -> Part:

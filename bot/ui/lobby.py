@@ -86,11 +86,12 @@ def closed_lobby(table: PublicTable, say: Language) -> Message:
 
 
 def guest_form(game_id: int, say: Language) -> ui.Modal:
-    form = ui.Modal(title=say("Add a guest"), custom_id=str(ButtonId(game_id, "add_guest")))
+    form = ui.Modal(title=say("Add a guest")[:45], custom_id=str(ButtonId(game_id, "add_guest")))
     typed: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="name", max_length=GUEST_NAME_LENGTH)
-    about = say("You press the buttons for them.")
-    form.add_item(ui.Label(text=say("Their name"), description=about, component=typed))
-    form.add_item(ui.Label(text=say("Points for them"), component=ui.Checkbox(custom_id="dry")))
+    about = say("You press the buttons for them.")[:100]
+    form.add_item(ui.Label(text=say("Their name")[:45], description=about, component=typed))
+    dry: ui.Checkbox[ui.Modal] = ui.Checkbox(custom_id="dry")
+    form.add_item(ui.Label(text=say("Points for them")[:45], component=dry))
     form.stop()  # So that discord.py does not keep it. Its answer is routed by its id.
     return form
 

@@ -1,11 +1,12 @@
 """Names, cards, links and times in Discord's markdown."""
 
 from collections.abc import Iterable
+from string import ascii_uppercase
 from typing import Protocol
 
 from bot.rules.cards import Card
 from bot.tables.place import Address
-from bot.tables.seat import Controller
+from bot.tables.seat import Controller, Seat
 from bot.text.escaping import plain
 from bot.text.language import Language
 
@@ -22,6 +23,12 @@ class Named(Protocol):
 def name(say: Language, who: Named) -> str:
     """The stored name, since a mention can show as an unknown user."""
     return say(who.name) if who.controller == "bot" else user_name(say, who.name)
+
+
+def neutral_name(say: Language, seat: Seat) -> str:
+    """A letter, since a number would run into the score that follows it."""
+    rounds, place = divmod(seat.id, len(ascii_uppercase))
+    return say("Player {letter}", letter=ascii_uppercase[place] * (rounds + 1))
 
 
 def user_name(say: Language, typed: str) -> str:

@@ -6,10 +6,10 @@ from discord import ButtonStyle
 
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
-from bot.text.escaping import visible
+from bot.text.escaping import isolated, visible
 from bot.text.language import Language
 from bot.text.units import POINTS
-from bot.ui import house_rules
+from bot.ui import house_rules, notices
 from bot.ui.components import GREY, NO_GAME, ButtonId, Choice, Message, button, menu, row, text
 from bot.ui.markup import name, small
 
@@ -49,17 +49,30 @@ def more(
     if in_charge:
         skip = None
         if view and (active := table.at(view.active)).user_id not in (None, user_id):
-            label = say("Skip {name}", name=visible(active.name)[:20])
+            label = say("Skip {name}", name=isolated(visible(active.name)[:20] or say("Someone")))
             skip = button(label, ButtonId(table.id, "skip", str(table.turn)))
         parts.append(row(skip, button(say("Stop"), ButtonId(table.id, "stop"), ButtonStyle.danger)))
     if removable:
         choices = (Choice(_label(say, seat), str(seat.id)) for seat in removable)
         placeholder = say("Kick someone") if in_charge else say("Remove a guest or a bot")
         parts.append(menu(ButtonId(table.id, "remove"), placeholder, choices))
+    if table.names_hidden:
+        parts.append(text(small(notices.names_hidden(say)), *map(small, _who_is_who(table, say))))
     if view:
         proof = say("The deck's fingerprint, to compare with the game log afterwards:")
         parts.append(text(small(proof), small(view.fingerprint)))
     return Message(parts, GREY)
+
+
+def _who_is_who(table: PublicTable, say: Language) -> list[str]:
+    """By mentions, which hold no name for AutoMod to refuse."""
+
+    def whose(seat: Seat) -> str:
+        mention = f"<@{seat.user_id}>"
+        return say("with {name}", name=mention) if seat.controller == "guest" else mention
+
+    people = (seat for seat in table.seats if seat.present and seat.user_id)
+    return [f"{name(say, seat)}: {whose(seat)}" for seat in people]
 
 
 def confirm_leaving(table: PublicTable, say: Language) -> Message:

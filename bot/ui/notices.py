@@ -44,14 +44,23 @@ def refusal(say: Language, refused: Refused) -> str | Message:
     return Message([text(sentence), row(remedy, visit if offer == "down" else None)], GREY)
 
 
-def apology(say: Language, *, storage: bool) -> str:
-    if storage:
-        return say(
-            "Sorry, I can't reach my notes just now. Your game is safe: try again in a moment."
-        )
-    return say(
+def apology(say: Language, reference: str, *, storage: bool) -> str:
+    sorry = say(
         "Sorry, something went wrong on my side. Your game is safe: check the table and go on."
     )
+    if storage:
+        sorry = say(
+            "Sorry, I can't reach my notes just now. Your game is safe: try again in a moment."
+        )
+    return f"{sorry}\n{small(say('Reference: {reference}', reference=code(reference)))}"
+
+
+def names_hidden(say: Language) -> str:
+    return say("This server's AutoMod refused a name, so this table shows no names.")
+
+
+def blocked(say: Language) -> str:
+    return say("This server's AutoMod would not let me post that, probably over a name in it.")
 
 
 def done(say: Language) -> str:
@@ -89,7 +98,7 @@ def moved(address: Address, say: Language) -> Message:
 
 
 def reminder(address: Address, seat: Seat, say: Language) -> str:
-    """The only place where anyone is mentioned."""
+    """The only message of a game that pings anyone."""
     mention = f"<@{seat.user_id}>"
     if seat.controller == "guest":
         words = say("{mention}, it's {name}'s turn!", mention=mention, name=name(say, seat))
@@ -109,6 +118,8 @@ def shown_privately(say: Language) -> Message:
             "happens where **Use External Apps** is off, or where you may not post just now. "
             "Ask a moderator to allow it or to add me to the server, or play in a group chat."
         )
+        + "\n"
+        + say("It also happens if AutoMod objects to a name at the table.")
     )
 
 

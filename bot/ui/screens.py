@@ -1,15 +1,18 @@
 """Which screen a table shows."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.rules.variant import Variant
 from bot.tables.forecast import Forecast
 from bot.tables.night import Night
 from bot.tables.public import PublicTable
-from bot.ui.components import Message
+from bot.ui import notices
+from bot.ui.components import Message, text
 from bot.ui.ending import end_screen
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.lobby import closed_lobby, lobby
+from bot.ui.markup import small
 from bot.ui.table import game_table
 
 
@@ -25,11 +28,16 @@ def table_screen(
 ) -> Message:
     """A lobby and an ending tell of the channel's latest night. Only a lobby has a forecast."""
     if table.closed:
-        return closed_lobby(table, layout.say)
-    if table.view is None:
+        screen = closed_lobby(table, layout.say)
+    elif table.view is None:
         defending = night.champions if night and night.is_over(now) else []
-        return lobby(table, layout, variants, forecast, defending)
-    if table.live:
-        return game_table(table, table.view, layout, pictures=pictures)
-    tonight = night if night and (night.includes(table.id) or not night.is_over(now)) else None
-    return end_screen(table, table.view, layout, tonight, pictures=pictures)
+        screen = lobby(table, layout, variants, forecast, defending)
+    elif table.live:
+        screen = game_table(table, table.view, layout, pictures=pictures)
+    else:
+        tonight = night if night and (night.includes(table.id) or not night.is_over(now)) else None
+        screen = end_screen(table, table.view, layout, tonight, pictures=pictures)
+    if table.names_just_hidden:  # At the foot, where it moves no button.
+        why = text(small(notices.names_hidden(layout.say)))
+        return replace(screen, parts=[*screen.parts, why])
+    return screen

@@ -9,6 +9,7 @@ from bot.text.language import Language
 from bot.text.units import worded
 from bot.ui import headline, house_rules
 from bot.ui.components import (
+    GOLD,
     GREEN,
     GREY,
     PICTURE_NAME,
@@ -49,7 +50,7 @@ def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: b
         *_guesses(table, say),
     ]
     hit = board.pending or (table.news and table.news[-1].owed)
-    accent = GREY if table.paused_until else RED if hit else GREEN
+    accent = GREY if table.paused_until else GOLD if table.last_seconds else RED if hit else GREEN
     return framed(table, layout, board, parts, accent, pictures=pictures)
 
 
@@ -67,7 +68,7 @@ def framed(
     number = say("game {number}", number=table.game_number) if table.game_number > 1 else ""
     title = house_rules.title(say, table.variant, table.options)
     title = small(dotted(title, number.replace(" ", _UNBROKEN)))
-    clock = f"## {_countdown(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
+    clock = f"### {_countdown(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
     if not (pictures and board.draw):
         return Message([text(title, clock, board.sketch), *parts], accent)
     alt = say("The cards on the table: {status}", status=board.status)
@@ -110,7 +111,12 @@ def _turn(table: PublicTable, view: View, say: Language, board: Board) -> list[s
 def _countdown(table: PublicTable, say: Language) -> str:
     if table.paused_until:
         return "⏸️ " + say("Resumes {when}", when=countdown(table.paused_until))
-    return "⏱️ " + say("Ends {when}", when=countdown(table.clock_ends)) if table.clock_ends else ""
+    if not table.clock_ends:
+        return ""
+    # The seconds are in plain text too, for a phone on which the countdown stands still.
+    seconds = say("{seconds} s", seconds=table.last_seconds or max(1, round(table.clock_seconds)))
+    seconds += "!" if table.last_seconds else ""
+    return "⏱️ " + dotted(seconds, say("Ends {when}", when=countdown(table.clock_ends)))
 
 
 def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:

@@ -1,6 +1,7 @@
 """Discord and the disk misbehaving, one thing at a time. Races and signals are in process/."""
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -103,7 +104,9 @@ async def test_a_locked_database_refuses_the_move_and_recovers(party, logged_err
         other.execute("BEGIN IMMEDIATE")
         flip = party.press(party.ben, "Flip") if by_button else party.command(party.ben, "flip")
         answer = await flip
-    assert answer.private and "Sorry" in answer and logged_errors.pop().exc_info
+    error, reference = logged_errors.pop(), re.search(r"Reference: `(\w{8})`", answer.text)[1]
+    assert answer.private and "Sorry" in answer and error.exc_info
+    assert reference in error.getMessage()
     assert party.table.text == before.text
     assert "9 cards to go" in await party.move("Flip")
 
@@ -260,7 +263,7 @@ async def test_nothing_is_redrawn_when_nothing_changed(party):
     await party.command(party.cy, "rules")
     await party.command(party.cy, "me", pings=False)
     await party.press(party.cy, "Flip")
-    await party.wait(29)
+    await party.wait(19)  # Until its last seconds.
     assert party.reminders
     assert "PATCH" not in [request.method for request in party.env.http_requests[requests:]]
 

@@ -23,8 +23,9 @@ async def test_a_time_out_is_drawn_through_the_newest_presss_token(party):
     await party.move("Flip")
     newest = party.env.http_requests[-1].path.split("/")[3]
     await party.wait(30)
-    [edit] = [request for request in party.env.http_requests if request.method == "PATCH"]
+    warning, edit = [request for request in party.env.http_requests if request.method == "PATCH"]
     assert "Time's up" in party.table and edit.path.endswith(f"/{newest}/messages/@original")
+    assert warning.path == edit.path
 
 
 async def test_the_token_outlives_a_restart_but_not_the_game(party, shut_out):

@@ -76,6 +76,7 @@ async def test_results_keep_the_wording_that_they_had(config, stage):
     """Ben's limit of 4 ran out in his second game, and Cy was on points."""
     await upgrade(stage, config.database_url, HERE, POSTED)
     users, channel = POSTED["users"], POSTED["messages"]["board"]["channel"]
+    stage.discord.nicknames[users["ben"]] = "ben"
     await stage.command(users["ben"], channel, "me", limit=0)
     await stage.command(users["ben"], channel, "settings", unit="shots")
     board = await stage.command(users["ben"], channel, "stats", board="sips")

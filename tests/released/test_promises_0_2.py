@@ -93,6 +93,7 @@ async def test_every_game_that_the_release_left_running_plays_on(stage, discord)
 
 
 async def test_buttons_that_the_release_posted_still_work(stage, discord):
+    discord.nicknames[USERS["ben"]] = "ben"
     for name, who, label, pick, words in PRESSES:
         posted = MESSAGES[name]
         where = USERS[who], posted["message"], posted["controls"][label]

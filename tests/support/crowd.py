@@ -8,13 +8,20 @@ from bot.tables.settings import Preferences, Settings, SettingsInForce
 from bot.tables.table import User
 from tests.support.tabletop import Tabletop
 
-USERS = [User(9 * 10**18 + n, "🎴" * 32 if n % 2 else "*_" * 16) for n in range(40)]
+# No two are alike, since a twin's name would be cut short and numbered.
+USERS = [
+    User(9 * 10**18 + n, ("🎴" * 31 if n % 2 else "*_" * 15 + "*") + chr(0x1F400 + n))
+    for n in range(40)
+]
+# The most bytes for their length: three to a letter, and isolated for a right-to-left one.
+WIDE_USERS = [User(user.id, "ﷺ" + "橋" * 30 + chr(0x4E00 + n)) for n, user in enumerate(USERS)]
 
 
-def crowded_table(variant, options):
-    top = Tabletop(variant, options, USERS[0], game_id=2**63 - 1, place=2**63 - 1)
+def crowded_table(variant, options, users=USERS, unit="w" * 16):
+    top = Tabletop(variant, options, users[0], game_id=2**63 - 1, place=2**63 - 1)
+    top.users = users
     top.in_force = SettingsInForce(
-        Settings(unit="w" * 16),
+        Settings(unit=unit),
         {user.id: Preferences(limit=999) for user in USERS},
         {user.id: 998 for user in USERS},
     )
@@ -23,14 +30,14 @@ def crowded_table(variant, options):
         top.do(guests_and_bots.add_guest, USERS[0], "_" * 20, True)
         for _ in guests_and_bots.BOT_NAMES:
             top.do(guests_and_bots.add_bot, USERS[0])
-    for user in USERS[1 : 1 + variant.room - len(top.table.present)]:
+    for user in users[1 : 1 + variant.room - len(top.table.present)]:
         top.do(seating.join, user)
     return top
 
 
 def play_one_move(top, random):
     """After some guesses, and with a latecomer in place of a player who has taken something."""
-    for user in random.sample(USERS, random.choice([0, 0, 0, 2, 30 * (random.random() < 0.1)])):
+    for user in random.sample(top.users, random.choice([0, 0, 0, 2, 30 * (random.random() < 0.1)])):
         with suppress(Refused):
             top.do(guessing.guess, user, random.random() < 0.3)
     table, seat = top.table, top.table.active
@@ -46,7 +53,7 @@ def play_one_move(top, random):
         and seat.person_id not in (None, USERS[0].id)
         and len(table.game.tallies) < seating.MAX_SEATS
     ):
-        unseated = (u for u in USERS if not table.find(u.id) or table.find(u.id).number is None)
+        unseated = (u for u in top.users if not table.find(u.id) or table.find(u.id).number is None)
         top.do(seating.leave, player)
         top.do(seating.join, next(unseated))
     return top.table

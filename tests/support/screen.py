@@ -4,6 +4,15 @@ import re
 
 ROW, BUTTON, MENU, TEXT, GALLERY = 1, 2, 3, 10, 12
 
+# Discord answers a larger message with HTTP 500. What it counts is unknown, so every string does.
+MOST_BYTES = 10_000
+
+
+def _bytes_in(part):
+    if isinstance(part, dict | list):
+        return sum(map(_bytes_in, part.values() if isinstance(part, dict) else part))
+    return len(part.encode()) if isinstance(part, str) else 0
+
 
 def walk(components):
     for component in components:
@@ -19,6 +28,7 @@ class Screen:
         lines = [content] if content else []
         self.text = "\n".join(lines + [p["content"] for p in self.parts if p["type"] == TEXT])
         self._length = len(self.text.encode("utf-16-le")) // 2
+        self.size = _bytes_in([content, components])
         self.text = self.text.replace("\N{VARIATION SELECTOR-15}", "").replace("\xa0", " ")
 
     def __contains__(self, words):
@@ -83,6 +93,7 @@ class Screen:
         ids = [part["custom_id"] for part in self.parts if part.get("custom_id")]
         assert len(self.parts) <= 40
         assert self._length <= (4000 if self.parts else 2000)
+        assert self.size <= MOST_BYTES
         assert len(ids) == len(set(ids)) and all(len(custom_id) <= 100 for custom_id in ids)
         for part in self.parts:
             assert part.get("content") != "" and len(part.get("label", "")) <= 38

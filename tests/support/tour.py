@@ -87,7 +87,9 @@ async def tour(party, language):
     yield "speed", ana, await guide.deal(ana, ben, cy, cards="nnK", variant="speed")
     yield "speed safe", ana, await guide.moves(ben, "flip", "flip")
     yield "speed hit", ana, await guide.moves(ben, "flip")
-    await party.wait(30)
+    await party.wait(21)
+    yield "last seconds", ana, guide.table
+    await party.wait(9)
     yield "time-out", ana, guide.table
     await command(ana, "stop")
     await guide.deal(dee, cards="n", variant="solo", restart="redeal", length=20)
@@ -120,3 +122,10 @@ async def tour(party, language):
     yield "settings", admin, await command(admin, "settings", unit="shot")
     yield "forget", ana, await command(ana, "forget")
     yield "reset", admin, await command(admin, "reset", player=ben)
+
+    yield "check", admin, (sample := await command(admin, "check"))
+    await guide.press(admin, "check_flip", sample)
+    await party.wait(10)
+    yield "check asks", admin, (sample := party.screen(sample))
+    await guide.press(admin, "check_yes", sample)
+    yield "checked", admin, party.screen(sample)

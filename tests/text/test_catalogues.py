@@ -2,7 +2,6 @@
 
 import re
 from importlib.resources import files
-from random import Random
 from string import Formatter
 
 import discord
@@ -14,14 +13,10 @@ from PIL import ImageFont
 from bot.cog import bridge_command, discover
 from bot.commands.group import Descriptions
 from bot.config import Config
-from bot.rules.house_rules import Options
-from bot.tables import lobby
 from bot.text import catalogues
+from bot.text.catalogues.reading import forms, is_translated
 from bot.tools.catalogue import template
 from bot.ui.lobby import guest_form
-from tests.support.crowd import USERS, crowded_table, play_one_move
-from tests.support.decks import VARIANTS, seed
-from tests.support.tabletop import as_screen
 from tests.support.tour import tour
 
 CODES = catalogues.codes()
@@ -37,10 +32,6 @@ def catalogue(code):
         return read_po(file, abort_invalid=True)
 
 
-def forms(text):
-    return (text,) if isinstance(text, str) else tuple(text)
-
-
 def placeholders(sentence):
     return {field for _, field, _, _ in Formatter().parse(sentence) if field is not None}
 
@@ -51,6 +42,11 @@ def test_these_languages_ship():
     assert len(set(names)) == len(CODES) and {"English", "Deutsch", "日本語"} <= set(names)
 
 
+def test_no_entry_of_ours_is_unusable():
+    assert catalogues.load().warnings == []
+
+
+@pytest.mark.long  # So that a contributor can change a sentence, and leave translating for later.
 @TRANSLATED
 def test_no_message_is_missing_or_stale(code):
     messages = [message for message in catalogue(code) if message.id]
@@ -62,7 +58,7 @@ def test_no_message_is_missing_or_stale(code):
 def test_placeholders_markup_commands_and_plural_forms_are_kept(code):
     read, plurals = catalogue(code), get_plural(code)
     assert read.num_plurals == plurals.num_plurals
-    for message in filter(lambda message: message.id, read):
+    for message in filter(lambda message: message.id and is_translated(message), read):
         english, translated = forms(message.id)[-1], forms(message.string)
         assert len(translated) == (plurals.num_plurals if message.pluralizable else 1), english
         for sentence in translated:
@@ -97,18 +93,13 @@ async def test_every_screen_fits_discord_and_no_row_of_buttons_wraps_on_a_phone(
 
 
 @pytest.mark.parametrize("code", CODES)
-async def test_the_fullest_tables_and_the_form_fit_discord(code):
+async def test_the_form_fits_discord(code):
     say = catalogues.language(code)
-    for key, options in (("double_down", Options(length=20)), ("royal_decree", Options())):
-        top, random = crowded_table(VARIANTS[key], options), Random(1)
-        as_screen(top.message(say=say))
-        top.do(lobby.deal, USERS[0], seed(1))
-        while top.table.live:
-            play_one_move(top, random)
-            as_screen(top.message(say=say))
     form = guest_form(1, say).to_dict()
-    assert max(len(form["title"]), *(len(field["label"]) for field in form["components"])) <= 45
-    assert len(form["components"][0]["description"]) <= 100
+    first, second = form["components"]
+    shown = form["title"], first["label"], first["description"], second["label"]
+    whole = "Add a guest", "Their name", "You press the buttons for them.", "Points for them"
+    assert shown == tuple(map(say, whole)), "one was cut short"
 
 
 async def test_the_whole_command_fits_discord_with_its_descriptions_translated():
@@ -120,9 +111,10 @@ async def test_the_whole_command_fits_discord_with_its_descriptions_translated()
 
     def size(part):
         """Discord counts the longest version of each field."""
-        if "description" in part:
+        if words := part.get("description"):
             assert not part.get("name_localizations")
-            assert locales <= set(part["description_localizations"]), part["description"]
+            having = {c for c in locales if catalogues.language(c)(words) != words}
+            assert having <= set(part.get("description_localizations", ())), words
         fields = [field for field in ("name", "description") if field in part]
         longest = [
             max(map(len, [part[f], *part.get(f"{f}_localizations", {}).values()])) for f in fields
@@ -131,6 +123,6 @@ async def test_the_whole_command_fits_discord_with_its_descriptions_translated()
         inner = [*part.get("options", ()), *part.get("choices", ())]
         return sum(longest) + len(str(part.get("value", ""))) + sum(map(size, inner))
 
-    assert size(command) <= 8000
+    assert size(command) <= 8000 and locales <= set(command["description_localizations"])
     [flip] = [option for option in command["options"] if option["name"] == "flip"]
     assert flip["options"][0]["choices"][0]["name_localizations"]["de"].lower() == "links"

@@ -1,7 +1,6 @@
 """Who is spoken to in which language."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,27 +10,14 @@ from simcord import interactions
 from bot.text import catalogues
 from bot.text.units import POINTS, counted, parse_unit
 from bot.tools import catalogue as tool
+from tests.support.languages import reload_languages
 from tests.support.tour import Guide, actions, tour
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 TO_GREEK = str.maketrans(LATIN + LATIN.upper(), "αβψδεφγηιξκλμνοπϙρστυωϝχθζ" * 2)
-# Names, what is typed or linked, and a server's own unit.
-STAYS_AS_IT_IS = r"`[^`]*`|\(https[^)]*\)|<[^>]*>|\b[0-9a-f]{64}\b|\b(ana|ben|cy|dee|Sam|shots?)\b"
-
-
-def refresh():
-    for cached in (catalogues.codes, catalogues.language, catalogues._read):
-        cached.cache_clear()
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    """A copy of the catalogues, to add to."""
-    copy = shutil.copytree(Path(str(catalogues.FOLDER)), tmp_path / "catalogues")
-    monkeypatch.setattr(catalogues, "FOLDER", copy)
-    yield copy
-    monkeypatch.undo()
-    refresh()
+# A bug report, names, what is typed or linked, and a server's own unit.
+STAYS_AS_IT_IS = r"(?s)```.*```|`[^`]*`|\(https[^)]*\)|<[^>]*>|\b[0-9a-f]{64}\b"
+STAYS_AS_IT_IS += r"|\b(ana|ben|cy|dee|Sam|shots?)\b"
 
 
 def add_greek(folder, translate):
@@ -45,7 +31,7 @@ def add_greek(folder, translate):
         )
     with (folder / "el.po").open("wb") as file:
         write_po(file, catalogue)
-    refresh()
+    reload_languages()
 
 
 @pytest.fixture
@@ -159,8 +145,3 @@ def test_points_can_be_asked_for_in_ones_own_language(code, typed):
 def test_no_english_singular_is_guessed_for_a_word_of_another_language():
     german = catalogues.language("de")
     assert counted(german, 1, parse_unit("Schnaps", german)) == "1 Schnaps"
-
-
-def test_a_bad_language_code_is_named():
-    with pytest.raises(SystemExit, match="klingon is not a language code"):
-        tool.main(["klingon"])

@@ -1,44 +1,123 @@
-"""The languages on offer: English, and one for each `.po` file in this folder."""
+"""The languages on offer: English, and one for each `.po` file in this folder that can be read."""
 
+import logging
+from contextlib import suppress
 from functools import cache
-from gettext import GNUTranslations
-from importlib.resources import files
+from gettext import GNUTranslations, c2py
 from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
 
-from babel import Locale
-from babel.messages import mofile, pofile
+from babel import Locale, UnknownLocaleError
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import PoFileError
 
+from bot.text.catalogues import reading
 from bot.text.language import ENGLISH, Language
 
-FOLDER = files(__name__)
+log = logging.getLogger(__name__)
+
+FOLDER = Path(__file__).parent
 # Each catalogue translates this as the name of its own language.
 OWN_NAME = "English"
+# Discord has one Norwegian, and translators' tools have two.
+_FAMILIES = {"nb": "no", "nn": "no"}
 
 
-@cache
+class Loaded(NamedTuple):
+    languages: dict[str, Language]
+    warnings: list[str]
+
+
 def codes() -> tuple[str, ...]:
-    names = (file.name for file in FOLDER.iterdir())
-    return "en", *sorted(name.removesuffix(".po") for name in names if name.endswith(".po"))
+    return tuple(load().languages)
 
 
 def own_name(code: str) -> str:
     """What its speakers call it. Asking Babel would load a megabyte of data for each language."""
-    return language(code)(OWN_NAME)
+    name = language(code)(OWN_NAME)
+    return code if name == OWN_NAME and code != "en" else name[: reading.DESCRIPTION_LENGTH]
 
 
 @cache
 def language(wanted: str | None) -> Language:
     """The nearest to a code of ours or of Discord's, such as `es-419`. Failing that, English."""
-    exact = (wanted or "").replace("-", "_")
-    kin = (code for code in codes() if code.partition("_")[0] == exact.partition("_")[0])
-    code = exact if exact in codes() else next(kin, "en")
-    return ENGLISH if code == "en" else _read(code)
+    try:
+        exact = code_of(wanted or "en")
+    except ValueError:
+        exact = (wanted or "").replace("-", "_")
+    offered = load().languages
+    kin = (each for code, each in offered.items() if _family(code) == _family(exact))
+    return offered.get(exact) or next(kin, ENGLISH)
+
+
+def code_of(name: str) -> str:
+    """The one way to write it, such as `pt_BR` for `pt-br`, and `no` for `no-NO`."""
+    code = name.replace("-", "_")
+    try:
+        with suppress(UnknownLocaleError):
+            return str(Locale.parse(code))
+        return str(Locale.parse(code.partition("_")[0]))
+    except (UnknownLocaleError, ValueError):
+        raise ValueError(f"{name} is not a language code, as `it` and `pt_BR` are") from None
+
+
+def files() -> list[Path]:
+    """`de.po` comes before `de-copy.po`."""
+    found = (path for path in FOLDER.iterdir() if path.suffix.lower() == ".po")
+    return sorted(found, key=lambda path: path.stem)
 
 
 @cache
-def _read(code: str) -> Language:
-    """Compiled in memory, so that there is no build step."""
-    with FOLDER.joinpath(f"{code}.po").open("rb") as source:
-        compiled = BytesIO()
-        mofile.write_mo(compiled, pofile.read_po(source), use_fuzzy=False)
-    return Language(code, Locale.parse(code), GNUTranslations(BytesIO(compiled.getvalue())))
+def load() -> Loaded:
+    """Whatever is wrong with a translator's file, the bot goes on without that part of it."""
+    languages, warnings = {"en": ENGLISH}, []
+    for path in files():
+        try:
+            if (code := code_of(path.stem)) in languages:
+                raise ValueError(f"there already is a language {code}")
+            catalogue = reading.read(path.read_bytes())
+            warnings += [f"{path.name}, {words}" for words in drop_unusable(catalogue)]
+            languages[code] = Language(code, Locale.parse(code), _compiled(catalogue))
+        except Exception as error:
+            warnings.append(f"{path.name} is skipped: {explain(error)}")
+    for warning in warnings:
+        log.warning("%s", warning)
+    return Loaded(languages, warnings)
+
+
+def drop_unusable(catalogue: Catalog) -> list[str]:
+    """Returns a sentence for each entry that has a fault. One that is merely missing has none."""
+    faults = []
+    for message in [each for each in catalogue if each.id]:
+        translated = reading.is_translated(message)
+        if why := translated and reading.fault(message, catalogue):
+            english = reading.forms(message.id)[0]
+            faults.append(f"line {message.lineno}: {english!r} stays in English, since {why}.")
+        if why or not translated:
+            catalogue.delete(message.id, message.context)
+    return faults
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "it is not in the encoding that its header names. Save it as UTF-8."
+    if isinstance(error, PoFileError):  # Its own message counts lines from 0.
+        return f"line {error.lineno + 1} has an error ({str(error).rpartition(' on ')[0]})."
+    return f"{error}."
+
+
+def _family(code: str) -> str:
+    primary = code.partition("_")[0]
+    return _FAMILIES.get(primary, primary)
+
+
+def _compiled(catalogue: Catalog) -> GNUTranslations:
+    """In memory, so that there is no build step."""
+    form_for = c2py(catalogue.plural_expr)
+    if not all(0 <= form_for(number) < catalogue.num_plurals for number in range(200)):
+        raise ValueError("the Plural-Forms in its header asks for more forms than it has")
+    compiled = BytesIO()
+    write_mo(compiled, catalogue)
+    return GNUTranslations(BytesIO(compiled.getvalue()))

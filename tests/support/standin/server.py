@@ -57,6 +57,7 @@ class Discord:
         self.locale = self.guild_locale = "en-US"
         # By user id, for those who differ from `locale` or lack some permission.
         self.locales, self.permissions = {}, {}
+        self.nicknames = {}
 
     async def __aenter__(self):
         app = web.Application(client_max_size=UPLOAD_BYTES)
@@ -157,6 +158,8 @@ class Discord:
         permissions = self.permissions.get(user_id, EVERYTHING)
         payload = payloads.interaction(sent, data, self.locales.get(user_id, self.locale))
         payload |= place.interaction_fields(user_id, permissions, self.guild_locale)
+        if user_id in self.nicknames:
+            payload["member"]["nick"] = self.nicknames[user_id]
         if message_id:
             payload["message"] = self.messages[message_id]
         sent.sent_at = time.perf_counter()

@@ -1,0 +1,64 @@
+"""Reading a translator's file, and finding the entries in it that cannot be used."""
+
+import re
+from io import StringIO
+from json import detect_encoding
+from string import Formatter
+
+from babel.messages.catalog import Catalog, Message
+from babel.messages.pofile import read_po
+
+DESCRIPTION_LENGTH = 100
+# The comment on each entry that Discord holds to that length.
+IN_THE_PICKER = f"In Discord's command picker: {DESCRIPTION_LENGTH} characters at most."
+
+
+def read(data: bytes) -> Catalog:
+    """A byte-order mark outranks the header, which editors leave as it was.
+
+    Babel would decode the comments above the header as UTF-8, whatever that says.
+    """
+    encoding: str = detect_encoding(data)
+    declared = re.search(rb"charset=([\w-]+)", data)
+    if encoding == "utf-8" and declared and declared[1] != b"CHARSET":
+        encoding = declared[1].decode()
+    catalogue = read_po(StringIO(data.decode(encoding), newline=None), abort_invalid=True)
+    catalogue.charset = "utf-8"
+    return catalogue
+
+
+def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
+    return (text,) if isinstance(text, str) else tuple(text or ("",))
+
+
+def is_translated(message: Message) -> bool:
+    return not message.fuzzy and all(form.strip() for form in forms(message.string))
+
+
+def fault(message: Message, catalogue: Catalog) -> str | None:
+    """Why this translation cannot be used. Babel's checks do not cover `{placeholders}`."""
+    if errors := message.check(catalogue):
+        return str(errors[0])
+    optional = {"{count}"} if message.pluralizable else set()  # One may spell out its number.
+    wanted = _placeholders(forms(message.id)[-1]) - optional
+    for form in forms(message.string):
+        if (found := _placeholders(form) - optional) != wanted:
+            return f"it has {_listed(found)}, where the English has {_listed(wanted)}"
+        if IN_THE_PICKER in message.auto_comments and len(form) > DESCRIPTION_LENGTH:
+            return f"it has {len(form)} characters, and Discord allows {DESCRIPTION_LENGTH}"
+    return None
+
+
+def _placeholders(sentence: str) -> set[str]:
+    try:
+        return {
+            "{" + name + (f"!{how}" if how else "") + (f":{spec}" if spec else "") + "}"
+            for _, name, spec, how in Formatter().parse(sentence)
+            if name is not None
+        }
+    except ValueError:
+        return {"a lone brace"}
+
+
+def _listed(placeholders: set[str]) -> str:
+    return ", ".join(sorted(placeholders)) or "no placeholder"

@@ -1,0 +1,74 @@
+"""Discord refuses what a message says: AutoMod a name, or its validation a picture."""
+
+import signal
+
+import pytest
+
+from tests.support.standin.process import until
+from tests.support.standin.server import Fault
+
+pytestmark = pytest.mark.long
+
+RUDE, WHY = "Rudolf", "AutoMod refused a name"
+
+
+async def test_a_guest_whom_automod_refuses_costs_the_table_only_its_names(stage):
+    discord = stage.discord
+    discord.declare(1, "server_without_app")
+    discord.blocked_words = (RUDE,)
+    first = await stage.bot()
+    table = await stage.start(1, 1, length=3, timer=6)
+    await stage.command(1, 1, "join", guest=RUDE)
+    lobby = await stage.shows(table.id, "**Player B** · with Player A")
+    assert lobby.text.count(WHY) == 1 and "user1" not in lobby
+    panel = stage.opened_by(await stage.press(1, lobby, "More"))
+    assert "Player A: <@1>\n-# Player B: with <@1>" in panel and RUDE not in str(panel.parts)
+    refusals = len(discord.refusals)
+
+    await first.stop(signal.SIGKILL)
+    await stage.bot()
+    await stage.press(1, lobby, "Deal")
+    assert WHY not in await stage.shows(table.id, "👉 **Player B**")
+    await until(lambda: any("it's Player B's turn" in each for each in discord.channel(1)))
+    await stage.shows(table.id, "Time's up")
+    await stage.command(1, 1, "stop")
+    end = await stage.shows(table.id, "Stopped by Player A")
+    assert "Wins tonight: Player A 0 · Player B 0" in end and len(discord.refusals) == refusals
+
+    recap = await stage.press(1, end, "Recap")
+    assert "AutoMod would not let me post that" in recap.whispers[0]
+    await stage.leads_to(await discord.press(1, end.id, end.button("Next game")), WHY)
+    assert "rejected a picture" not in first.log and first.log.count("AutoMod") == 1
+
+
+@pytest.mark.parametrize("counted", [False, True])
+async def test_a_member_whom_automod_refuses_joins_a_running_game_with_pictures(stage, counted):
+    discord = stage.discord
+    discord.declare(1, "server_without_app")
+    await stage.bot()
+    table = await stage.deal(guild_id=None)
+    discord.blocked_words = ("user3",)
+    if counted:
+        discord.faults.append(Fault("POST /interactions/*", 400, 200000, counts_as_answer=True))
+    await discord.press(3, table.id, table.button("Join"))
+    table = await stage.shows(table.id, "Player C joins")
+    assert table.has_picture and WHY in table
+    await stage.press(2, table, "Run")
+    assert WHY not in await stage.shows(table.id, "👉 **Player C**")
+
+
+@pytest.mark.parametrize("token_works", [True, False])
+async def test_a_recap_arrives_though_its_rejected_picture_used_up_the_answer(stage, token_works):
+    discord = stage.discord
+    await stage.bot()
+    table = await stage.deal()
+    await stage.press(2, table, "Flip")
+    await stage.command(1, 1, "stop")
+    await stage.shows(table.id, "Stopped")
+    discord.faults.append(Fault("POST /interactions/*", 400, 50035, counts_as_answer=True))
+    discord.lose_every_nth_token = int(not token_works)
+    await discord.command(1, 1, "night")
+    await until(lambda: len(discord.channel(1)) > 1)
+    await stage.settle()
+    _, recap = discord.channel(1)
+    assert "night" in recap.headline and not recap.has_picture

@@ -1,0 +1,6 @@
+from bot.text import catalogues
+
+
+def reload_languages():
+    catalogues.load.cache_clear()
+    catalogues.language.cache_clear()

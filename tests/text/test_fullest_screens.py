@@ -1,0 +1,71 @@
+"""The fullest of each screen that holds names fits Discord, in characters and in bytes."""
+
+from itertools import starmap
+from random import Random
+
+import pytest
+
+from bot.rules.house_rules import Options
+from bot.storage.stats import Career, Standing
+from bot.tables import lobby
+from bot.tables.night import Appearance, count_up
+from bot.tables.public import public
+from bot.text import catalogues
+from bot.ui import game_log, more, recap, stats
+from tests.support.crowd import USERS, WIDE_USERS, crowded_table, play_one_move
+from tests.support.decks import VARIANTS, seed
+from tests.support.tabletop import as_screen
+
+pytestmark = [
+    pytest.mark.parametrize("code", catalogues.codes()),
+    pytest.mark.parametrize(
+        ("users", "unit"), [(USERS, "w" * 16), (WIDE_USERS, "杯" * 16)], ids=["long", "wide"]
+    ),
+]
+
+
+def night_of(users):
+    """Five share the title, and two each award."""
+    feats = ("guess_points", "sips", "luck", "best_run", "gambles")
+
+    def appearance(n, user):
+        figures = dict.fromkeys(feats, 999 if n < 2 else 100)
+        return Appearance(1, 0, user.name, "person", user.id, seat=n, won=n < 5, **figures)
+
+    return count_up([*starmap(appearance, enumerate(users))])
+
+
+@pytest.mark.parametrize(
+    ("key", "options"), [("double_down", {"length": 20}), ("royal_decree", {})]
+)
+async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
+    say, random = catalogues.language(code), Random(1)
+    top = crowded_table(VARIANTS[key], Options(**options), users, unit)
+    as_screen(top.message(say=say, night=night_of(users)._replace(ended_at=-1e6)))
+    top.do(lobby.deal, users[0], seed(1))
+    seen = public(top.table.with_state(names_hidden_in=0), top.in_force)
+    panel = {"in_charge": True, "removable": top.table.present[1:], "has_commands": False}
+    as_screen(more.more(seen, say, users[0].id, **panel))
+    while top.table.live:
+        play_one_move(top, random)
+        as_screen(top.message(say=say))
+    top.table = top.table.with_state(names_hidden_in=top.table.game.turn)
+    assert "AutoMod" in as_screen(top.message(say=say, night=night_of(users)))
+
+    seen = public(top.table, top.in_force)
+    pages = game_log.pages(seen, top.layout(say), top.entries)
+    for page in range(len(pages)):
+        as_screen(game_log.game_log(top.table.id, seen.view, say, pages, page + 1, b"{}"))
+
+
+async def test_a_recap_a_board_and_a_card(code, users, unit):
+    say, taken = catalogues.language(code), {unit[1:] + str(n): 99_999 for n in range(40)}
+    assert len(night_of(users).awards) == 3
+    as_screen(recap.recap(night_of(users), say, pictures=True))
+    standings = [Standing(n + 1, user.id, 99_999) for n, user in enumerate(users)]
+    names, amounts = {user.id: user.name for user in users}, {user.id: taken for user in users}
+    query, caller = stats.Query("sips", page=2), stats.Caller(*users[0][:2], 9)
+    as_screen(stats.leaderboard(say, query, standings, names, amounts, caller, VARIANTS))
+    rivalry, career = (users[1].name, 999, 999), Career(*[99_999] * 13)
+    card = stats.PlayerCard(users[0].name, career, taken, False, 999, rivalry)
+    as_screen(stats.player_card(say, query._replace(player_id=users[0].id), card, VARIANTS))
