@@ -13,6 +13,7 @@ from bot.commands.app import App
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.reply import Reply
+from bot.delivery.table_loop import TableLoop
 from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
 from bot.storage.database import StorageError
@@ -44,7 +45,7 @@ class Context:
         self.user = User(interaction.user.id, name_of(interaction.user), moderator)
         # The game that a pressed button names. A command means the channel's game.
         self.game_id: int | None = None
-        self.has_drawn = False
+        self.has_drawn = self._told_of_block = False
         message = interaction.message
         self.on_panel = message is not None and message.flags.ephemeral
 
@@ -110,6 +111,7 @@ class Context:
         else:
             loop.show()
             await self._give_receipt(change)
+        await self._tell_if_blocked(loop)
         await self._offer_points(change)
 
     async def repost(self, table: Table) -> bool:
@@ -121,9 +123,11 @@ class Context:
         except StorageError:
             supervisor.loop_of(table).wait_for_database()
             raise
-        await supervisor.loop_of(table).post(self.reply)
+        loop = supervisor.loop_of(table)
+        await loop.post(self.reply)
         if self.reply.kept_private:
             await self.reply.edit(notices.shown_privately(await self.language()))
+        await self._tell_if_blocked(loop)
         return not self.reply.kept_private
 
     async def catch_up(self, *, again: bool = False) -> None:
@@ -141,6 +145,7 @@ class Context:
                 loop = supervisor.loop_of(table)
                 loop.writer.draw_by(0, again=again)
                 await loop.answer(self.reply)
+                await self._tell_if_blocked(loop)
 
     async def whisper(self, message: str | Message) -> None:
         """Tell the user alone: in the private panel that they pressed, or in a new message."""
@@ -172,6 +177,11 @@ class Context:
         if ending and not self.on_panel:
             return ending.winner is not None or ending.outcome == "bridge_won"
         return deadlines.needs_new_token(table, self.app.scheduler.now())
+
+    async def _tell_if_blocked(self, loop: TableLoop) -> None:
+        if loop.writer.blocked and not self._told_of_block:
+            self._told_of_block = True
+            await self.reply.whisper(notices.table_blocked(await self.language()))
 
     async def _give_receipt(self, change: Change) -> None:
         layout = self.app.layout(change.table, await self.language())

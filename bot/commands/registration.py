@@ -21,8 +21,8 @@ SERVERS_ONLY = (
     "Installation page of Discord's Developer Portal, and restart."
 )
 HELD_UP = (
-    "Discord is holding up the registration of /bridge, as it does after several in a row. "
-    "Games go on meanwhile. There is no need to restart."
+    "Registering /bridge has probably met Discord's limit, so a change may take some minutes to "
+    "show. Games go on meanwhile. There is no need to restart."
 )
 SLOW_SECONDS, RETRY_SECONDS = 5, 60
 

@@ -5,12 +5,13 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import Literal, TypeVar
 
 import discord
 
 from bot.delivery.failures import FAILURES, is_rejection
-from bot.delivery.reply import Reply
+from bot.delivery.reply import REQUEST_SECONDS, Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.delivery.scheduler import Scheduler
 from bot.storage.database import Database, StorageError
@@ -56,6 +57,7 @@ class Check:
         self._db, self._scheduler, self._routes = db, scheduler, routes
         self._own = routes.own(address)
         self._began = command.token.issued_at
+        self._last_step_at = self._began + LAST_STEP_SECONDS
         self._message_id = 0
         self._awaited: Literal["flip", "answer"] | None = None
         # How many pictures have got through, and so which card comes next.
@@ -103,7 +105,8 @@ class Check:
         reminder = self.user_id, screens.reminder(self._say, self.user_id)
         by_the_bot = partial(own.ping, *reminder, str(self._id))
         if not (self._conditions.bot_can_post and await self._remind("bot ping", by_the_bot, own)):
-            await self._remind("token ping", partial(token.ping, *reminder), token)
+            # With more patience than a game has, so as to learn its id and delete it.
+            await self._remind("token ping", partial(token.ping, *reminder, REQUEST_SECONDS), token)
         await self._ask()
 
     async def _remind(
@@ -117,7 +120,7 @@ class Check:
     async def _ask(self) -> None:
         self._awaited = "answer"
         question = screens.question(self._say, self._id, self._pictures - 1)
-        if self._pictures > 1 and self._has_time and await self._replace(question):
+        if self._pictures > 1 and await self._replace(question, self._last_step_at):
             self._scheduler.by(self._began + REPORT_SECONDS, self.answer)
         elif self._awaited:
             self._results.append(Result("seen", "not asked"))
@@ -131,15 +134,20 @@ class Check:
         with suppress(*FAILURES):
             if press and await press.edit(message):
                 return
-        if not await self._replace(message):
-            await (press or self._latest).whisper(message)
+        reply = press or self._latest
+        if not (await self._replace(message) or await reply.send(message, private=True)):
+            with suppress(*FAILURES):  # An answer that came too late has left no token.
+                if self._conditions.bot_can_post:
+                    await self._own.post(message, f"{self._id:x}-report")
 
-    async def _replace(self, message: Message) -> bool:
+    async def _replace(self, message: Message, until: float = inf) -> bool:
         """The sample, by the first route that works."""
         routes: list[Route] = [*self._routes.through([self._latest.token, self._command.token])]
         if self._message_id and self._conditions.bot_is_member:
             routes.append(self._own)
         for route in routes:
+            if self._scheduler.now() > until:
+                break
             with suppress(*FAILURES):
                 await route.edit(self._message_id, message)
                 return True
@@ -169,7 +177,7 @@ class Check:
             )
 
     async def _step(self, step: Step, request: Callable[[], Awaitable[T]]) -> T | None:
-        if not (self._has_time or step == "delete"):
+        if self._scheduler.now() > self._last_step_at and step != "delete":
             self._results.append(Result(step, "out of time"))
             return None
         began, answer, result = time.perf_counter(), None, Result(step, "ok")
@@ -185,10 +193,6 @@ class Check:
             result = Result(step, failure.outcome)
         self._results.append(result._replace(seconds=time.perf_counter() - began))
         return answer
-
-    @property
-    def _has_time(self) -> bool:
-        return self._scheduler.now() < self._began + LAST_STEP_SECONDS
 
 
 async def _edit_pressed(press: Reply, message: Message) -> None:

@@ -56,8 +56,10 @@ class TokenRoute:
     async def post(self, message: Message) -> discord.Message:
         return await self._follow_up(REQUEST_SECONDS, **as_new(message))
 
-    async def ping(self, user_id: int | None, content: str) -> discord.Message:
-        return await self._follow_up(_BRIEF_SECONDS, content=content, **_pinging(user_id))
+    async def ping(
+        self, user_id: int | None, content: str, seconds: float = _BRIEF_SECONDS
+    ) -> discord.Message:
+        return await self._follow_up(seconds, content=content, **_pinging(user_id))
 
     async def delete(self, message_id: int) -> None:
         await asyncio.wait_for(self._webhook.delete_message(message_id), _BRIEF_SECONDS)

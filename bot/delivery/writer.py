@@ -44,6 +44,8 @@ class Writer:
     _tables: TableStore
     _renderer: Renderer
     _routes: Routes
+    # AutoMod refuses the table even without its names.
+    blocked: bool = False
     # The message, and the digest of what it is known to show.
     _drawn: tuple[int, int] | None = None
     _prepared: tuple[Change, Message] | None = None
@@ -207,13 +209,17 @@ class Writer:
     ) -> tuple[T, Message]:
         """With its names, or without if AutoMod refuses it. It does not say which one it minds."""
         try:
-            return await self._send_with_picture(table, request)
+            sent = await self._send_with_picture(table, request)
         except discord.HTTPException as error:
-            if error.code != AUTOMOD or table.state.names_hidden_in is not None:
+            if error.code != AUTOMOD:
                 raise
-        log.warning("AutoMod refused game %d, which goes on without names", table.id)
-        table = await self._tables.note(table.id, messages.hide_names)
-        return await self._send_with_picture(table, request)
+            if table.state.names_hidden_in is not None:
+                self.blocked = True
+                raise
+            log.warning("AutoMod refused game %d, which hides its names from now on", table.id)
+            return await self._send(await self._tables.note(table.id, messages.hide_names), request)
+        self.blocked = False
+        return sent
 
     async def _send_with_picture(
         self, table: Table, request: Callable[[Message], Awaitable[T]]

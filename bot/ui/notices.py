@@ -59,6 +59,13 @@ def names_hidden(say: Language) -> str:
     return say("This server's AutoMod refused a name, so this table shows no names.")
 
 
+def table_blocked(say: Language) -> str:
+    return say(
+        "This server's AutoMod refuses this table even without names. Ask a moderator to exempt "
+        "this channel, or to add me to the server."
+    )
+
+
 def blocked(say: Language) -> str:
     return say("This server's AutoMod would not let me post that, probably over a name in it.")
 

@@ -114,9 +114,10 @@ def _countdown(table: PublicTable, say: Language) -> str:
     if not table.clock_ends:
         return ""
     # The seconds are in plain text too, for a phone on which the countdown stands still.
-    seconds = say("{seconds} s", seconds=table.last_seconds or max(1, round(table.clock_seconds)))
-    seconds += "!" if table.last_seconds else ""
-    return "⏱️ " + dotted(seconds, say("Ends {when}", when=countdown(table.clock_ends)))
+    seconds = say("of {seconds} s", seconds=max(1, round(table.clock_seconds)))
+    if table.last_seconds:
+        seconds = "≤ " + say("{seconds} s", seconds=table.last_seconds)
+    return f"⏱️ {say('Ends {when}', when=countdown(table.clock_ends))} ({seconds})"
 
 
 def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:

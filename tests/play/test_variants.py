@@ -88,33 +88,33 @@ async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party,
 
 async def test_a_clock_can_be_read_where_its_countdown_stands_still(party):
     table = await party.deal(party.ana, party.ben, cards="nnn", timer=30)
-    assert "⏱️ 30 s · " in table
+    assert ":R> (of 30 s)" in table
     for _ in range(2):
         before = len(party.env.http_requests)
         await party.wait(19)
-        assert "⏱️ 30 s · " in party.table
+        assert ":R> (of 30 s)" in party.table
         await party.wait(1.5)
-        assert "⏱️ 10 s! · " in party.table
+        assert ":R> (≤ 10 s)" in party.table
         await party.wait(8.5)
         assert len(edits(party, before)) == 1
         await party.wait(1)
     await party.wait(25)
-    assert "⏱️ 10 s! · " in await party.move("Flip")
+    assert ":R> (≤ 10 s)" in await party.move("Flip")
 
 
 async def test_a_call_and_a_short_clock_are_warned_of_too_but_not_while_paused(party):
     await party.deal(party.ana, party.ben, variant="double_down", cards="K")
-    assert "⏱️ 30 s · " in await party.move("Flip")
+    assert ":R> (of 30 s)" in await party.move("Flip")
     await party.more(party.ben, "Pause")
     await party.wait(25)
-    assert " s!" not in party.table
+    assert "≤" not in party.table
     await party.press(party.ben, "Resume")
     await party.wait(21)
-    assert "⏱️ 10 s!" in party.table
+    assert "(≤ 10 s)" in party.table
     await party.command(party.ana, "stop")
     await party.deal(party.ana, party.ben, timer=6)
     await party.wait(4.5)
-    assert "⏱️ 2 s!" in party.table
+    assert "(≤ 2 s)" in party.table
 
 
 async def test_double_down_shows_the_stakes_then_the_card_and_the_result(party):

@@ -79,3 +79,18 @@ async def test_the_report_of_a_deleted_sample_comes_privately(stage):
     await stage.discord.delete_message(sample.id)
     await until(lambda: "code 10008" in "".join(pressed.whispers))
     assert not stage.discord.channel(1)
+
+
+async def test_an_answer_that_comes_too_late_is_reported_by_the_bots_own_post(stage):
+    await stage.bot()
+    stage.discord.faults.append(Fault("POST /interactions/*", 404, code=10062))
+    report = await report_of(stage, 1)
+    assert failures(report) == [("Post a table", "10062")] and "too late" in unwrapped(report.text)
+
+
+async def test_a_slow_reminder_is_still_deleted(stage):
+    await stage.bot()
+    stage.discord.declare(1, "group_dm")
+    stage.discord.faults.append(Fault("POST /webhooks/*", delay=3.3))
+    report = await report_of(stage, 1)
+    assert [screen.id for screen in stage.discord.channel(1)] == [report.id]

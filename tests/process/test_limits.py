@@ -45,7 +45,7 @@ async def test_a_global_429_holds_up_no_table_and_the_bot_recovers_from_it(stage
 async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
     discord = stage.discord
     await stage.bot()
-    discord.rate_limits = True
+    discord.rate_limits, discord.limits.per_token = True, (10, 2)
 
     async def five_quick_flips_spend_none_of_the_channels_limit():
         table = await stage.deal(1)
@@ -80,6 +80,20 @@ async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
         an_edit_that_waits_out_a_limit_is_left_behind(),
         a_follow_up_that_hangs_does_not_stop_the_clock(),
     )
+
+
+async def test_a_token_that_uses_up_its_bucket_delays_the_table_but_no_answer(stage):
+    """discord.py sleeps out the rest of the window before it reports the edit that emptied it."""
+    discord = stage.discord
+    await stage.bot()
+    table = await stage.deal()
+    discord.rate_limits, discord.limits.per_token = True, (1, 4)
+    await stage.command(2, 1, "flip")
+    table = await stage.changed(table)
+    for user in (3, 4):
+        await stage.answer(discord.press(user, table.id, table.button("Join")))
+    assert "user3" in await stage.shows(table.id, "user4 joins")
+    assert not discord.refusals
 
 
 async def test_trouble_in_a_place_costs_nobody_a_turn(stage):

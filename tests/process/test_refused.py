@@ -57,6 +57,20 @@ async def test_a_member_whom_automod_refuses_joins_a_running_game_with_pictures(
     assert WHY not in await stage.shows(table.id, "👉 **Player C**")
 
 
+async def test_a_table_that_automod_refuses_even_without_names_says_so_and_recovers(stage):
+    discord = stage.discord
+    discord.declare(1, "server_without_app")
+    await stage.bot()
+    table = await stage.deal(guild_id=None)
+    discord.blocked_words = ("sip",)
+    assert "even without names" in (await stage.press(2, table, "Flip")).whispers[0]
+    asked = await discord.command(1, 1, "table")
+    await until(lambda: "even without names" in "".join(asked.whispers))
+    discord.blocked_words = ()
+    assert not (await stage.shown(discord.command(1, 1, "table"))).whispers
+    await until(lambda: "👉 **Player" in discord.channel(1)[-1])
+
+
 @pytest.mark.parametrize("token_works", [True, False])
 async def test_a_recap_arrives_though_its_rejected_picture_used_up_the_answer(stage, token_works):
     discord = stage.discord

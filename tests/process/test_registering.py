@@ -66,7 +66,7 @@ async def test_games_are_played_while_a_rate_limit_holds_up_the_sync(stage, refu
     table = await stage.deal()
     await stage.flip(table)
     await stage.changed(table)
-    await until(lambda: "holding up the registration of /bridge" in bot.log)
+    await until(lambda: "probably met Discord's limit" in bot.log)
     assert syncs(stage) == 1 and await bot.stop(signal.SIGTERM) == 0
 
 

@@ -99,6 +99,8 @@ def test_a_file_is_read_as_editors_save_it_and_can_be_updated(save, folder, save
         ("de.po", HEADER + "Hallo\n", "line 10 has an error"),
         ("de.po", HEADER.replace("(n != 1)", "n"), "Plural-Forms"),
         ("de.po", HEADER.replace("(n != 1)", "n %% 0"), "plural form"),
+        ("de.po", HEADER.replace('Öffnen"', "Öffnen"), "line 9 lacks a quotation mark"),
+        ("de.po", HEADER.replace("Language: de", "PO-Revision-Date: gestern"), "a date"),
         ("de (1).po", HEADER, "not a language code"),
         ("en.po", HEADER, "already"),
     ],
@@ -115,6 +117,13 @@ def test_a_bad_file_is_named_and_skipped(save, name, content, why):
 )
 def test_a_file_serves_its_language_however_its_code_is_written(save, name, discords):
     assert save(HEADER, name) == [] and catalogues.language(discords)("Flip") == "Öffnen"
+
+
+def test_each_reader_gets_the_nearest_variety(save):
+    for name in ("zh_Hans", "zh_Hant", "pt", "pt_PT", "es_ES", "es"):
+        save(HEADER, f"{name}.po")
+    served = [catalogues.language(c).code for c in ("zh-CN", "zh-TW", "pt-BR", "es-ES", "es-419")]
+    assert served == ["zh_Hans", "zh_Hant", "pt", "es_ES", "es"]
 
 
 def test_make_language_reports_what_is_missing_or_unusable(save, folder, capsys):

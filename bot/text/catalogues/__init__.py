@@ -48,8 +48,8 @@ def language(wanted: str | None) -> Language:
     except ValueError:
         exact = (wanted or "").replace("-", "_")
     offered = load().languages
-    kin = (each for code, each in offered.items() if _family(code) == _family(exact))
-    return offered.get(exact) or next(kin, ENGLISH)
+    kin = (code for code in offered if _family(code) == _family(exact))
+    return offered[max(kin, key=lambda code: _shared_parts(code, exact), default="en")]
 
 
 def code_of(name: str) -> str:
@@ -111,6 +111,12 @@ def explain(error: Exception) -> str:
 def _family(code: str) -> str:
     primary = code.partition("_")[0]
     return _FAMILIES.get(primary, primary)
+
+
+def _shared_parts(code: str, wanted: str) -> tuple[int, int]:
+    """The more of its script and country the better, and then the more general."""
+    parts = set(code.split("_"))
+    return len(parts & set(wanted.split("_"))), -len(parts)
 
 
 def _compiled(catalogue: Catalog) -> GNUTranslations:

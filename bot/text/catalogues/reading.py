@@ -11,6 +11,7 @@ from babel.messages.pofile import read_po
 DESCRIPTION_LENGTH = 100
 # The comment on each entry that Discord holds to that length.
 IN_THE_PICKER = f"In Discord's command picker: {DESCRIPTION_LENGTH} characters at most."
+_QUOTED = re.compile(r'\s*".*"\s*')
 
 
 def read(data: bytes) -> Catalog:
@@ -22,7 +23,14 @@ def read(data: bytes) -> Catalog:
     declared = re.search(rb"charset=([\w-]+)", data)
     if encoding == "utf-8" and declared and declared[1] != b"CHARSET":
         encoding = declared[1].decode()
-    catalogue = read_po(StringIO(data.decode(encoding), newline=None), abort_invalid=True)
+    lines = StringIO(data.decode(encoding), newline=None).readlines()
+    for number, line in enumerate(lines, 1):  # Babel would take a letter for the missing mark.
+        if (text := re.match(r'(?:msg\S+|(?="))(.*)', line)) and not _QUOTED.fullmatch(text[1]):
+            raise ValueError(f"line {number} lacks a quotation mark")
+    try:
+        catalogue = read_po(lines, abort_invalid=True)
+    except ValueError as error:
+        raise ValueError(f"a date or a number in its header cannot be read ({error})") from None
     catalogue.charset = "utf-8"
     return catalogue
 
