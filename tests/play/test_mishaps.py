@@ -6,11 +6,13 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 import pytest
 
 from bot.rules.line import LineRules
 from bot.storage.database import StorageError
+from bot.storage.probe import try_saving
 from tests.support.mishaps import cut_off, live_games, move_to_a_thread, move_where_the_bot_lacks
 
 FULL = "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
@@ -121,6 +123,16 @@ async def test_a_full_disk_costs_no_move_and_no_time_out(party, logged_errors):
     assert party.active is party.ben and "ben 0" in party.table
     await party.wait(10)
     assert "Time's up" in party.table
+
+
+async def test_the_health_probe_needs_more_room_than_a_winning_move(party):
+    wal = Path(f"{party.config.database_path}-wal")
+    await party.deal(party.ana, party.ben, cards="nnn", length=3)
+    sizes = [wal.stat().st_size]
+    for write in (party.move("Run"), try_saving(party.db)):
+        await write
+        sizes.append(wal.stat().st_size)
+    assert party.table.over and 0 < sizes[1] - sizes[0] < sizes[2] - sizes[1]
 
 
 async def test_a_clock_that_ran_out_during_downtime_starts_again(party):

@@ -52,7 +52,7 @@ async def test_a_member_whom_automod_refuses_joins_a_running_game_with_pictures(
         discord.faults.append(Fault("POST /interactions/*", 400, 200000, counts_as_answer=True))
     await discord.press(3, table.id, table.button("Join"))
     table = await stage.shows(table.id, "Player C joins")
-    assert table.has_picture and WHY in table
+    assert table.has_picture and WHY in table and len(discord.refusals) == 1 + counted
     await stage.press(2, table, "Run")
     assert WHY not in await stage.shows(table.id, "👉 **Player C**")
 
@@ -74,6 +74,7 @@ async def test_a_table_that_automod_refuses_even_without_names_says_so_and_recov
 @pytest.mark.parametrize("token_works", [True, False])
 async def test_a_recap_arrives_though_its_rejected_picture_used_up_the_answer(stage, token_works):
     discord = stage.discord
+    discord.declare(1, "group_dm" if token_works else "text")  # So that only one way is left.
     await stage.bot()
     table = await stage.deal()
     await stage.press(2, table, "Flip")

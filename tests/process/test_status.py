@@ -123,11 +123,11 @@ async def test_status_counts_errors_and_notices_a_database_outage(stage, postgre
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
 async def test_while_no_move_can_be_saved_status_fails_and_the_heartbeat_stops(stage, monitor):
-    """Nobody presses, so no error is logged. There is room for a small write, but not a move."""
+    """Nobody presses, so no error is logged."""
     bot = await stage.bot(HEARTBEAT_URL=monitor.url)
     await stage.deal(timer=5)
     await until(lambda: monitor.pings)
-    room = (stage.folder / "bridge.db-wal").stat().st_size + 10_000
+    room = (stage.folder / "bridge.db-wal").stat().st_size
     resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
     assert (await status_once(stage, "cannot save (disk I/O error)"))[0] == 1
     beats = len(monitor.pings)

@@ -25,14 +25,14 @@ pytestmark = [
 
 
 def night_of(users):
-    """Five share the title, and two each award."""
+    """More than a recap has room for. Five share the title, and two each award."""
     feats = ("guess_points", "sips", "luck", "best_run", "gambles")
 
     def appearance(n, user):
         figures = dict.fromkeys(feats, 999 if n < 2 else 100)
-        return Appearance(1, 0, user.name, "person", user.id, seat=n, won=n < 5, **figures)
+        return Appearance(1, 0, user.name, "person", n, seat=n, won=n < 5, **figures)
 
-    return count_up([*starmap(appearance, enumerate(users))])
+    return count_up([*starmap(appearance, enumerate(users * 3))])
 
 
 @pytest.mark.parametrize(
