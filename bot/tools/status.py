@@ -18,6 +18,11 @@ LEAST_ROOM_BYTES = 200_000
 
 def main(args: Namespace) -> None:
     config = load_config()
+    if _is_full(folder := config.database_path.absolute().parent):
+        raise SetupError(
+            f"The disk of {folder} is full, so the bot can save nothing there, not even its "
+            "status. Free some space, and it goes on by itself."
+        )
     running = status_file.read_all(config)
     for report in running:
         print(report.trouble() or "The bot is up and connected.")
@@ -31,11 +36,6 @@ def main(args: Namespace) -> None:
     if not running:
         print("The bot is not running.")
     print(f"Last backup: {_last_backup(config)}", flush=True)
-    if _is_full(folder := config.database_path.absolute().parent):
-        raise SetupError(
-            f"The disk of {folder} is full, so the bot can save nothing there, not even this "
-            "report. Free some space, and it goes on by itself."
-        )
     if not running:
         raise SetupError("Start it, or run this in the folder and with the settings that it has.")
     if any(report.trouble() for report in running):

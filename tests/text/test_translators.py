@@ -101,6 +101,7 @@ def test_a_file_is_read_as_editors_save_it_and_can_be_updated(save, folder, save
         ("de.po", HEADER.replace("(n != 1)", "n %% 0"), "plural form"),
         ("de.po", HEADER.replace('Öffnen"', "Öffnen"), "line 9 lacks a quotation mark"),
         ("de.po", HEADER.replace("Language: de", "PO-Revision-Date: gestern"), "a date"),
+        ("de.po", "", "no entries"),
         ("de (1).po", HEADER, "not a language code"),
         ("en.po", HEADER, "already"),
     ],

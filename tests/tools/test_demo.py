@@ -71,6 +71,18 @@ def test_the_readmes_commands_work_as_they_are_typed(tmp_path):
         expect(free.page.get_by_role("article").get_by_text("That did not run")).to_be_visible()
 
 
+@in_a_browser
+@pytest.mark.long
+def test_the_check_passes_in_the_demo(tmp_path):
+    with open_demo(tmp_path, width=390) as demo:
+        free = demo.tab(demo.page.get_by_role("link", name="#free").get_attribute("href"))
+        free.send("/bridge check")
+        free.press("Flip")
+        free.shows("Did the picture change")
+        free.press("Yes")
+        free.shows("Ready to play")
+
+
 def test_it_stops_on_sigterm_in_the_background(tmp_path):
     with running_demo(tmp_path) as (lobby, free):
         assert lobby != free

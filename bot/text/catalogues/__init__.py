@@ -77,7 +77,8 @@ def load() -> Loaded:
         try:
             if (code := code_of(path.stem)) in languages:
                 raise ValueError(f"there already is a language {code}")
-            catalogue = reading.read(path.read_bytes())
+            if not len(catalogue := reading.read(path.read_bytes())):
+                raise ValueError("it has no entries")
             warnings += [f"{path.name}, {words}" for words in drop_unusable(catalogue)]
             languages[code] = Language(code, Locale.parse(code), _compiled(catalogue))
         except Exception as error:
