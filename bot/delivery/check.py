@@ -134,11 +134,11 @@ class Check:
         with suppress(*FAILURES):
             if press and await press.edit(message):
                 return
-        reply = press or self._latest
-        if not (await self._replace(message) or await reply.send(message, private=True)):
-            with suppress(*FAILURES):  # An answer that came too late has left no token.
-                if self._conditions.bot_can_post:
-                    await self._own.post(message, f"{self._id:x}-report")
+        with suppress(*FAILURES):
+            reply = press or self._latest
+            shown = await self._replace(message) or await reply.send(message, private=True)
+            if not shown and self._conditions.bot_can_post:  # A late answer has left no token.
+                await self._own.post(message, f"{self._id:x}-report")
 
     async def _replace(self, message: Message, until: float = inf) -> bool:
         """The sample, by the first route that works."""

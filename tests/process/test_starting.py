@@ -85,9 +85,11 @@ async def test_a_dev_server_and_an_age_restriction_reach_the_sync(stage):
 
 
 async def test_main_py_starts_it_with_ordinary_lines_on_stdout(stage):
-    """As a game panel does: with no install of the project, and from any folder."""
-    run = f'exec "{sys.executable}" "{ROOT / "main.py"}" 2>stderr'
-    bot = await (await stage.launch(("sh", "-c", run), DYNO="worker.1")).ready()
+    """In CI, as on a game panel, only requirements.txt is installed."""
+    venv = os.environ.get("TEST_PROCFILE_VENV")
+    python, folder = (f"{venv}/bin/python", f"{venv}/app") if venv else (sys.executable, ROOT)
+    run = "sh", "-c", f'exec "{python}" "{folder}/main.py" 2>stderr'
+    bot = await (await stage.launch(run, DYNO="worker.1", PYTHONPATH=str(SITE))).ready()
     table = await stage.deal()
     assert "WARNING" in bot.log and not (stage.folder / "stderr").read_text()
     with closing(sqlite3.connect(stage.folder / "bridge.db")) as other:

@@ -99,7 +99,7 @@ class Screen:
             assert part.get("content") != "" and len(part.get("label", "")) <= 38
             assert part["type"] != ROW or 1 <= len(part["components"]) <= 5
             assert part["type"] != MENU or 1 <= len(part["options"]) <= 25
-            for option in part.get("options", ()):
-                assert max(len(option.get(k) or "") for k in ("label", "description")) <= 100
+            for option in part.get("options", ()):  # One of 100 may have been cut short.
+                assert max(len(option.get(k) or "") for k in ("label", "description")) < 100
             for item in part.get("items", ()):
                 assert 1 <= len(item["description"]) <= 1024
