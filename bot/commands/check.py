@@ -13,9 +13,6 @@ from bot.commands.context import Context, answering
 from bot.delivery.check import Check
 from bot.rules.refusals import Refused
 from bot.storage import database_version
-from bot.storage.database import StorageError
-from bot.text.catalogues import language
-from bot.text.language import Language
 from bot.ui import check as screens
 from bot.ui.check_report import Conditions
 from bot.ui.components import ButtonId
@@ -35,7 +32,8 @@ async def check(interaction: discord.Interaction) -> None:
                 seconds=math.ceil(wait),
             )
         ctx.has_drawn = True  # So the channel's game is not even looked at.
-        say, routes, conditions = await _language(ctx), app.supervisor.routes, _conditions(ctx)
+        say = await ctx.language_despite_outage()
+        routes, conditions = app.supervisor.routes, _conditions(ctx)
         running = Check(ctx.reply, ctx.address, conditions, say, app.db, app.scheduler, routes)
         app.checks[interaction.id] = running
 
@@ -49,21 +47,13 @@ async def check(interaction: discord.Interaction) -> None:
 async def press(ctx: Context, target: ButtonId) -> None:
     running = ctx.app.checks.get(int(target.step)) if target.step.isdecimal() else None
     if running is None:
-        await ctx.reply.edit(screens.interrupted(await _language(ctx)))
+        await ctx.reply.edit(screens.interrupted(await ctx.language_despite_outage()))
     elif running.user_id != ctx.user.id:
         raise Refused("These buttons are for whoever started the check.")
     elif target.action == "check_flip":
         await running.flip(ctx.reply)
     else:
         await running.answer(ctx.reply, changed=target.action == "check_yes")
-
-
-async def _language(ctx: Context) -> Language:
-    """A database that is down is for the check to report."""
-    try:
-        return await ctx.language()
-    except StorageError:
-        return language(ctx.interaction.locale.value)
 
 
 def _conditions(ctx: Context) -> Conditions:

@@ -66,6 +66,13 @@ class Context:
         chosen = (await people.preferences_of(self.app.db, self.user.id)).language
         return language(chosen or self.interaction.locale.value)
 
+    async def language_despite_outage(self) -> Language:
+        """Their Discord language, if the database cannot say which they chose."""
+        try:
+            return await self.language()
+        except StorageError:
+            return language(self.interaction.locale.value)
+
     async def public_language(self) -> Language:
         chosen = (await places.settings(self.app.db, self.place)).language
         return language(chosen) if chosen else await self.language()
@@ -228,9 +235,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
             ctx.reply.public = False
             if ctx.on_table:  # Its token may be stored, and must lead to the table.
                 await ctx.reply.acknowledge()
-            say = None
-            with suppress(StorageError):
-                say = None if isinstance(error, StorageError) else await ctx.language()
+            say = None if isinstance(error, StorageError) else await ctx.language_despite_outage()
             await apologise(ctx.reply, error, say)
     finally:
         ctx.app.busy.discard(task)

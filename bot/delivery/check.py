@@ -119,8 +119,9 @@ class Check:
 
     async def _ask(self) -> None:
         self._awaited = "answer"
-        question = screens.question(self._say, self._id, self._pictures - 1)
-        if self._pictures > 1 and await self._replace(question, self._last_step_at):
+        if self._pictures > 1 and await self._replace(
+            screens.question(self._say, self._id, self._pictures - 1), self._last_step_at
+        ):
             self._scheduler.by(self._began + REPORT_SECONDS, self.answer)
         elif self._awaited:
             self._results.append(Result("seen", "not asked"))

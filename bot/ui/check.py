@@ -22,6 +22,7 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.markup import cards, code, small
+from bot.ui.notices import plain_panel
 from bot.ui.pictures import line
 
 # One for each picture, and no two alike at a glance.
@@ -58,18 +59,18 @@ def interrupted(say: Language) -> Message:
     words = say(
         "This check was cut short. {command} starts another.", command=code("/bridge check")
     )
-    return Message([text(words)], GREY)
+    return plain_panel(words)
 
 
 def _table(say: Language, number: int, words: str, buttons: Part, pictures: bool = True) -> Message:
-    title = text(small(say("A sample table, to test the bot")))
+    about = say("A sample table, to test the bot")
+    title = text(small(about))
     card = say("The picture should show {card}", card=cards(_CARDS[number]))
     below = [text(f"### {words}", card), buttons]
     if not pictures:
         return Message([title, *below])
     drawn = line.draw(line.LineScene(to_go=9 - number, turned=_CARDS[: number + 1]))
-    alt = picture(say("A sample table, to test the bot"))
-    return Message([title, alt, *below], file=(PICTURE_NAME, drawn))
+    return Message([title, picture(about), *below], file=(PICTURE_NAME, drawn))
 
 
 def _target(check_id: int, action: str) -> ButtonId:

@@ -45,12 +45,13 @@ def refusal(say: Language, refused: Refused) -> str | Message:
 
 
 def apology(say: Language, reference: str, *, storage: bool) -> str:
-    sorry = say(
-        "Sorry, something went wrong on my side. Your game is safe: check the table and go on."
-    )
     if storage:
         sorry = say(
             "Sorry, I can't reach my notes just now. Your game is safe: try again in a moment."
+        )
+    else:
+        sorry = say(
+            "Sorry, something went wrong on my side. Your game is safe: check the table and go on."
         )
     return f"{sorry}\n{small(say('Reference: {reference}', reference=code(reference)))}"
 
