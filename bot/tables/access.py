@@ -70,6 +70,11 @@ def is_rival_of(table: Table, user: User, seat: Seat) -> bool:
     return duelling and any(other.user_id == user.id for other in others)
 
 
+def has_a_stake(table: Table, user: User) -> bool:
+    """Whether the user or a guest of theirs is at the table, or could come back to a seat."""
+    return any(s.user_id == user.id and (s.present or s.number is not None) for s in table.seats)
+
+
 def in_charge(table: Table, user: User) -> bool:
     return user.id == table.host_id or user.moderator
 

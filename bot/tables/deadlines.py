@@ -16,6 +16,9 @@ BOT_SECONDS, BOT_FIRST_SECONDS = 1.5, 2.5
 # A countdown may stand still on a phone, so the table is redrawn this long before it ends.
 WARNING_SECONDS = 10
 
+# A clock that is resumed has at least this long left, to find the table and press.
+RESUME_SECONDS = 5
+
 TOKEN_SECONDS = 15 * 60
 # Where only a token can draw, it is renewed at this age, no wait is longer than ten minutes,
 # and a table that nobody presses closes while that can still be shown.
@@ -64,6 +67,13 @@ def resumed(table: Table, now: float) -> Table:
     return table.with_state(clock=clock)
 
 
+def with_time_to_press(table: Table, now: float) -> Table:
+    clock = table.state.clock
+    if clock.deadline >= now + RESUME_SECONDS:
+        return table
+    return table.with_state(clock=replace(clock, deadline=now + RESUME_SECONDS, extended=True))
+
+
 def with_reminder(table: Table) -> Table:
     """Have the awaited player pinged, unless they have been already."""
     clock = table.state.clock
@@ -85,6 +95,11 @@ def is_overdue(table: Table) -> bool:
     """Whether the awaited player has had the time to be reminded."""
     clock = table.state.clock
     return clock.remind_at is None and not clock.paused and table.active.user_id is not None
+
+
+def is_idle(table: Table) -> bool:
+    """Against the clock, someone who is flipping is due no reminder, and is not idle either."""
+    return is_overdue(table) and not (on_the_clock(table) and table.state.clock.idle_since is None)
 
 
 def on_the_clock(table: Table) -> bool:

@@ -20,13 +20,14 @@ def advance(table: Table, now: float, move: Move) -> Table:
         moves=state.moves + 1,
         turn_at=state.turn_at if same_turn else now,
         pressed_this_turn=same_turn and (pressed or state.pressed_this_turn),
+        flips_before_turn=state.flips_before_turn if same_turn else game.tallies[game.active].flips,
         time_owed=time_owed[: len(game.walked_out)],
     )
     table = guessing.settle(table, rules.was_hit(move, game.events))
 
     if game.ending:
         return deadlines.without_reminder(table.with_state(barred=()))
-    if Joined(move.seat, resumes_turn=True) in game.events:
+    if Joined(move.seat, resumes_turn=True) in game.events and deadlines.on_the_clock(table):
         return deadlines.new_wait(table, now, time_owed[len(game.walked_out)])
     if same_turn and not pressed:
         return table

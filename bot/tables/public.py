@@ -53,6 +53,8 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     # After a duel with a queue, who play the next.
     next_pair: Sequence[Seat] = ()
     turn: int = 0
+    # The safe cards in a row that the active player has turned in this turn.
+    safe_this_turn: int = 0
     # Whether the game's winner, if it has one, counts in the stats.
     ranked: bool = True
     open_to_stand_ins: bool = False
@@ -96,6 +98,10 @@ def public(
     """`skew` is how far the table's times are ahead of everyone's wall clock."""
     state, game = table.state, table.game
     progress: dict[str, Any] = {}
+    safe = 0
+    if game:
+        tally = game.tallies[game.active]
+        safe = min(tally.safe_run, tally.flips - state.flips_before_turn)
     if game and game.ending:
         following = lineup(lobby.next_order(table), table.variant)
         queued = table.mode.queues and any(seat.number is None for seat in following)
@@ -131,6 +137,7 @@ def public(
         closed=state.closed,
         view=game.view() if game else None,
         news=state.news,
+        safe_this_turn=safe,
         taken=state.taken,
         guessing=state.guessing if game else guessing.wanted(table),
         guessed=tuple(state.guesses),

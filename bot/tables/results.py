@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from bot.rules.game import Game
 from bot.tables.table import Table
 
 
@@ -37,8 +38,12 @@ def is_decided(table: Table) -> bool:
     assert game and game.ending
     # A game with no moves counted ended under 0.1.0, where every forfeit was a win.
     if game.ending.outcome == "forfeit" and table.state.moves:
-        return all(tally.hits or tally.crossings or tally.actions for tally in game.tallies)
+        return all_finished_a_turn(game)
     return game.ending.outcome not in ("stopped", "abandoned")
+
+
+def all_finished_a_turn(game: Game) -> bool:
+    return all(tally.hits or tally.crossings or tally.actions for tally in game.tallies)
 
 
 def results(table: Table, now: float) -> list[Result]:
@@ -46,14 +51,13 @@ def results(table: Table, now: float) -> list[Result]:
     game = table.game
     if not (game and game.ending and any(tally.has_played or tally.sips for tally in game.tallies)):
         return []
-    seats = [table.at(number) for number in range(len(game.tallies))]
     # A latecomer is dealt in once they play.
-    dealt_in = (
-        s
-        for n, s in enumerate(seats)
-        if n < (table.state.dealt or n + 1) or game.tallies[n].has_played
-    )
-    users = sum(seat.controller in ("person", "erased") for seat in dealt_in)
+    dealt_in = {
+        number: table.at(number)
+        for number, tally in enumerate(game.tallies)
+        if number < (table.state.dealt or number + 1) or tally.has_played
+    }
+    users = sum(seat.controller in ("person", "erased") for seat in dealt_in.values())
     decided, tallies = is_decided(table), game.tallies
     if not table.rules.has_hits:  # Its cards say nothing about luck or safe runs.
         tallies = tuple(replace(t, flips=0, hits=0, expected_hits=0, best_run=0) for t in tallies)
@@ -80,5 +84,6 @@ def results(table: Table, now: float) -> list[Result]:
             gambles=tally.gambles,
             gambles_won=tally.gambles_won,
         )
-        for number, (seat, tally) in enumerate(zip(seats, tallies, strict=True))
+        for number, tally in enumerate(tallies)
+        if (seat := dealt_in.get(number))
     ]

@@ -7,7 +7,7 @@ from bot.rules.refusals import Refused
 from bot.tables import access, deadlines, guessing
 from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
-from bot.tables.seat import Seat, Status
+from bot.tables.seat import Controller, Seat, Status
 from bot.tables.state import Closure, Note
 from bot.tables.table import Table, User
 
@@ -110,7 +110,8 @@ def count_miss(table: Table) -> Table:
 def unseat_if_away(table: Table, now: float, number: int) -> Table:
     if not table.live or table.at(number).misses < MISSES_TO_UNSEAT:
         return table
-    if table.state.deserted:  # Everyone is away, so nobody forfeits.
+    both_away = table.mode.rivals and all(table.at(n).misses for n in table.running().present)
+    if table.state.deserted or both_away:  # Then nobody forfeits.
         return close(table, now, "expired", "quiet")
     return remove(table, now, table.at(number), "unseat")
 
@@ -118,7 +119,18 @@ def unseat_if_away(table: Table, now: float, number: int) -> Table:
 def stop(table: Table, now: float, user: User) -> Table:
     access.require_charge(table, user)
     table, by = access.with_seat_for(table, user)
+    if (loser := seat_behind(table, user)) is not None:
+        return advance(table, now, Move("leave", loser)).explained("closed", by)
     return close(table, now, "stopped").explained("closed", by)
+
+
+def seat_behind(table: Table, user: User) -> int | None:
+    """The side that this user plays in a duel, if it has fewer crossings than the other."""
+    if not (table.game and table.mode.rivals):
+        return None
+    crossings = {n: table.game.tallies[n].crossings for n in table.game.present}
+    own = [n for n in crossings if table.at(n).user_id == user.id]
+    return own[0] if len(own) == 1 and crossings[own[0]] < max(crossings.values()) else None
 
 
 def close(table: Table, now: float, why: Closure, note: Note = "closed") -> Table:
@@ -144,5 +156,7 @@ def anonymise(table: Table, now: float, user_id: int) -> Table:
         table = table.with_state(barred=(*table.state.barred, access.bar_mark(table, user_id)))
     for seat in table.seats:
         if seat.user_id == user_id:
-            table = table.with_seat(seat._replace(name="", controller="erased", user_id=None))
+            # A guest stays one, since the results count how many users were dealt in.
+            gone: Controller = "guest" if seat.controller == "guest" else "erased"
+            table = table.with_seat(seat._replace(name="", controller=gone, user_id=None))
     return table

@@ -32,6 +32,8 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     paused_at: float | None = None
     # Counts the waits. A wait that begins again keeps its number.
     number: int = 0
+    # It has been given a few more seconds after a pause.
+    extended: bool = False
 
     @property
     def paused(self) -> bool:
@@ -83,6 +85,10 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     idle_seconds: int = 90
     turn_at: float = 0.0
     pressed_this_turn: bool = False
+    # How many cards the active player had turned before this turn.
+    flips_before_turn: int = 0
+    # The seat id of whoever paused it last.
+    paused_by: int | None = None
     # A pause ran out and nobody has played since.
     deserted: bool = False
     # What was left of the clock for each seat in `game.walked_out`.

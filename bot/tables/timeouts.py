@@ -30,7 +30,7 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
     if seat.controller == "bot":
         raise Refused("The bot is about to play. Give it a second.")
     table, by = access.with_seat_for(table, user)
-    if access.is_rival_of(table, user, seat) and not deadlines.is_overdue(table):
+    if access.has_a_stake(table, user) and not deadlines.is_idle(table):
         raise Refused("Give {name} a moment. You can skip them once they are reminded.", name=name)
     return _pass_over(table, now, "skip", by)
 
@@ -42,7 +42,7 @@ def pause(table: Table, now: float, user: User) -> Table:
     # The wait begins anew, except that nobody can pause their own clock to buy time.
     if not (deadlines.on_the_clock(table) and table.active.user_id == user.id):
         table = deadlines.new_wait(table, now)
-    return deadlines.paused(table, now).with_note("paused", by)
+    return deadlines.paused(table, now).with_state(paused_by=by.id).with_note("paused", by)
 
 
 def resume(table: Table, now: float, user: User) -> Table:
@@ -50,9 +50,12 @@ def resume(table: Table, now: float, user: User) -> Table:
     if not table.state.clock.paused:
         raise Refused("The game is not paused.")
     table = deadlines.resumed(table, now).with_note("resumed", by)
+    own = table.active.user_id == user.id
     if not deadlines.on_the_clock(table):
         table = deadlines.new_wait(table, now)
-    return table if table.active.user_id == user.id else deadlines.with_reminder(table)
+    elif not (own and table.state.clock.extended):  # Or pausing again and again would buy time.
+        table = deadlines.with_time_to_press(table, now)
+    return table if own else deadlines.with_reminder(table)
 
 
 def set_idle_seconds(table: Table, now: float, seconds: int) -> Table:

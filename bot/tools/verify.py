@@ -4,7 +4,9 @@ from argparse import Namespace
 
 from bot.cog import discover, variants_of
 from bot.errors import SetupError
+from bot.rules.game import Game
 from bot.rules.record import BadRecord, decode, replay
+from bot.tables.results import all_finished_a_turn
 from bot.text.files import decode_text
 from bot.text.language import ENGLISH
 from bot.text.units import counted
@@ -36,11 +38,18 @@ def main(args: Namespace) -> None:
         raise SetupError(f"{args.file} does not verify: {str(error).rstrip('.')}.") from None
     moves = counted(ENGLISH, len(record.log) - 1, "moves")
     print(f"Verified: {variants[record.variant].name}, {moves}, every card as the seed dealt it.")
-    assert game.ending
-    winner = None if game.ending.winner is None else game.ending.winner + 1
-    unwon = winner is None and game.ending.outcome in ("crossed", "finished")
-    print(f"Outcome: {'no winner' if unwon else _OUTCOMES[game.ending.outcome].format(winner)}.")
+    print(f"Outcome: {_outcome(game)}.")
     totals = (f"seat {number}: {total}" for number, total in enumerate(record.sips, 1))
     print(f"Penalties, in the lobby's order: {', '.join(totals)}.")
     print(f"Fingerprint: {record.fingerprint}")
     print("The deck was fair if the table showed this fingerprint, under More, during the game.")
+
+
+def _outcome(game: Game) -> str:
+    assert game.ending
+    outcome, winner = game.ending.outcome, game.ending.winner
+    if outcome == "forfeit" and not all_finished_a_turn(game):
+        return "forfeited too soon to count, with no winner"
+    if winner is None and outcome in ("crossed", "finished"):
+        return "no winner"
+    return _OUTCOMES[outcome].format(None if winner is None else winner + 1)

@@ -21,7 +21,7 @@ def pages(table: PublicTable, layout: AnyLayout, log: Sequence[Entry]) -> list[s
     """One player's flips share a line, however many presses they took."""
     merged: list[Entry] = []
     for entry in log:
-        if merged and merged[-1].events and all(isinstance(e, Flipped) for e in merged[-1].events):
+        if merged and _goes_on(merged[-1], entry):
             entry = replace(entry, events=merged.pop().events + entry.events)
         merged.append(entry)
     done, page = [], ""
@@ -31,6 +31,12 @@ def pages(table: PublicTable, layout: AnyLayout, log: Sequence[Entry]) -> list[s
             page = ""
         page += line + "\n"
     return [*done, page.rstrip()]
+
+
+def _goes_on(before: Entry, entry: Entry) -> bool:
+    only_flips = before.events and all(isinstance(event, Flipped) for event in before.events)
+    flips_next = entry.events and isinstance(entry.events[0], Flipped)
+    return bool(only_flips and flips_next and before.by == entry.by)
 
 
 def game_log(

@@ -29,8 +29,7 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
 
     if latest.joint:
         details[:0] = story.tell(table, layout, table.news[-2])[-1:]
-    if latest.by is not None and latest.move and latest.move.kind in ("flip", "run"):
-        details.append(say("flipped by {name}", name=name(say, table.seat(latest.by))))
+    details.append(story.flipped_by(table, say, latest))
     if latest.host is not None:
         details.append(say("{name} is now the host", name=name(say, table.seat(latest.host))))
     return News(moment.headline or headline, [detail for detail in details if detail])

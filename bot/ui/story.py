@@ -41,9 +41,19 @@ def tell(table: PublicTable, layout: AnyLayout, entry: Entry) -> list[str]:
     silent = not any(lines) and not any(isinstance(event, Flipped) for event in entry.events)
     if silent and entry.move and layout.rules.is_press(entry.move.kind):
         lines.append(say("{name} has played", name=name(say, table.at(entry.move.seat))))
+    if helper := flipped_by(table, say, entry):
+        lines = [*filter(None, lines)]
+        lines[0] = dotted(lines[0], helper)
     if not entry.events and entry.note:
         lines.append(note(table, say, entry))
     return [line for line in lines if line]
+
+
+def flipped_by(table: PublicTable, say: Language, entry: Entry) -> str:
+    """Who pressed for an idle player."""
+    if entry.by is None or not entry.move or entry.move.kind not in ("flip", "run"):
+        return ""
+    return say("flipped by {name}", name=name(say, table.seat(entry.by)))
 
 
 def sentence(
@@ -77,6 +87,8 @@ def sentence(
             return "👋 " + say("{name} is back, and still on turn", name=who(seat))
         case Joined(seat):
             return "👋 " + say("{name} joins", name=who(seat))
+        case Left() if entry.note == "closed":
+            return verdict(table, say, entry, Ended("stopped"))
         case Left(seat, "unseat"):
             return "💤 " + say("{name} is away, and loses the seat", name=who(seat))
         case Left(seat, how):

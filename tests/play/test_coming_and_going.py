@@ -100,6 +100,7 @@ async def test_on_a_clock_the_reminder_comes_a_third_of_the_way_in(party):
 async def test_the_host_skips_others_but_never_themselves(party):
     await party.deal(party.ana, party.ben)
     assert "Only the host" in await party.command(party.ben, "skip")
+    await party.wait(30)
     await party.command(party.ana, "skip")
     assert "own turn" in await party.command(party.ana, "skip")
     assert "mod skips ana" in await party.command(party.mod, "skip")

@@ -159,7 +159,7 @@ async def test_a_skip_just_after_the_automatic_one_spares_the_next_player(party)
     await party.wait(10)
     assert "already passed" in await party.press(party.ana, "Skip ben", on=panel)
     assert party.active is party.cy
-    await party.command(party.ana, "skip")
+    await party.command(party.mod, "skip")
     assert party.active is party.ana
 
 

@@ -83,6 +83,9 @@ async def recount(db):
                 if outcome != "forfeit" or len(played_a_turn) == 2:
                     figures[seats.get(event.get("winner", -1))]["wins"] += 1
         figures.pop(None, None)
+        dealt, turned = json.loads(state).get("dealt"), {e["seat"] for e in events if "card" in e}
+        for number in {number for number in seats if number >= dealt} - turned:
+            figures[seats[number]]["never dealt in"] = 1
         if outcome and any(event["event"] in ("flipped", "timedout") for event in events):
             [(ended_at,)] = await db.read(
                 "SELECT MAX(ended_at) FROM results WHERE game_id = ?", game_id
@@ -116,7 +119,8 @@ async def test_every_board_matches_a_recount(config):
                 wanted = variant == key if key else variant != "solo"
                 if guild_id == guild and wanted and not bot and NOW - ended_at <= REACH[period]:
                     for user, own in figures.items():
-                        totals[user].update(own)
+                        if not own["never dealt in"]:
+                            totals[user].update(own)
             scope = stats.Scope(guild, stats.start_of(period, NOW), key)
             for board in get_args(stats.Ranking):
                 if board == "luck" and key not in ("classic", "speed"):

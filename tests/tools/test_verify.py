@@ -44,6 +44,15 @@ async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
     assert status == 0 and f"Fingerprint: {fingerprint}" in report
 
 
+async def test_a_forfeit_that_did_not_count_has_no_winner(party, verify):
+    await party.deal(party.ana, party.ben, variant="diamond", cards="J")
+    await party.move("Flip")
+    await party.command(party.ben, "leave")
+    log = await party.press(party.ana, "Game log")
+    status, report = verify(party.env.backend.cdn.get(log.stored.attachments[0]["url"]))
+    assert status == 0 and "too soon to count, with no winner" in report
+
+
 async def test_it_prints_the_outcome_and_each_total(party, verify):
     await party.deal(party.ana, party.ben, party.cy, cards="Qnnnn", length=3)
     await party.finish()

@@ -79,7 +79,8 @@ class HitLayout(Layout[R, V]):
     ) -> tuple[str, str]:
         """The headline for a card that costs nothing yet, and the cards of the run so far."""
         say = self.say
-        who, run = name(say, table.at(flip.seat)), view.tallies[flip.seat].safe_run
+        who = name(say, table.at(flip.seat))
+        run = max(1, table.safe_this_turn) if flip.seat == view.active else 1
         if weight(flip.card):
             return "💥 " + say("{name} hits {card}", name=who, card=cards(flip.card)), ""
         turned = cards(*trail[-min(run, _CARDS_SHOWN) :] or [flip.card])

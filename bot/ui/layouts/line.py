@@ -133,7 +133,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
         flipped = any(isinstance(event, Flipped) for event in latest.events)
         if view.ending and view.ending.outcome == "crossed":
             winner = name(say, table.at(view.active))
-            if view.tallies[view.active].safe_run == 1 and len(view.tallies) > 1:
+            if table.safe_this_turn == 1 and len(view.tallies) > 1:
                 return Moment("🏆 " + say("{name} steals it in one flip!", name=winner))
             return Moment("🏆 " + say("{name} crosses and wins!", name=winner))
         grows = ""
