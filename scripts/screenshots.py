@@ -41,7 +41,7 @@ async def photograph(language, wanted=None):
                     await page.wait_for_function("() => window.simcordPreview?.ready")
                     message = page.locator(f"article[data-message-id='{screen.id}']")
                     await page.wait_for_timeout(200)
-                    panel = message.locator(".component-container") if screen.parts else message
+                    panel = message.locator(".component-container") if screen.is_panel else message
                     shots[name] = Image.open(BytesIO(await panel.screenshot()))
                     await page.close()
     return shots

@@ -8,7 +8,7 @@ from discord import InteractionType
 from bot.commands import check, opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
-from bot.tables import guessing, guests_and_bots, lobby, seating, timeouts, turns
+from bot.tables import guessing, guests_and_bots, hosting, lobby, seating, timeouts, turns
 from bot.text.marks import N_
 from bot.ui import house_rules, notices
 from bot.ui.components import NO_GAME, ButtonId
@@ -75,10 +75,12 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(timeouts.resume, user)
         case "skip" if target.step.isdecimal():
             await ctx.change(timeouts.skip, user, int(target.step))
+        case "ask_stop":
+            await play.ask_before_stopping(ctx)
         case "stop":
             await ctx.change(seating.stop, user)
-        case "down":
-            await ctx.repost(await ctx.table())
+        case "take_over":
+            await ctx.change(hosting.take_over, user)
 
         case "deal":
             await ctx.change(lobby.deal, user, ctx.app.new_seed())
@@ -101,7 +103,7 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await pages.game_log(ctx, 1)
         case "log_page" if target.step.isdecimal():
             await pages.game_log(ctx, int(target.step))
-        case "help" | "steps" | "rulings" | "dry":
+        case "help" | "steps" | "rulings" | "dry" | "down":
             await _anywhere(ctx, target, picked)
         case _:
             raise Refused(UNKNOWN)
@@ -111,6 +113,8 @@ async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
     match target.action:
         case "play":
             await opening.next_game(ctx)
+        case "down":
+            await play.bring_down(ctx)
         case "help" | "steps" | "rules":
             await pages.how_to_play(ctx, picked or target.detail)
         case "rulings":

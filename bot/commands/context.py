@@ -19,12 +19,13 @@ from bot.storage import people, places
 from bot.storage.database import StorageError
 from bot.store.saving import Change
 from bot.store.tables import Action, AlreadyApplied
-from bot.tables import deadlines, messages
+from bot.tables import deadlines, hosting, messages
 from bot.tables.place import Address, Place
 from bot.tables.table import Table, User
 from bot.text.catalogues import language
 from bot.text.escaping import visible
 from bot.text.language import Language
+from bot.text.marks import Label
 from bot.ui import notices, personal
 from bot.ui.components import Message
 
@@ -73,6 +74,14 @@ class Context:
         except StorageError:
             return language(self.interaction.locale.value)
 
+    async def language_at_table(self) -> Language:
+        """The user's own, with the buttons as they read on this channel's table."""
+        try:
+            theirs = await self.app.renderer.language(await self.table())
+        except Refused:
+            theirs = await self.public_language()
+        return (await self.language()).at_table(theirs)
+
     async def public_language(self) -> Language:
         chosen = (await places.settings(self.app.db, self.place)).language
         return language(chosen) if chosen else await self.language()
@@ -93,7 +102,10 @@ class Context:
 
         def act(table: Table, now: float) -> Table:
             new = action(table, now, *args, **kwargs)
-            return self._with_press(new, now) if self.on_table and new is not table else new
+            if new is table:
+                return table
+            new = hosting.heard_from(new, now, self.user.id)
+            return self._with_press(new, now) if self.on_table else new
 
         def is_guess(table: Table) -> bool:
             return table.state.guesses.keys() > before.state.guesses.keys()
@@ -220,7 +232,9 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
             await ctx.catch_up()
         except Refused as refusal:
             await ctx.catch_up()
-            await ctx.reply.whisper(notices.refusal(await ctx.language(), refusal))
+            names_a_button = any(isinstance(value, Label) for value in refusal.values.values())
+            reader = await (ctx.language_at_table() if names_a_button else ctx.language())
+            await ctx.reply.whisper(notices.refusal(reader, refusal))
         await ctx.reply.acknowledge()
         if ctx.reply.thinking:
             await ctx.reply.whisper(notices.done(await ctx.language()))

@@ -1,6 +1,7 @@
 """Opening a table, by `/bridge start` or by Next game."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from inspect import Parameter, signature
 from typing import Any, Literal
 
@@ -11,11 +12,12 @@ from bot.commands import permissions
 from bot.commands.context import Context, answering
 from bot.rules.house_rules import HOUSE_RULES, Options
 from bot.rules.refusals import Refused
-from bot.storage import places
+from bot.storage import games, places
 from bot.storage.nights import read_night
-from bot.store.tables import AlreadyApplied
+from bot.store.tables import AlreadyApplied, NoSuchGame
 from bot.tables import access, lobby, messages
 from bot.tables.access import Redirect
+from bot.tables.next_game import follows, next_table, same_group
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -59,19 +61,32 @@ start.__signature__ = signature(start).replace(  # type: ignore[attr-defined]
 
 
 async def next_game(ctx: Context) -> None:
-    """It follows the channel's latest game, whichever message the button was on."""
-    latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
-    if latest is None:
-        await _open(ctx, await _new_table(ctx, None, Options()))
-    elif latest.live:
-        raise _already_open(ctx, latest)
-    else:
-        try:
-            await _open(
-                ctx, lobby.next_table(latest, ctx.app.scheduler.now(), ctx.user, ctx.interaction.id)
-            )
-        except Redirect as taken:  # Someone else pressed it at the same moment.
-            raise _already_open(ctx, await ctx.app.tables.get(taken.game_id)) from None
+    """It follows the latest game of the group that the pressed button belongs to."""
+    app = ctx.app
+    if (live := await app.tables.in_channel(ctx.channel_id)) and live.mode.shared:
+        raise _already_open(ctx, live)
+    table = await _after_the_latest(ctx) or await _new_table(ctx, None, Options())
+    try:
+        await _open(ctx, table)
+    except Redirect as taken:  # Someone is playing alone, or pressed it at the same moment.
+        other = await app.tables.get(taken.game_id)
+        raise _already_open(ctx, other) if other.mode.shared else taken from None
+
+
+async def _after_the_latest(ctx: Context) -> Table | None:
+    app, last = ctx.app, None
+    with suppress(NoSuchGame):
+        last = await ctx.table() if ctx.game_id else None
+    recent = await games.recent_tables(app.db, ctx.channel_id, last.id if last else 0)
+    later = next((id_ for id_, seats in recent if follows(seats, last, ctx.user)), None)
+    if later and (last is None or last.mode.shared):
+        with suppress(NoSuchGame):
+            last = await app.tables.get(later)
+    if last is None:
+        return None
+    since = next((s for id_, s in recent if id_ > last.id and same_group(s, last.seats)), [])
+    most_guests = (await places.settings(app.db, ctx.place)).guests
+    return next_table(last, app.scheduler.now(), ctx.user, ctx.interaction.id, most_guests, since)
 
 
 def _already_open(ctx: Context, table: Table) -> Refused:
@@ -97,7 +112,7 @@ async def _new_table(ctx: Context, key: str | None, options: Options) -> Table:
 async def _open(ctx: Context, table: Table) -> None:
     app, now = ctx.app, ctx.app.scheduler.now()
     settings = await places.settings(app.db, ctx.place)
-    night = await read_night(app.db, ctx.channel_id, now)
+    night = await read_night(app.db, ctx.channel_id, now) if table.mode.shared else None
     table = table.with_state(
         language=table.state.language or (await ctx.language()).code,
         game_number=1 if night is None or night.is_over(now) else len(night.game_ids) + 1,

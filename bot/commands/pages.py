@@ -46,7 +46,7 @@ async def _game_in_question(
     ctx: Context, key: str | None, named: bool
 ) -> tuple[Variant, AnyLayout]:
     """A table's own game with its house rules, or else a variant as it comes."""
-    say = await ctx.language()
+    say = await ctx.language_at_table()
     if ctx.game_id:
         table = await ctx.table()
         return table.variant, ctx.app.layout(table, say)
@@ -70,7 +70,7 @@ async def more(ctx: Context) -> None:
 
 
 async def game_log(ctx: Context, page: int) -> None:
-    table, say = await ctx.table(), await ctx.language()
+    table, say = await ctx.table(), await ctx.language_at_table()
     seen = await ctx.app.renderer.public(table)
     if seen.view is None or table.live:
         raise Refused("The log opens when the game is over.")

@@ -47,6 +47,9 @@ async def me(
 
 
 async def switch_dry(ctx: Context, dry: bool) -> None:
+    if dry and (await people.preferences_of(ctx.app.db, ctx.user.id)).dry:
+        await ctx.whisper(personal.already_dry(await ctx.language()))
+        return
     await ctx.app.tables.settings.set_preferences(ctx.user.id, dry=dry)
     await ctx.whisper(personal.dry_switched(await ctx.language(), dry))
     await _reword_their_tables(ctx)

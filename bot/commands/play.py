@@ -7,10 +7,10 @@ import discord
 from bot.commands.context import Context, answering, name_of
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
+from bot.storage import places
 from bot.tables import access, guests_and_bots, seating, timeouts, turns
 from bot.tables.table import User
-from bot.ui.lobby import guest_form
-from bot.ui.more import confirm_leaving
+from bot.ui.questions import confirm_leaving, confirm_stopping, guest_form
 
 
 async def join(interaction: discord.Interaction, guest: str | None = None) -> None:
@@ -23,22 +23,34 @@ async def join(interaction: discord.Interaction, guest: str | None = None) -> No
         if guest is None:
             await ctx.change(seating.join, ctx.user)
         else:
-            await ctx.change(guests_and_bots.add_guest, ctx.user, guest)
+            await ctx.change(
+                guests_and_bots.add_guest, ctx.user, guest, most=await _most_guests(ctx)
+            )
 
 
 async def ask_for_guest(ctx: Context) -> None:
     table = await ctx.table()
     access.require_present(table, ctx.user)
-    if not await ctx.reply.ask(guest_form(table.id, await ctx.language())):
+    theirs = guests_and_bots.guests_of(table, ctx.user)
+    if not await _most_guests(ctx) and not any(guest.present for guest in theirs):
+        raise guests_and_bots.too_many_guests(0)
+    form = guest_form(table.id, await ctx.language(), any_dry=any(guest.dry for guest in theirs))
+    if not await ctx.reply.ask(form):
         raise Refused("That took me too long. Please press it again.")
 
 
 async def add_guest(ctx: Context) -> None:
+    """With neither box ticked, a guest takes what they took before."""
     data: Any = ctx.interaction.data
     fields = [label.get("component", {}) for label in data.get("components", ())]
     answers = {field.get("custom_id"): field.get("value") for field in fields}
-    name, dry = str(answers.get("name") or ""), bool(answers.get("dry"))
-    await ctx.change(guests_and_bots.add_guest, ctx.user, name, dry)
+    dry = True if answers.get("dry") else False if answers.get("not_dry") else None
+    name, most = str(answers.get("name") or ""), await _most_guests(ctx)
+    await ctx.change(guests_and_bots.add_guest, ctx.user, name, dry, most)
+
+
+async def _most_guests(ctx: Context) -> int:
+    return (await places.settings(ctx.app.db, ctx.place)).guests
 
 
 async def leave(interaction: discord.Interaction) -> None:
@@ -48,12 +60,10 @@ async def leave(interaction: discord.Interaction) -> None:
 
 
 async def ask_before_leaving(ctx: Context) -> None:
-    """A button can be hit by accident, so one that would lose the game asks first."""
+    """A button can be hit by accident, so one that would end the game asks first."""
     table = await ctx.table()
-    if seating.leaving_forfeits(table, ctx.user):
-        await ctx.whisper(
-            confirm_leaving(await ctx.app.renderer.public(table), await ctx.language())
-        )
+    if seating.leaving_ends_it(table, ctx.app.scheduler.now(), ctx.user):
+        await ctx.whisper(confirm_leaving(table.id, table.mode, await ctx.language()))
     else:
         await ctx.change(seating.leave, ctx.user)
 
@@ -71,8 +81,13 @@ async def flip(interaction: discord.Interaction, card: Pick | None = None) -> No
 async def table(interaction: discord.Interaction) -> None:
     """Bring the table down to the bottom of the channel"""
     async with answering(interaction) as ctx:
-        latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
-        await ctx.repost(latest or await ctx.table())
+        await bring_down(ctx)
+
+
+async def bring_down(ctx: Context) -> None:
+    """The channel's game, whichever game the button was made for."""
+    latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
+    await ctx.repost(latest or await ctx.table())
 
 
 async def skip(interaction: discord.Interaction) -> None:
@@ -95,3 +110,10 @@ async def stop(interaction: discord.Interaction) -> None:
     """End this channel's game (host or Manage Messages)"""
     async with answering(interaction) as ctx:
         await ctx.change(seating.stop, ctx.user)
+
+
+async def ask_before_stopping(ctx: Context) -> None:
+    table = await ctx.table()
+    seating.stop(table, ctx.app.scheduler.now(), ctx.user)  # For its refusal, if any.
+    forfeits = seating.seat_behind(table, ctx.user) is not None
+    await ctx.whisper(confirm_stopping(table.id, await ctx.language(), forfeits=forfeits))

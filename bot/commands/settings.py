@@ -12,6 +12,7 @@ from bot.rules.refusals import Refused
 from bot.storage import games, places, stats
 from bot.store.tables import NoSuchGame
 from bot.tables import timeouts
+from bot.tables.settings import ANY_NUMBER_OF_GUESTS
 from bot.text.language import Language
 from bot.text.marks import Keyword
 from bot.text.units import UNIT_LENGTH, parse_unit
@@ -25,6 +26,7 @@ async def settings(
     variant: str | None = None,
     idle: Range[int, 15, 600] | None = None,
     language: str | None = None,
+    guests: Range[int, 0, ANY_NUMBER_OF_GUESTS] | None = None,
 ) -> None:
     """See or change the settings here (Manage Server)
 
@@ -34,11 +36,12 @@ async def settings(
         variant: The game that a bare /bridge start opens
         idle: Seconds before an idle player is skipped
         language: The language of the tables here
+        guests: How many guests each person may bring (20 for no limit)
     """
     async with answering(interaction) as ctx:
         require_manager(ctx)
         app, place = ctx.app, ctx.place
-        if (unit, pictures, variant, idle, language) != (None,) * 5:
+        if (unit, pictures, variant, idle, language, guests) != (None,) * 6:
             await app.tables.settings.set_settings(
                 place,
                 unit=None if unit is None else _unit(unit, await ctx.language()),
@@ -46,6 +49,7 @@ async def settings(
                 variant=variant and app.variant(variant).key,
                 idle=idle,
                 language="" if language == AUTOMATIC else language,
+                guests=guests,
             )
             await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
         current = await places.settings(app.db, place)

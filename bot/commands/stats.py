@@ -82,7 +82,9 @@ async def recap(ctx: Context) -> None:
     if ctx.game_id and not (latest and latest.includes(ctx.game_id)):
         latest = await night_of(ctx.app.db, await ctx.table(), ctx.app.scheduler.now())
     if latest is None:
-        raise Refused("No game has finished in this channel yet. /bridge start begins one.")
+        raise Refused(
+            "No game has finished in this channel yet, Solo aside. /bridge start begins one."
+        )
     ctx.reply.public = True
     pictures = may_attach(ctx) and (await places.settings(ctx.app.db, ctx.place)).pictures
     say = await ctx.public_language()

@@ -79,14 +79,17 @@ class Reminders:
 
     async def _post(self, table: Table, follow_up: TokenRoute | None) -> None:
         """By the bot, or by a follow-up where it cannot post. A follow-up is never repeated."""
-        note, user_id, content = self._tables.note, None, "…"
+        note, user_id, content, buttons = self._tables.note, None, "…", None
         if _idle_since(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
             say, user_id = await self._renderer.language(table), table.active.user_id
             content = notices.reminder(table.address, as_named(table, say).active, say)
+            buttons = notices.reminder_buttons(say)
         if table.pending_messages.reminding:
             nonce = f"{table.id:x}-{table.state.reminder_for:x}"
             try:
-                sent = await self._routes.own(table.address).ping(user_id, content, nonce)
+                sent = await self._routes.own(table.address).ping(
+                    user_id, content, nonce, buttons=buttons
+                )
             except FAILURES as error:
                 if not failures.is_refusal(error):
                     raise
@@ -97,7 +100,7 @@ class Reminders:
                 await note(table.id, messages.reminded, sent.id)
                 return
         if follow_up and user_id:
-            sent = await follow_up.ping(user_id, content)
+            sent = await follow_up.ping(user_id, content, buttons=buttons)
             await note(table.id, messages.reminded, sent.id, follow_up.token)
 
     async def _delete(self, table: Table, message_id: int) -> None:

@@ -40,7 +40,7 @@ class Renderer:
 
     async def screen(self, table: Table, *, pictures: bool = True) -> Message:
         in_force, night, expected = await self._tables.settings.at(table), None, None
-        if not (table.state.closed or (table.game and table.live)):
+        if table.mode.shared and not (table.state.closed or (table.game and table.live)):
             night = await night_of(self._db, table, self._scheduler.now())
         if table.live and not table.game:
             expected = await asyncio.to_thread(forecast, table)

@@ -25,10 +25,12 @@ _BRIEF_SECONDS = 3
 _MARGIN_SECONDS = 5
 
 
-def _pinging(user_id: int | None) -> dict[str, Any]:
+def _pinging(user_id: int | None, buttons: discord.ui.View | None) -> dict[str, Any]:
     users = [discord.Object(user_id)] if user_id else []
     mentions = discord.AllowedMentions(everyone=False, roles=False, users=users)
-    return {"allowed_mentions": mentions, "suppress_embeds": True}
+    return {"allowed_mentions": mentions, "suppress_embeds": True} | (
+        {"view": buttons} if buttons else {}
+    )
 
 
 class _Original:
@@ -57,9 +59,14 @@ class TokenRoute:
         return await self._follow_up(REQUEST_SECONDS, **as_new(message))
 
     async def ping(
-        self, user_id: int | None, content: str, seconds: float = _BRIEF_SECONDS
+        self,
+        user_id: int | None,
+        content: str,
+        seconds: float = _BRIEF_SECONDS,
+        *,
+        buttons: discord.ui.View | None = None,
     ) -> discord.Message:
-        return await self._follow_up(seconds, content=content, **_pinging(user_id))
+        return await self._follow_up(seconds, content=content, **_pinging(user_id, buttons))
 
     async def delete(self, message_id: int) -> None:
         await asyncio.wait_for(self._webhook.delete_message(message_id), _BRIEF_SECONDS)
@@ -110,8 +117,17 @@ class BotRoute:
     async def post(self, message: Message, nonce: str) -> discord.Message:
         return await self._send(self._channel.send, **as_new(message), nonce=nonce)
 
-    async def ping(self, user_id: int | None, content: str, nonce: str) -> discord.Message:
-        return await self._send(self._channel.send, content, **_pinging(user_id), nonce=nonce)
+    async def ping(
+        self,
+        user_id: int | None,
+        content: str,
+        nonce: str,
+        *,
+        buttons: discord.ui.View | None = None,
+    ) -> discord.Message:
+        return await self._send(
+            self._channel.send, content, **_pinging(user_id, buttons), nonce=nonce
+        )
 
     async def delete(self, message_id: int) -> None:
         await self._send(self._channel.get_partial_message(message_id).delete)

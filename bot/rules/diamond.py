@@ -11,6 +11,7 @@ from bot.rules.deck import Deck
 from bot.rules.events import Cut, Hit, Move, Pick
 from bot.rules.game import Game, Tally, View
 from bot.rules.refusals import Refused
+from bot.text.marks import Label
 
 # The nine places, from seat 0's end to seat 1's. Left is the same side for both players.
 ROWS: tuple[dict[Pick | None, int], ...] = (
@@ -120,7 +121,7 @@ class DiamondRules(Rules[Diamond]):
         places = game.open_places
         if None in places:
             if pick in ("left", "right"):
-                raise Refused("This row has only one card. Press Flip.")
+                raise Refused("This row has only one card. Press {flip}.", flip=Label("Flip"))
             return places[None]
         if pick not in places:
             if "middle" in places:

@@ -4,8 +4,8 @@ To add one, give it a field in `Options`, an entry below, and a field of the sam
 that obey it.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from msgspec import Struct
@@ -41,6 +41,8 @@ class HouseRule:
     offered: tuple[Any, ...]
     # Names a value, in the menu and on the table.
     label: Callable[[Language, Any], str]
+    # What the menu says of a value, where the summary would not tell it from another.
+    about: Mapping[Any, str] = field(default_factory=dict)
 
 
 HOUSE_RULES = {
@@ -69,6 +71,10 @@ HOUSE_RULES = {
             "redeal": say("Restart: redeal"),
             None: say("No restart"),
         }[way],
+        about={
+            "shuffle": N_("After a hit, the bridge is shuffled and play starts over"),
+            "redeal": N_("After a hit, the turned cards are replaced and play starts over. Brutal"),
+        },
     ),
     "timer": HouseRule(
         summary=N_("Seconds for each turn"),

@@ -12,6 +12,7 @@ from bot.rules.deck import Deck
 from bot.rules.events import Call, Hit, Move, Outcome, Pick, TimedOut
 from bot.rules.game import Game, Tally, View
 from bot.rules.refusals import CallFirst, Refused
+from bot.text.marks import Label
 
 Restart = Literal["shuffle", "redeal"]
 
@@ -124,7 +125,7 @@ class LineRules(Rules[Line]):
 
     def run(self, game: Line) -> Line:
         if self.timer:
-            raise Refused("There is no Run against the clock. Press Flip.")
+            raise Refused("There is no Run against the clock. Press {flip}.", flip=Label("Flip"))
         turn = game.turn
         game = self.flip(game, None)
         while game.turn == turn and not (game.pending or game.ending):

@@ -1,6 +1,6 @@
 """Reasons to say no. A refusal changes nothing, and its message is for the player."""
 
-from bot.text.marks import N_, Name
+from bot.text.marks import N_, Label, Name
 
 
 class Refused(Exception):
@@ -21,12 +21,18 @@ class NotYourTurn(Refused):
         if whose is None:
             super().__init__(N_("It's someone else's turn. Wait for yours."))
         else:
-            super().__init__(N_("It's {name}'s turn. Wait for yours."), name=Name(whose))
+            name = whose if isinstance(whose, Name) else Name(whose)
+            super().__init__(N_("It's {name}'s turn. Wait for yours."), name=name)
 
 
 class CallFirst(Refused):
     def __init__(self) -> None:
-        super().__init__(N_("Settle your hit first: press Take, Red or Black."))
+        super().__init__(
+            N_("Settle your hit first: press {take}, {red} or {black}."),
+            take=Label("Take"),
+            red=Label("Red"),
+            black=Label("Black"),
+        )
 
 
 class NoSuchMove(Refused):
@@ -36,7 +42,9 @@ class NoSuchMove(Refused):
 
 class GameOver(Refused):
     def __init__(self) -> None:
-        super().__init__(N_("That game is over. Press Next game for another."))
+        super().__init__(
+            N_("That game is over. Press {again} for another."), again=Label("Next game")
+        )
 
 
 class ExtraTap(Refused):

@@ -1,6 +1,7 @@
 """Games, their seats and their moves."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from bot.storage.database import Database, Statement, insert
@@ -109,6 +110,19 @@ async def latest_in_channel(db: Database, channel_id: int) -> int | None:
         "SELECT id FROM games WHERE channel_id = ? ORDER BY id DESC LIMIT 1", channel_id
     )
     return rows[0][0] if rows else None
+
+
+async def recent_tables(db: Database, channel_id: int, after: int) -> list[tuple[int, list[Seat]]]:
+    """The ids and seats of the channel's latest tables since this one, newest first."""
+    recent = "SELECT id FROM games WHERE channel_id = ? AND id > ? ORDER BY id DESC LIMIT 50"
+    rows = await db.read(
+        f"SELECT game_id, {', '.join(_SEAT_COLUMNS)} FROM players WHERE game_id IN ({recent}) "
+        "ORDER BY game_id DESC",
+        channel_id,
+        after,
+    )
+    by_game = groupby(rows, key=lambda row: row[0])
+    return [(game_id, [Seat(*row[1:]) for row in seats]) for game_id, seats in by_game]
 
 
 async def live_or_unseen(db: Database) -> dict[int, Address]:

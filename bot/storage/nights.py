@@ -1,28 +1,60 @@
-"""A night: one channel's games in the twelve hours up to its latest one."""
+"""A night: one channel's games in the twelve hours up to its latest one. Solo is no part of it."""
+
+from collections import defaultdict
+from itertools import starmap
 
 from bot.storage import games
 from bot.storage.database import Database
 from bot.tables.night import NIGHT_SECONDS, Appearance, Night, count_up
+from bot.tables.seat import Seat
 from bot.tables.table import Table
+from bot.text.units import Amount
 
-_FIGURES = ", ".join(f"COALESCE(results.{name}, 0)" for name in Appearance._fields[7:])
+_FIGURES = ", ".join(f"COALESCE({name}, 0)" for name in ("won", "luck", "best_run", "gambles"))
+_SO_FAR = (
+    "channel_id = ? AND games.ended_at <= ? "
+    "AND NOT EXISTS (SELECT 1 FROM results WHERE game_id = games.id AND league = 'solo')"
+)
+_LATEST = f"SELECT ended_at FROM games WHERE {_SO_FAR} ORDER BY ended_at DESC LIMIT 1"
+_IN_THE_NIGHT = f"{_SO_FAR} AND games.ended_at >= ({_LATEST}) - {NIGHT_SECONDS}"
 
 
 async def read_night(db: Database, channel_id: int, until: float) -> Night | None:
     """The night whose latest game is the last to have ended by `until`."""
+    window = (channel_id, until) * 2
     rows = await db.read(
         "SELECT games.id, games.ended_at, players.name, controller, players.user_id, guess_points, "
-        f"results.seat, {_FIGURES} FROM games "
+        f"results.seat, {_FIGURES}, alias FROM games "
         "JOIN players ON players.game_id = games.id "
         "LEFT JOIN results ON results.game_id = games.id AND results.seat = players.seat "
-        "WHERE channel_id = ? AND games.ended_at <= ? AND games.ended_at >= "
-        "(SELECT MAX(ended_at) FROM games WHERE channel_id = ? AND ended_at <= ?) - ? "
-        "AND (results.seat IS NOT NULL OR guess_points > 0) "
+        f"WHERE {_IN_THE_NIGHT} AND (results.seat IS NOT NULL OR guess_points > 0) "
         "ORDER BY games.ended_at, games.id, ordinal",
-        *(channel_id, until) * 2,
-        NIGHT_SECONDS,
+        *window,
     )
-    return count_up([Appearance(*row) for row in rows]) if rows else None
+    if not rows:
+        return None
+    taken: dict[tuple[int, int | None], Amount] = defaultdict(dict)
+    for game_id, seat, unit, number in await db.read(
+        "SELECT game_id, seat, unit, amount FROM games JOIN penalties ON game_id = id "
+        f"WHERE {_IN_THE_NIGHT}",
+        *window,
+    ):
+        taken[game_id, seat][unit] = number
+    seen = [
+        each._replace(taken=taken[each.game_id, each.seat]) for each in starmap(Appearance, rows)
+    ]
+    any_guests = any(each.controller == "guest" for each in seen)
+    return count_up(seen, await _kicked(db, channel_id, seen[0].game_id) if any_guests else ())
+
+
+async def _kicked(db: Database, channel_id: int, first_game_id: int) -> list[Seat]:
+    rows = await db.read(
+        "SELECT seat_id, name, controller, user_id FROM games JOIN players ON game_id = id "
+        "WHERE channel_id = ? AND id >= ? AND status = 'kicked' AND user_id IS NOT NULL",
+        channel_id,
+        first_game_id,
+    )
+    return list(starmap(Seat, rows))
 
 
 async def night_of(db: Database, table: Table, now: float) -> Night | None:

@@ -1,8 +1,10 @@
 """Each person's preferences, which follow them to every place, and forgetting a person."""
 
+import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 
-from bot.storage.database import Database, marks, upsert
+from bot.storage.database import Database, Statement, marks, upsert
 from bot.tables.settings import Preferences
 
 
@@ -48,6 +50,7 @@ async def forget(db: Database, user_id: int) -> None:
     erased = "user_id = NULL, name = '', controller = 'erased'"
     await db.write(
         [
+            *await _aliases(db, user_id),
             (
                 f"UPDATE games SET host_id = NULL WHERE host_id = ? AND {their_games}",
                 (user_id,) * 2,
@@ -58,3 +61,15 @@ async def forget(db: Database, user_id: int) -> None:
             ("DELETE FROM preferences WHERE user_id = ?", (user_id,)),
         ]
     )
+
+
+async def _aliases(db: Database, user_id: int) -> list[Statement]:
+    """One for the person and one for each guest, in each channel. None leads back to them."""
+    seats = await db.scan(
+        "SELECT game_id, ordinal, channel_id, CASE WHEN controller = 'guest' THEN name END "
+        "FROM players JOIN games ON id = game_id WHERE user_id = ? AND ended_at IS NOT NULL",
+        user_id,
+    )
+    aliases: dict[object, str] = defaultdict(lambda: secrets.token_hex(4))
+    sql = "UPDATE players SET alias = ? WHERE game_id = ? AND ordinal = ?"
+    return [(sql, (aliases[row[2], row[3]], row[0], row[1])) for row in seats]

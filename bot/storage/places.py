@@ -10,12 +10,17 @@ UNUSED_SECONDS = 180 * 24 * 3600
 
 async def settings(db: Database, place: Place) -> Settings:
     rows = await db.read(
-        "SELECT unit, pictures, variant, idle, language FROM places WHERE id = ?", place.id
+        "SELECT unit, pictures, variant, idle, language, guests FROM places WHERE id = ?", place.id
     )
-    unit, pictures, variant, idle, language = rows[0] if rows else (None,) * 5
+    unit, pictures, variant, idle, language, guests = rows[0] if rows else (None,) * 6
     usual = Settings()
     return Settings(
-        unit or usual.unit, pictures != 0, variant, idle or usual.idle, language or None
+        unit or usual.unit,
+        pictures != 0,
+        variant,
+        idle or usual.idle,
+        language or None,
+        usual.guests if guests is None else guests,
     )
 
 
@@ -28,10 +33,12 @@ async def update_settings(
     variant: str | None = None,
     idle: int | None = None,
     language: str | None = None,
+    guests: int | None = None,
 ) -> None:
     """Set those that are given, and keep the rest. An empty language unsets it."""
     given = {"unit": unit, "pictures": pictures, "variant": variant, "idle": idle}
-    await db.write([upsert("places", "id", place.id, given | {"language": language})])
+    given |= {"language": language, "guests": guests}
+    await db.write([upsert("places", "id", place.id, given)])
 
 
 def used(place: Place, now: float, *, joined: bool) -> Statement:

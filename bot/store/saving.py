@@ -31,13 +31,17 @@ class Change(NamedTuple):
 
 
 def change_of(old: Table, new: Table, in_force: SettingsInForce) -> Change:
-    """Number what an action returned, word its penalties, and trim its news."""
+    """Number what an action returned, word its penalties, and trim its news.
+
+    That a stranger is barred is no news. Only whoever barred them is told.
+    """
     entries: list[Entry] = []
     for entry in new.state.news[len(old.state.news) :]:
         new, entry, in_force = wording.word(new, entry, in_force)
         entries.append(replace(entry, joint=True) if entries else entry)
     if entries:
-        *earlier, before, latest = (None, *old.state.news, *entries)
+        public = (entry for entry in entries if entry.note != "barred")
+        *earlier, before, latest = (None, None, *old.state.news, *public)
         owing = [entry for entry in earlier if entry and entry.owed][-PENALTIES_IN_VIEW:]
         new = new.with_state(news=tuple(filter(None, (*owing, before, latest))))
     return Change(replace(new, version=old.version + 1), entries, in_force)

@@ -22,7 +22,7 @@ from bot.tables import seating, wording
 from bot.tables.access import Redirect, host_name
 from bot.tables.state import FORMAT
 from bot.tables.table import Table
-from bot.text.marks import N_
+from bot.text.marks import N_, Label
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
@@ -92,10 +92,11 @@ class TableStore:
                 if other := await self.in_channel(table.address.channel_id):
                     raise Redirect(
                         "There is already a game in this channel. To end it, its host, {host}, "
-                        "can press More and then Stop, or use /bridge stop.",
+                        "can press {more} and then Stop, or use /bridge stop.",
                         other,
                         "down",
                         host=host_name(other),
+                        more=Label("More"),
                     ) from None
             else:
                 self._keep(table)

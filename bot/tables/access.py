@@ -1,21 +1,18 @@
 """Where a user stands at a table, and so what they may do there."""
 
 from hashlib import sha256
-from itertools import chain, count
 from typing import Literal
 
 from msgspec.structs import replace
 
 from bot.rules.refusals import Refused
+from bot.tables import names
 from bot.tables.seat import Controller, Seat, Status
 from bot.tables.table import Table, User
-from bot.text.escaping import likeness, visible
 from bot.text.marks import Name
 
 # Players, leavers and watchers together.
 MAX_NAMES = 100
-# So that a screen, which cuts long names short, still shows the number.
-_KEPT_BEFORE_A_NUMBER = 11
 
 Offer = Literal["join", "resume", "down", "visit"]
 
@@ -36,7 +33,9 @@ def bar_mark(table: Table, user_id: int) -> str:
 def require_welcome(table: Table, user: User) -> None:
     seat = table.find(user.id)
     if (seat and seat.status == "kicked") or bar_mark(table, user.id) in table.state.barred:
-        raise Refused("You were removed from this game. You can join the next one.")
+        raise Refused(
+            "You were removed from this game and its next ones. /bridge start begins afresh."
+        )
 
 
 def require_present(table: Table, user: User) -> Seat:
@@ -83,10 +82,20 @@ def require_charge(table: Table, user: User) -> None:
     table.require_live()
     if in_charge(table, user):
         return
+    if table.game is None:
+        raise only_the_host(table)
     if table.address.place.private:
         raise Refused("Only the host, {host}, can do that.", host=host_name(table))
     raise Refused(
         "Only the host, {host}, or someone with Manage Messages can do that.", host=host_name(table)
+    )
+
+
+def only_the_host(lobby: Table) -> Refused:
+    return Refused(
+        "Only the host, {host}, can do that. If they are silent for two minutes, anyone "
+        "seated can.",
+        host=host_name(lobby),
     )
 
 
@@ -104,10 +113,8 @@ def with_seat_for(table: Table, user: User) -> tuple[Table, Seat]:
 
 def name_for(table: Table, user: User) -> str:
     """Theirs, with a number if it looks like that of someone else who is or was playing."""
-    others = (s for s in table.seats if s.present or s.number is not None)
-    taken = {likeness(seat.name) for seat in others if seat.person_id != user.id}
-    numbered = (f"{visible(user.name)[:_KEPT_BEFORE_A_NUMBER]} ({n})" for n in count(2))
-    return next(name for name in chain([user.name], numbered) if likeness(name) not in taken)
+    others = [seat.name for seat in names.in_use(table.seats) if seat.person_id != user.id]
+    return names.distinct(user.name, others)
 
 
 def add_seat(

@@ -1,33 +1,54 @@
 """Seats with no account of their own: guests and bots."""
 
 from bot.rules.refusals import Refused
-from bot.tables import access, seating
+from bot.tables import access, names, seating
+from bot.tables.names import BOT_NAMES
 from bot.tables.seat import Seat
+from bot.tables.settings import ANY_NUMBER_OF_GUESTS
 from bot.tables.table import Table, User
 from bot.text.escaping import likeness, visible
-from bot.text.marks import N_, Name
+from bot.text.marks import Name
 
 GUEST_NAME_LENGTH = 20
-BOT_NAMES = (N_("The bot"), N_("Bot B"), N_("Bot C"))
 
 
-def add_guest(table: Table, now: float, user: User, typed: str, dry: bool | None = None) -> Table:
+def add_guest(
+    table: Table,
+    now: float,
+    user: User,
+    typed: str,
+    dry: bool | None = None,
+    most: int = ANY_NUMBER_OF_GUESTS,
+) -> Table:
     """One who has left gets their seat and total back. One who is here can switch to points."""
     access.require_present(table, user)
     name = visible(" ".join(typed.split()))
     if not name or len(name) > GUEST_NAME_LENGTH:
         raise Refused("A guest's name has 1 to {most} characters.", most=GUEST_NAME_LENGTH)
-    namesakes = [seat for seat in table.seats if likeness(seat.name) == likeness(name)]
-    seat = next((s for s in namesakes if s.controller == "guest" and s.user_id == user.id), None)
+    theirs = guests_of(table, user)
+    seat = next((s for s in theirs if likeness(s.name) == likeness(name)), None)
     if seat and seat.present and dry not in (None, seat.dry):
         return table.with_seat(seat._replace(dry=bool(dry)))
-    if any(namesake.present for namesake in namesakes):
+    others = [s.name for s in names.in_use(table.seats) if s is not seat or s.present]
+    if names.is_taken(name, others):
         raise Refused("There is already a {name} here. Pick another name.", name=Name(name))
+    if sum(guest.present for guest in theirs) >= most:
+        raise too_many_guests(most)
     if seat is None:
         table, seat = access.add_seat(table, name, "guest", user.id, "left")
     elif seat.status == "kicked":
         raise Refused("{name} was removed from this game.", name=Name(name))
     return seating.sit_down(table, now, seat if dry is None else seat._replace(dry=dry))
+
+
+def guests_of(table: Table, user: User) -> list[Seat]:
+    return [seat for seat in table.seats if seat.controller == "guest" and seat.user_id == user.id]
+
+
+def too_many_guests(most: int) -> Refused:
+    if not most:
+        return Refused("Guests are switched off here. Your friend can join with their own account.")
+    return Refused("You have as many guests as one person may bring here: {most}.", most=most)
 
 
 def add_bot(table: Table, now: float, user: User) -> Table:
@@ -65,7 +86,7 @@ def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
         raise Refused("They have already gone.")
     if seat not in removable(table, user):
         access.require_charge(table, user)
-        raise Refused("To go yourself, press Leave.")
+        raise seating.cannot_kick_oneself()
     table, by = access.with_seat_for(table, user)
     friendly = seat.user_id in (None, user.id) and not access.is_rival_of(table, user, seat)
     return seating.remove(table, now, seat, "leave" if friendly else "kick", by)

@@ -12,7 +12,6 @@ class PlayMode(NamedTuple):
     shared: bool = True
     # Latecomers wait for the next game, instead of taking a seat in this one.
     queues: bool = False
-    leaving_loses: bool = False
     # One player's loss is another's win, so nobody may kick or skip their way to it.
     rivals: bool = False
     # Others may flip for someone who is idle.
@@ -20,8 +19,8 @@ class PlayMode(NamedTuple):
 
 
 GROUP = PlayMode()
-DUEL = PlayMode(queues=True, leaving_loses=True, rivals=True, stand_ins=False)
-SOLO = PlayMode("solo", shared=False, leaving_loses=True, stand_ins=False)
+DUEL = PlayMode(queues=True, rivals=True, stand_ins=False)
+SOLO = PlayMode("solo", shared=False, stand_ins=False)
 
 
 @cache

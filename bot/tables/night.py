@@ -1,11 +1,13 @@
 """A night's standings and awards, counted from its games."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from bot.tables import names
 from bot.tables.seat import Controller, Seat
 from bot.text.escaping import likeness
+from bot.text.units import Amount, add
 
 # Tonight is the last twelve hours, so that midnight does not cut a party in two.
 NIGHT_SECONDS = 12 * 3600
@@ -15,6 +17,7 @@ MAX_AWARDS = 3
 # The least that earns each award, with the rarer feats first.
 _AT_LEAST: dict[Feat, float] = {"guess_points": 2, "gambles": 2, "best_run": 5, "luck": 1.0}
 _MOST_SHARING = 2
+PODIUM = 3
 
 
 class Appearance(NamedTuple):
@@ -28,10 +31,12 @@ class Appearance(NamedTuple):
     guess_points: int
     seat: int | None
     won: bool
-    sips: int
     luck: float
     best_run: int
     gambles: int
+    # What tells one erased player from another.
+    alias: str | None = None
+    taken: Amount | None = None
 
 
 @dataclass
@@ -43,12 +48,22 @@ class Competitor:
     user_id: int | None
     games: int = 0
     wins: int = 0
-    sips: int = 0
+    taken: Amount = field(default_factory=dict)
     luck: float = 0.0
     best_run: int = 0
     gambles: int = 0
     guess_points: int = 0
     rank: int = 0
+    # Their rank, if it earns one. A crowd that ties gets none.
+    medal: int | None = None
+
+    @property
+    def anonymous(self) -> bool:
+        return self.controller != "bot" and not self.name
+
+    @property
+    def score(self) -> tuple[int, int]:
+        return self.wins, self.guess_points
 
 
 class Award(NamedTuple):
@@ -60,7 +75,7 @@ class Award(NamedTuple):
 class Night(NamedTuple):
     game_ids: frozenset[int]
     ended_at: float
-    # Those who played, with the most wins first.
+    # Those who played, with the most wins first, and among those the most guess points.
     standings: list[Competitor]
     awards: list[Award]
 
@@ -76,9 +91,9 @@ class Night(NamedTuple):
 
     def renamed(self, seats: Mapping[Seat, Seat]) -> "Night":
         """Its standings with these seats' new names, and none for anyone else."""
-        names = {identity(old): new.name for old, new in seats.items()}
+        known = {identity(old): new.name for old, new in seats.items()}
         standings = [
-            each if each.controller == "bot" else replace(each, name=names.get(identity(each), ""))
+            each if each.controller == "bot" else replace(each, name=known.get(identity(each), ""))
             for each in self.standings
         ]
         return self._replace(standings=standings, awards=[])
@@ -89,26 +104,46 @@ def identity(who: Appearance | Competitor | Seat) -> tuple[Controller, int | Non
     return who.controller, who.user_id, "" if who.controller == "person" else likeness(who.name)
 
 
-def count_up(appearances: Sequence[Appearance]) -> Night:
+def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -> Night:
+    """Someone who was erased keeps their wins, so that nobody else becomes champion."""
     everyone: dict[object, Competitor] = {}
-    for seen in appearances:
-        if seen.controller == "erased":
-            continue
-        each = everyone.setdefault(identity(seen), Competitor("", seen.controller, seen.user_id))
-        each.name = seen.name
+    for seen in reversed(appearances):
+        key = seen.alias or identity(seen)
+        if key not in everyone:
+            name = _name(seen, kicked, [each.name for each in everyone.values()])
+            everyone[key] = Competitor(name, seen.controller, seen.user_id)
+        each = everyone[key]
         each.games += seen.seat is not None
         each.wins += seen.won
-        each.sips += seen.sips
+        each.taken = add(each.taken, seen.taken or {})
         each.luck += seen.luck
         each.best_run = max(each.best_run, seen.best_run)
         each.gambles += seen.gambles
         each.guess_points += seen.guess_points
 
-    standings = sorted((each for each in everyone.values() if each.games), key=lambda e: -e.wins)
+    in_order = list(reversed(everyone.values()))
+    listed = (each for each in in_order if each.wins or (each.games and not each.anonymous))
+    standings = sorted(listed, key=lambda each: each.score, reverse=True)
     for each in standings:
-        each.rank = 1 + sum(other.wins > each.wins for other in standings)
+        ahead = sum(other.score > each.score for other in standings)
+        level = sum(other.score == each.score for other in standings)
+        each.rank = ahead + 1
+        if each.wins and level <= _MOST_SHARING and ahead + level <= PODIUM:
+            each.medal = each.rank
     games = frozenset(seen.game_id for seen in appearances)
-    return Night(games, appearances[-1].ended_at, standings, _awards(list(everyone.values())))
+    awards = _awards([each for each in in_order if not each.anonymous])
+    return Night(games, appearances[-1].ended_at, standings, awards)
+
+
+def _name(latest: Appearance, kicked: Collection[Seat], taken: Collection[str]) -> str:
+    """Of two who had one name in different games, the earlier gets a number."""
+    if latest.controller == "bot" or not latest.name:
+        return latest.name
+    if latest.controller == "guest" and any(
+        seat.person_id == latest.user_id or identity(seat) == identity(latest) for seat in kicked
+    ):
+        return ""
+    return names.distinct(latest.name, taken)
 
 
 def _awards(everyone: list[Competitor]) -> list[Award]:

@@ -9,7 +9,7 @@ from bot.rules.base import Rules
 from bot.rules.game import View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
-from bot.tables import deadlines, guessing, lobby, messages, results, timeouts, turns
+from bot.tables import deadlines, guessing, messages, names, next_game, results, timeouts, turns
 from bot.tables.mode import PlayMode
 from bot.tables.place import Address
 from bot.tables.seat import Seat
@@ -103,7 +103,7 @@ def public(
         tally = game.tallies[game.active]
         safe = min(tally.safe_run, tally.flips - state.flips_before_turn)
     if game and game.ending:
-        following = lineup(lobby.next_order(table), table.variant)
+        following = lineup(next_game.next_order(table), table.variant)
         queued = table.mode.queues and any(seat.number is None for seat in following)
         progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
     elif game:
@@ -128,7 +128,7 @@ def public(
         rules=table.rules,
         game_number=state.game_number,
         in_force=in_force,
-        seats=table.seats,
+        seats=names.without_barred_guests(table.seats),
         waiting=[s for s in table.present if s.number is None]
         if game
         else lineup(table.present, table.variant),

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from bot.text.marks import BotName, Name
+
 Controller = Literal["person", "guest", "bot", "erased"]
 # Someone `watching` never sat down, but the table names them: a moderator, or someone who guessed.
 Status = Literal["here", "left", "kicked", "unseated", "watching"]
@@ -33,3 +35,8 @@ class Seat(NamedTuple):
     def person_id(self) -> int | None:
         """The user whose own seat this is."""
         return self.user_id if self.controller == "person" else None
+
+    @property
+    def called(self) -> Name:
+        """Its name, for a refusal."""
+        return BotName(self.name) if self.controller == "bot" else Name(self.name)

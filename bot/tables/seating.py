@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
-from bot.tables import access, deadlines, guessing
+from bot.tables import access, deadlines, guessing, hosting
 from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
 from bot.tables.seat import Controller, Seat, Status
 from bot.tables.state import Closure, Note
 from bot.tables.table import Table, User
+from bot.text.marks import Label
 
 # A leaver's total stays on the table, and a message has room for only so many.
 MAX_SEATS = 25
@@ -52,22 +53,26 @@ def leave(table: Table, now: float, user: User) -> Table:
     return remove(table, now, access.require_present(table, user), "leave")
 
 
-def leaving_forfeits(table: Table, user: User) -> bool:
-    """Whether the user would lose a game by leaving it, and so should be asked first."""
-    playing = any(seat.user_id == user.id and seat.number is not None for seat in table.present)
-    return table.live and playing and table.mode.leaving_loses
+def leaving_ends_it(table: Table, now: float, user: User) -> bool:
+    return not leave(table, now, user).live and table.game is not None
 
 
 def kick(table: Table, now: float, user: User, target: User) -> Table:
     """Someone who is not at the table, or has just left it, is barred all the same."""
+    table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
     if target.id == user.id:
-        raise Refused("To go yourself, press Leave.")
+        raise cannot_kick_oneself()
     table, seat = access.with_seat_for(table, target)
     table, by = access.with_seat_for(table, user)
     if seat.present:
         return remove(table, now, seat, "kick", by)
-    return table.with_seat(seat._replace(status="kicked")).with_note("kicked", by, seat)
+    note: Note = "kicked" if seat.status in ("left", "unseated") else "barred"
+    return table.with_seat(seat._replace(status="kicked")).with_note(note, by, seat)
+
+
+def cannot_kick_oneself() -> Refused:
+    return Refused("To go yourself, press {more} and then Leave.", more=Label("More"))
 
 
 def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
@@ -86,7 +91,7 @@ def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = No
     if seat.person_id is None or seat.person_id != table.host_id:
         return table
     heir = next((other for other in table.present if other.person_id), None)
-    table = replace(table, host_id=heir and heir.person_id)
+    table = hosting.handed_to(table, now, heir and heir.person_id)
     return table.amended(host=heir.id) if heir and table.live else table
 
 
@@ -117,6 +122,7 @@ def unseat_if_away(table: Table, now: float, number: int) -> Table:
 
 
 def stop(table: Table, now: float, user: User) -> Table:
+    table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
     table, by = access.with_seat_for(table, user)
     if (loser := seat_behind(table, user)) is not None:

@@ -9,6 +9,8 @@ from bot.tables.seat import Seat
 from bot.text.units import POINTS, SIPS, Amount
 
 OFFER_POINTS_AFTER = 20
+# More than a table has room for.
+ANY_NUMBER_OF_GUESTS = 20
 
 
 class Settings(NamedTuple):
@@ -17,6 +19,7 @@ class Settings(NamedTuple):
     variant: str | None = None
     idle: int = 90
     language: str | None = None
+    guests: int = ANY_NUMBER_OF_GUESTS
 
 
 class Preferences(NamedTuple):

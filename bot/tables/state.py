@@ -17,7 +17,17 @@ FORMAT = 2
 Closure = Literal["stopped", "expired", "abandoned"]
 # What befell the table, where the rules' events do not say.
 Note = Literal[
-    "paused", "resumed", "queued", "left", "kicked", "closed", "quiet", "unreachable", "too_long"
+    "paused",
+    "resumed",
+    "queued",
+    "left",
+    "kicked",
+    "barred",
+    "hosting",
+    "closed",
+    "quiet",
+    "unreachable",
+    "too_long",
 ]
 
 
@@ -80,6 +90,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     taken: dict[int, Amount] = field(default_factory=dict)
     # Marks for kicked players who have since been forgotten.
     barred: tuple[str, ...] = ()
+    # In a lobby, when its host last did something.
+    host_heard_at: float = 0.0
 
     clock: Clock
     idle_seconds: int = 90

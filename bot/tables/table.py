@@ -15,6 +15,7 @@ from bot.tables.mode import PlayMode, mode_of
 from bot.tables.place import Address
 from bot.tables.seat import Seat
 from bot.tables.state import Entry, Note, State
+from bot.text.marks import Label
 
 
 class User(NamedTuple):
@@ -103,7 +104,9 @@ class Table(Struct, frozen=True, kw_only=True):
     def running(self) -> Game:
         self.require_live()
         if self.game is None:
-            raise Refused("The cards are not dealt yet. Press Deal when everyone is in.")
+            raise Refused(
+                "The cards are not dealt yet. Press {deal} when everyone is in.", deal=Label("Deal")
+            )
         return self.game
 
     def require_live(self) -> None:

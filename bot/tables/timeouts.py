@@ -9,7 +9,6 @@ from bot.tables import access, deadlines, seating
 from bot.tables.moves import advance
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
-from bot.text.marks import Name
 
 # An alarm this late means that the machine was asleep, not the player.
 OVERSLEPT_SECONDS = 20
@@ -22,7 +21,7 @@ LATE_SKIP_SECONDS = 10
 def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table:
     """A button names the turn that it means. A command means the present one."""
     access.require_charge(table, user)
-    game, seat, name = table.running(), table.active, Name(table.active.name)
+    game, seat, name = table.running(), table.active, table.active.called
     if turn not in (None, game.turn) or _just_passed_over(table, now):
         raise Refused("That turn has already passed. It's {name}'s turn now.", name=name)
     if user.id == seat.user_id:

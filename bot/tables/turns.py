@@ -7,7 +7,6 @@ from bot.tables.access import Redirect
 from bot.tables.moves import advance
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
-from bot.text.marks import Name
 
 # When one phone plays two seats in a row, a tap this soon was meant for the first of them.
 DOUBLE_TAP_SECONDS = 1.2
@@ -26,7 +25,7 @@ def press(
         if game.ending:
             raise GameOver
         access.require_playing(table, user)
-        name = Name(table.active.name)
+        name = table.active.called
         raise Refused("That button is from an earlier turn. It's {name}'s turn.", name=name)
     if _just_handed_over(table, now, user):
         raise ExtraTap
@@ -61,7 +60,7 @@ def open_to_stand_ins(table: Table) -> bool:
 def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:
     idler = table.active
     if not open_to_stand_ins(table) or move.kind in table.rules.actions:
-        raise NotYourTurn(idler.name)
+        raise NotYourTurn(idler.called)
     table = advance(seating.count_miss(table), now, move).explained(by=presser)
     if table.live and table.active.id == idler.id:
         # They are still away, so the next card is anyone's too. A call is theirs alone.

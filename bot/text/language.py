@@ -1,6 +1,7 @@
 """Sentences, plurals, lists and numbers in one language."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cache
 from gettext import NullTranslations
 
@@ -16,11 +17,22 @@ class Language:
         self.code = code
         self._locale = locale
         self._catalogue = catalogue
+        self._of_the_table = self
 
     def __call__(self, english: str, /, **values: object) -> str:
         """A whole sentence. With no values, braces in it are only braces."""
         sentence = english and self._catalogue.gettext(english)
         return sentence.format_map(values) if values else sentence
+
+    def at_table(self, of_the_table: "Language") -> "Language":
+        """For a reader whose table may be in another language."""
+        reader = copy(self)
+        reader._of_the_table = of_the_table
+        return reader
+
+    def label(self, english: str) -> str:
+        """A button's label as it reads on the table."""
+        return self._of_the_table(english)
 
     def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
         """The form that suits this number, which the sentence may show as `{count}`."""

@@ -12,3 +12,11 @@ class Name(str):
 
 class Keyword(str):
     """Something to type as it stands, such as an option's name."""
+
+
+class BotName(Name):
+    """A bot's, which is in the catalogues."""
+
+
+class Label(str):
+    """That of a button on a table, which has the table's language whoever reads of it."""

@@ -53,20 +53,20 @@ def _ranking(
         tally = view.tallies[number]
         return number != winner, not table.at(number).present, -tally.crossings, tally.sips
 
-    tonight = {identity(each): each.sips for each in night.standings} if night else {}
+    tonight = {identity(each): each.taken for each in night.standings} if night else {}
     order = sorted(range(len(view.tallies)), key=standing)
     lines = []
     for number in order:
         seat, place = table.at(number), 1 + [*map(standing, order)].index(standing(number))
         rank = "🏆" if number == winner else "▫️" if winner is None else f"`{place}`"
-        total = tonight.get(identity(seat), 0)
+        total = tonight.get(identity(seat), {})
         lines.append(
             dotted(
                 f"{rank} {bold(seat_label(layout, seat))}",
                 layout.score(view, number),
                 worded(say, table.total(number)),
-                say("{number} tonight", number=say.number(total))
-                if total > view.tallies[number].sips
+                say("{number} tonight", number=worded(say, total))
+                if sum(total.values()) > view.tallies[number].sips
                 else None,
             )
         )

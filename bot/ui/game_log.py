@@ -56,8 +56,9 @@ def game_log(
         ]
     check = say(
         "The seed fixed every shuffle before the first flip. To check, run {command} and compare "
-        "the fingerprint with the one under More during the game.",
+        "the fingerprint with the one under {more} during the game.",
         command=code(f"bridge-bot verify {name}"),
+        more=say.label("More"),
     )
     proof = (
         say("Seed: {seed}", seed=view.seed),

@@ -27,6 +27,8 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
     else:
         headline, details = _anything_else(table, view, layout, latest)
 
+    if view.ending and view.ending.outcome == "bridge_won":
+        details.append(moment.remark)
     if latest.joint:
         details[:0] = story.tell(table, layout, table.news[-2])[-1:]
     details.append(story.flipped_by(table, say, latest))

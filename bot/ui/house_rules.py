@@ -48,7 +48,9 @@ def on_offer(say: Language, variant: Variant, rules: Rules[Any]) -> list[Choice]
         Choice(
             HOUSE_RULES[name].label(say, value),
             key,
-            say(HOUSE_RULES[name].summary) if isinstance(value, bool | str) else None,
+            say(HOUSE_RULES[name].about.get(value, HOUSE_RULES[name].summary))
+            if isinstance(value, bool | str)
+            else None,
         )
         for key, (name, value) in MENU_VALUES.items()
         if name in variant.accepts

@@ -6,7 +6,7 @@ from discord import ButtonStyle, ui
 
 from bot.rules.variant import Variant
 from bot.tables.forecast import Forecast
-from bot.tables.guests_and_bots import BOT_NAMES, GUEST_NAME_LENGTH
+from bot.tables.names import BOT_NAMES
 from bot.tables.night import Competitor
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
@@ -83,17 +83,6 @@ def closed_lobby(table: PublicTable, say: Language) -> Message:
     why = story.note(table, say, table.news[-1]) if closed else "💤 " + say("The lobby closed")
     again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
     return Message([text(title, f"### {why}"), row(again)], GREY)
-
-
-def guest_form(game_id: int, say: Language) -> ui.Modal:
-    form = ui.Modal(title=say("Add a guest")[:45], custom_id=str(ButtonId(game_id, "add_guest")))
-    typed: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="name", max_length=GUEST_NAME_LENGTH)
-    about = say("You press the buttons for them.")[:100]
-    form.add_item(ui.Label(text=say("Their name")[:45], description=about, component=typed))
-    dry: ui.Checkbox[ui.Modal] = ui.Checkbox(custom_id="dry")
-    form.add_item(ui.Label(text=say("Points for them")[:45], component=dry))
-    form.stop()  # So that discord.py does not keep it. Its answer is routed by its id.
-    return form
 
 
 def _forecast(table: PublicTable, say: Language, forecast: Forecast, drinking: list[Seat]) -> str:

@@ -22,6 +22,8 @@ class Named(Protocol):
 
 def name(say: Language, who: Named) -> str:
     """The stored name, since a mention can show as an unknown user."""
+    if who.controller == "guest" and not who.name:
+        return say("Guest")
     return say(who.name) if who.controller == "bot" else user_name(say, who.name)
 
 

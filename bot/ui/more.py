@@ -75,18 +75,6 @@ def _who_is_who(table: PublicTable, say: Language) -> list[str]:
     return [f"{name(say, seat)}: {whose(seat)}" for seat in people]
 
 
-def confirm_leaving(table: PublicTable, say: Language) -> Message:
-    if table.mode.rivals:
-        question, label = say("Leave the duel? That forfeits it."), say("Leave and forfeit")
-    else:
-        question, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
-    buttons = row(
-        button(label, ButtonId(table.id, "leave_now"), ButtonStyle.danger),
-        button(say("Keep playing"), ButtonId(NO_GAME, "cancel")),
-    )
-    return Message([text(question), buttons], GREY)
-
-
 def _label(say: Language, seat: Seat) -> str:
     """A menu shows no markdown, so a name needs no escaping there."""
     return say(seat.name) if seat.controller == "bot" else visible(seat.name) or say("Someone")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from discord import ButtonStyle
+from discord import ButtonStyle, ui
 
 from bot.rules.refusals import Refused
 from bot.tables.access import Redirect
@@ -12,7 +12,7 @@ from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.tables.state import Entry
 from bot.text.language import Language
-from bot.text.marks import Keyword, Name
+from bot.text.marks import BotName, Keyword, Label, Name
 from bot.ui import story
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, link_button, row, text
 from bot.ui.layouts.base import AnyLayout
@@ -25,6 +25,10 @@ def refusal(say: Language, refused: Refused) -> str | Message:
     def shown(value: object) -> object:
         if isinstance(value, list):
             return say.all_of([str(shown(item)) for item in value])
+        if isinstance(value, Label):
+            return say.label(value)
+        if isinstance(value, BotName):
+            return bold(say(value))
         if isinstance(value, Name):
             return bold(user_name(say, value))
         if isinstance(value, Keyword):
@@ -113,6 +117,14 @@ def reminder(address: Address, seat: Seat, say: Language) -> str:
     else:
         words = say("{mention}, it's your turn!", mention=mention)
     return f"{words} {_jump(address, say)}"
+
+
+def reminder_buttons(say: Language) -> ui.View:
+    """Not a panel, which could have no plain text for the notification to show."""
+    view = ui.View(timeout=None)
+    view.add_item(button(say("Bring the table down"), ButtonId(NO_GAME, "down")))
+    view.stop()
+    return view
 
 
 def _jump(address: Address, say: Language) -> str:

@@ -46,6 +46,12 @@ def dry_switched(say: Language, dry: bool) -> Message:
     return Message([text(words), row(button(say("Undo"), ButtonId(NO_GAME, "not_dry")))])
 
 
+def already_dry(say: Language) -> Message:
+    """With no Undo, since nothing was done."""
+    back = button(say("No more points"), ButtonId(NO_GAME, "not_dry"))
+    return Message([text(say("Your penalties are points already.")), row(back)], GREY)
+
+
 def offer_points(say: Language) -> Message:
     words = say(
         "The cards have dealt you more than {amount} tonight. You can switch to points at any "

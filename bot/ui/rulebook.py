@@ -18,12 +18,13 @@ def how_to_play(
     steps = [f"{n}. {step}" for n, step in enumerate(layout.steps(unit, variant.solo), 1)]
     command = code(f"/bridge start variant:{variant.key}")
     start = say("To play, type {command}, or pick it in a lobby's menu.", command=command)
+    away = say("Miss two turns in a row and you lose your seat.")
     return Message(
         [
             text(f"### {say(variant.name)}", say(variant.help)),
             divider(),
             text(*steps),
-            text(small(start)),
+            text(None if variant.solo else small(away), small(start)),
             row(
                 button(
                     say("House rules and rulings"), ButtonId(game_id, "rulings", "0", variant.key)
@@ -37,7 +38,7 @@ def how_to_play(
 def rulings(variant: Variant, layout: AnyLayout, game_id: int) -> Message:
     say = layout.say
     options = [f"- {code(name)}: {say(HOUSE_RULES[name].explanation)}" for name in variant.accepts]
-    ruled = layout.rulings() + layout.common_rulings()
+    ruled = layout.rulings() + layout.common_rulings(variant.solo)
     return Message(
         [
             text(f"### {say(variant.name)}"),

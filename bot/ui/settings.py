@@ -1,7 +1,7 @@
 """Pages about a place: its settings, and resetting its boards."""
 
 from bot.rules.variant import Variant
-from bot.tables.settings import Settings
+from bot.tables.settings import ANY_NUMBER_OF_GUESTS, Settings
 from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, counted
 from bot.ui.components import NO_GAME, ButtonId, Message, text
@@ -20,6 +20,9 @@ def settings(say: Language, current: Settings, variant: Variant, *, private: boo
         "the next turn.",
         time=duration(say, current.idle / 3),
     )
+    guests = (
+        say.number(current.guests) if current.guests < ANY_NUMBER_OF_GUESTS else say("no limit")
+    )
     page = text(
         f"### {say('Settings for this chat') if private else say('Settings for this server')}",
         setting("unit", forms),
@@ -30,6 +33,7 @@ def settings(say: Language, current: Settings, variant: Variant, *, private: boo
         setting(
             "language", language_name(say, current.language), say("This is for what everyone sees.")
         ),
+        setting("guests", guests, say("How many each person may bring.")),
         small(say("To change one, add it: {example}", example=code("/bridge settings idle:60"))),
     )
     return Message([page])

@@ -140,6 +140,10 @@ def note(table: PublicTable, say: Language, entry: Entry) -> str:
             return "👋 " + say("{name} joins the queue", name=about)
         case "left" | "kicked":
             return _departure(say, about, by, kicked=entry.note == "kicked")
+        case "barred":
+            return "🚪 " + say("{name} cannot join this game or its next ones", name=about)
+        case "hosting":
+            return say("{name} is now the host", name=about)
         case "closed" if by:
             return "🛑 " + say("Lobby closed by {name}", name=by)
     if table.closed == "expired":

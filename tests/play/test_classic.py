@@ -26,13 +26,20 @@ async def test_buttons_and_commands_both_join_and_leave(party):
 
 async def test_anyone_seated_deals_once_there_are_two(party):
     await party.lobby(party.ana)
-    assert "needs 2 players" in await party.press(party.ana, "Deal")
     lobby = await party.press(party.ben, "Join")
     assert "not in this game" in await party.press(party.cy, "Deal")
     assert "not dealt yet" in await party.command(party.ben, "flip")
     await party.press(party.ben, "Deal")
     assert party.active is party.ben
     assert "already dealt" in await party.press(party.ana, "Deal", on=lobby)
+
+
+@pytest.mark.parametrize("variant", ["classic", "diamond"])
+async def test_dealing_alone_adds_a_bot_and_the_person_starts(party, variant):
+    for _ in range(4):  # Either side may win the cut.
+        table = await party.deal(party.ana, variant=variant)
+        assert party.active is party.ana and "Next: The bot" in table
+        await party.command(party.ana, "stop")
 
 
 async def test_twenty_is_full(party):

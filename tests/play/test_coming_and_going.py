@@ -38,7 +38,7 @@ async def test_leaving_during_a_call_costs_the_plain_drink_and_the_turn(party):
 async def test_a_kicked_player_cannot_rejoin(party, dealt):
     await (party.deal if dealt else party.lobby)(party.ana, party.ben, party.cy)
     assert "Only the host" in await party.command(party.cy, "kick", player=party.ben)
-    assert "press Leave" in await party.command(party.ana, "kick", player=party.ana)
+    assert "and then Leave" in await party.command(party.ana, "kick", player=party.ana)
     await party.command(party.mod, "kick", player=party.ben)
     assert "were removed" in await party.press(party.ben, "Join")
     if not dealt:
@@ -52,8 +52,10 @@ async def test_the_hosts_role_passes_on_and_too_few_players_end_the_game(party):
     await party.press(party.ana, "Join")
     assert "the host, **ben**," in await party.command(party.ana, "stop")
     await party.command(party.ben, "kick", player=party.ana)
-    end = await party.press(party.cy, "Leave")
-    assert "Too few players" in end and end.over
+    question = await party.press(party.cy, "Leave")
+    assert "the game ends" in question and not party.table.over
+    await party.press(party.cy, "Leave", on=question)
+    assert "Too few players" in party.table and party.table.over
 
 
 async def test_an_idle_player_gets_one_reminder_that_goes_when_they_move(party):
@@ -169,7 +171,8 @@ async def test_hasty_skips_unseat_nobody(party):
 
 async def test_the_end_screen_lists_a_leaver_who_owed_nothing(party):
     await party.deal(party.ana, party.ben)
-    assert "**ben (left)** · 0 sips" in await party.move("Leave")
+    await party.command(party.ben, "leave")
+    assert "**ben (left)** · 0 sips" in party.table
 
 
 async def test_a_leaver_cannot_overfill_the_next_game(party):

@@ -83,7 +83,9 @@ async def test_contract(tmp_path, variant, options):
         night = await read_night(db, table.address.channel_id, top.now)
 
     as_screen(top.message(night=night))
-    as_screen(recap(night, ENGLISH, pictures=False))
+    assert (night is None) == variant.solo
+    if night:
+        as_screen(recap(night, ENGLISH, pictures=False))
     record = history.record(table, log).encode()
     assert replay(decode(record.decode(), EVERY), EVERY) == table.game
     seen = public(table, top.in_force)

@@ -6,7 +6,7 @@ import pytest
 
 
 def lineup(lobby):
-    return re.findall(r"(?m)^\S+ \*\*([a-z]+)\*\*", lobby.text)
+    return re.findall(r"\*\*(?!Deal|Join|light|medium|heavy)([A-Za-z]+)\*\*", lobby.text)
 
 
 async def wins(party):
@@ -96,7 +96,7 @@ async def test_a_kick_cannot_be_dodged(party, dealt, trick):
     if trick == "leave and forget first":
         await forget()
     await party.command(party.ana, "kick", player=party.ben)
-    assert "ana removes ben" in party.table
+    assert ("ana removes ben" in party.table) == (trick != "leave and forget first")
     await forget()
     await party.restart()
     assert "were removed" in await party.press(party.ben, "Join")

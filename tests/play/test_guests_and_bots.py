@@ -6,11 +6,11 @@ from tests.play.test_your_way import tables_holding
 from tests.support.decks import VARIANTS, seed_dealing
 
 
-async def add_guest(party, sponsor, name, points=False, on=None):
+async def add_guest(party, sponsor, name, points=False, on=None, **boxes):
     form = await sponsor.click(
         party.channel.last_message if on is None else on, label="Add a guest"
     )
-    return party._answer(await sponsor.submit_modal(form, {"name": name, "dry": points}))
+    return party._answer(await sponsor.submit_modal(form, {"name": name, "dry": points, **boxes}))
 
 
 async def deal(party, cards, duel=False):
@@ -124,7 +124,8 @@ async def test_a_table_with_only_bots_left_ends(party, dealt):
     await party.lobby(party.ana)
     for label in ("Add a bot", "Add a bot", "Deal")[: 2 + dealt]:
         await party.press(party.ana, label)
-    assert (await party.press(party.ana, "Leave")).over
+    await party.command(party.ana, "leave")
+    assert party.table.over
 
 
 async def test_a_game_with_two_users_counts_whoever_else_plays(party):
@@ -162,7 +163,7 @@ async def test_the_table_names_the_sponsor_who_goes_before_their_guest(party):
     await party.command(party.ben, "join", guest="Sam")
     await party.press(party.ana, "Deal")
     await party.command(party.ana, "kick", player=party.ben)
-    assert party.table.headline == "🚪 ana removes ben" and "Sam leaves" in party.table
+    assert party.table.headline == "🚪 ana removes ben" and "Guest leaves" in party.table
 
 
 async def test_kicking_a_queued_sponsor_does_not_beat_their_guest(party):

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from tests.play.test_stats import win
+from tests.support.decks import seed_dealing
+
 ARABIC, HEBREW = "ليلى", "דנה"
 BLANKS = ["\u3164", "\u2800", "\ufe0f", "\u200d \u115f\u1160", "\u0301"]
 TWINS = [
@@ -69,3 +72,27 @@ async def test_a_board_takes_the_new_name_of_whoever_asks_and_keeps_it(party):
     for who in (party.ben, party.ana):
         board = await party.command(who, "stats")
         assert "Benedict · **1**" in board and "ben" not in board
+
+
+@pytest.mark.parametrize("name", ["The bot", "БОТ", "Bot B"])
+async def test_nobody_passes_for_a_bot(party, name):
+    await party.lobby(party.member("host", name))
+    assert f"**{name} (2)**" in party.table
+    await party.press(party.ana, "Join")
+    assert "already a" in await party.command(party.ana, "join", guest=name)
+
+
+async def test_a_guest_cannot_take_the_name_of_someone_who_may_come_back(party):
+    await party.deal(party.ana, party.ben, party.cy)
+    await party.command(party.cy, "leave")
+    assert "already a" in await party.command(party.ana, "join", guest="Cy")
+
+
+async def test_namesakes_from_different_games_are_told_apart_in_the_night(party):
+    await party.lobby(party.ana, length=3)
+    await party.command(party.ana, "join", guest="cy")
+    party.next_seed = seed_dealing("nnn")
+    await party.press(party.ana, "Deal")
+    await party.press(party.ana, "Run")
+    await win(party, party.cy, party.ana)
+    assert "cy (2) and cy share the night" in await party.command(party.ana, "night")

@@ -25,7 +25,7 @@ async def test_each_end_screen_has_the_nights_standings_and_the_recap_its_champi
     assert "ben and cy share the night" in await party.command(party.dee, "night")
     await party.deal(party.ana, party.cy, cards="nnnnn", length=5)
     end = await party.move("Run")
-    assert "🥇 cy 2 · 🥈 ben 1 · ana 0" in end and "**ana** · 1 sip · 3 tonight" in end
+    assert "🥇 cy 2 · 🥈 ben 1 · ana 0" in end and "**ana** · 1 sip · 3 sips tonight" in end
 
     recap = await party.press(party.dee, "Recap")
     assert not recap.private and recap.has_picture and not recap.stored.ping_user_ids
@@ -140,3 +140,42 @@ async def test_standings_and_awards_equal_a_recount(config):
                 assert ({each.name for each in winners}, score) == (expected, best)
                 seen.add(feat)
     assert seen == {"guess_points", "gambles", "best_run", "luck"}
+
+
+async def test_solo_is_no_part_of_the_night(party):
+    async def solo():
+        await party.deal(party.cy, variant="solo", cards="nnn", length=3)
+        return await party.move("Run")
+
+    await solo()
+    assert "Solo aside" in await party.command(party.cy, "night")
+    await win(party, party.ben, party.ana)
+    await party.wait(11 * HOUR)
+    for _ in range(2):
+        end = await solo()
+        await party.wait(HOUR)
+    assert "tonight" not in end and "game 2" not in end and "Recap" not in end.labels
+    recap = await party.command(party.cy, "night")
+    assert "ben wins the night" in recap and "1 game ·" in recap and "cy" not in recap
+
+
+async def test_erased_players_keep_their_wins_apart_and_have_no_name(party):
+    for winner in (party.ben, party.ben, party.ben, party.cy, party.cy, party.dee, party.dee):
+        await win(party, winner, party.ana, party.mod)
+    for who in (party.ben, party.dee, party.mod):
+        await party.press(who, "Erase", on=await party.command(who, "forget"))
+    recap = await party.command(party.ana, "night")
+    assert recap.headline == "🏆 Someone wins the night!"
+    assert re.findall(r"(\w+)\*\* · (\d) wins", recap.text)[:3] == [
+        ("Someone", "3"),
+        ("cy", "2"),
+        ("Someone", "2"),
+    ]
+    assert not re.search("ben|dee|mod", recap.text) and recap.text.count("Someone") == 3
+
+
+async def test_tonights_total_keeps_its_units_apart(party):
+    await win(party, party.ben, party.ana)
+    await party.command(party.admin, "settings", unit="push-ups")
+    await win(party, party.ben, party.ana)
+    assert "1 push-up · 1 push-up + 1 sip tonight" in party.table

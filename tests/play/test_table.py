@@ -194,3 +194,26 @@ async def test_a_new_server_is_greeted_once_with_a_way_to_play(party):
     assert "face-down cards" in await party.press(ana, "How to play", on=hello)
     assert "Deal" in (await party.press(ana, "Play", on=hello)).labels
     assert party.messages[0].text == hello.text
+
+
+@pytest.mark.parametrize("key", VARIANTS)
+async def test_the_rules_tell_of_seats_and_a_dealer_only_where_there_are_any(party, key):
+    page = await party.command(party.ana, "rules", variant=key)
+    rulings = await party.press(party.ana, "House rules", on=page)
+    assert ("two turns in a row" in page) == (key != "solo")
+    assert ("dealer" in rulings) == (key in ("classic", "speed", "double_down"))
+    assert ("The turn passes" in page) == (key == "speed")
+
+
+async def test_each_restart_is_described_and_the_bridge_says_why_it_won(party):
+    await party.lobby(party.ana, party.ben, length=20)
+    about = {
+        o["label"]: o.get("description")
+        for o in party.table.menus["Change a house rule"]["options"]
+    }
+    assert "shuffled" in about["Restart: shuffle"] and "replaced" in about["Restart: redeal"]
+    await party.choose(party.ana, "Change a house rule", "Restart: redeal")
+    assert "The turn passes" in await party.press(party.ana, "How to play")
+    await party.press(party.ana, "Deal")
+    end = await party.finish()
+    assert "The bridge wins" in end.headline and "nobody could cross it" in end

@@ -32,7 +32,7 @@ async def test_past_a_limit_sips_become_points_until_the_night_is_over(party):
     assert "**ben** · 3 sips\n" in await quick_game(party, party.ana, party.ben)
     end = await quick_game(party, party.ana, party.ben)
     assert "ben 1 sip + 1 point" in end and "takes **1 point**" in end
-    assert "**ben** · 1 sip + 2 points · 6 tonight" in end
+    assert "**ben** · 1 sip + 2 points · 4 sips + 2 points tonight" in end
     await party.wait(12 * 3600 + 1)
     assert "**ben** · 3 sips\n" in await quick_game(party, party.ana, party.ben)
 
@@ -185,3 +185,13 @@ async def test_a_limit_counts_other_channels_and_an_old_log_keeps_its_words(part
     await party.command(party.cy, "stop")
     party.channel = second
     assert "point" not in await party.press(party.ben, "Game log", on=end)
+
+
+async def test_points_for_me_has_no_undo_for_someone_who_had_them_already(party):
+    await party.command(party.ana, "me", dry=True)
+    await party.lobby(party.ana, party.ben)
+    answer = await party.press(party.ana, "Points for me")
+    assert "already" in answer and answer.labels == ["No more points"]
+    assert "or points for ana" in party.table
+    await party.press(party.ana, "No more points", on=answer)
+    assert "points for ana" not in party.table

@@ -59,7 +59,7 @@ async def test_overlapping_processes_apply_each_move_and_time_out_once(stage, po
     await until(lambda: "⏰" in stage.discord.screen(timed.id))
     await until(lambda: 1 in stage.discord.pinged(2))  # The next turn is well under way.
     assert (await moves(stage.folder, postgres_url))[8:] == ["timeout"]
-    assert sum(bool(screen.parts) for screen in stage.discord.channel(2)) == 1
+    assert sum(screen.is_panel for screen in stage.discord.channel(2)) == 1
 
 
 async def test_a_database_outage_costs_only_the_presses_made_during_it(stage, postgres_url):

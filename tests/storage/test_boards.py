@@ -91,7 +91,7 @@ async def recount(db):
                 "SELECT MAX(ended_at) FROM results WHERE game_id = ?", game_id
             )
             flipped = {seats[e["seat"]] for e in events if e["event"] == "flipped"}
-            bot = None in seats.values() and len(flipped - {None, seats[0]}) == 0
+            bot = None in seats.values() and len(flipped - {None, seats[0], seats[1]}) == 0
             games.append(
                 (guild_id, json.loads(state)["variant_key"], bot, ended_at, outcome, figures)
             )

@@ -82,11 +82,13 @@ class Party:
     @property
     def table(self):
         others = ("Period", "Leaderboard", "Play")
-        return [s for s in self.messages if s.parts and not {*s.menus, *s.labels} & {*others}][-1]
+        return [s for s in self.messages if s.is_panel and not {*s.menus, *s.labels} & {*others}][
+            -1
+        ]
 
     @property
     def reminders(self):
-        return [screen for screen in self.messages if not screen.parts]
+        return [screen for screen in self.messages if not screen.is_panel]
 
     @property
     def active(self):

@@ -2,7 +2,7 @@
 
 import re
 
-ROW, BUTTON, MENU, TEXT, GALLERY = 1, 2, 3, 10, 12
+ROW, BUTTON, MENU, TEXT, GALLERY, CONTAINER = 1, 2, 3, 10, 12, 17
 
 # Discord answers a larger message with HTTP 500. What it counts is unknown, so every string does.
 MOST_BYTES = 10_000
@@ -36,6 +36,10 @@ class Screen:
 
     def __repr__(self):
         return f"Screen({self.text!r}, {self.labels})"
+
+    @property
+    def is_panel(self):
+        return any(part["type"] == CONTAINER for part in self.parts)
 
     @property
     def buttons(self):
@@ -92,7 +96,7 @@ class Screen:
     def assert_fits_discord(self):
         ids = [part["custom_id"] for part in self.parts if part.get("custom_id")]
         assert len(self.parts) <= 40
-        assert self._length <= (4000 if self.parts else 2000)
+        assert self._length <= (4000 if self.is_panel else 2000)
         assert self.size <= MOST_BYTES
         assert len(ids) == len(set(ids)) and all(len(custom_id) <= 100 for custom_id in ids)
         for part in self.parts:

@@ -16,7 +16,7 @@ from bot.config import Config
 from bot.text import catalogues
 from bot.text.catalogues.reading import forms, is_translated
 from bot.tools.catalogue import template
-from bot.ui.lobby import guest_form
+from bot.ui.questions import guest_form
 from tests.support.tour import tour
 
 CODES = catalogues.codes()
@@ -95,11 +95,11 @@ async def test_every_screen_fits_discord_and_no_row_of_buttons_wraps_on_a_phone(
 @pytest.mark.parametrize("code", CODES)
 async def test_the_form_fits_discord(code):
     say = catalogues.language(code)
-    form = guest_form(1, say).to_dict()
-    first, second = form["components"]
-    shown = form["title"], first["label"], first["description"], second["label"]
+    form = guest_form(1, say, any_dry=True).to_dict()
+    first, *boxes = form["components"]
+    shown = form["title"], first["label"], first["description"], *(box["label"] for box in boxes)
     whole = "Add a guest", "Their name", "You press the buttons for them.", "Points for them"
-    assert shown == tuple(map(say, whole)), "one was cut short"
+    assert shown == tuple(map(say, (*whole, "No more points for them"))), "one was cut short"
 
 
 async def test_the_whole_command_fits_discord_with_its_descriptions_translated():

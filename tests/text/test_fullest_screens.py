@@ -26,7 +26,7 @@ pytestmark = [
 
 def night_of(users):
     """More than a recap has room for. Five share the title, and two each award."""
-    feats = ("guess_points", "sips", "luck", "best_run", "gambles")
+    feats = ("guess_points", "luck", "best_run", "gambles")
 
     def appearance(n, user):
         figures = dict.fromkeys(feats, 999 if n < 2 else 100)

@@ -145,3 +145,23 @@ def test_points_can_be_asked_for_in_ones_own_language(code, typed):
 def test_no_english_singular_is_guessed_for_a_word_of_another_language():
     german = catalogues.language("de")
     assert counted(german, 1, parse_unit("Schnaps", german)) == "1 Schnaps"
+
+
+async def test_help_and_refusals_name_the_buttons_as_they_read_on_the_table(party):
+    await party.command(party.admin, "settings", language="de")
+    guide = Guide(party)
+    await party.command(party.ana, "start", variant="double_down")
+    deal = party.table.labels[0]
+    assert deal != "Deal" and f"Press {deal} when" in await party.command(party.ana, "flip")
+    table = await guide.press(party.ana, "deal")
+    (flip, run), (_, red, black) = table.rows[:2]
+    page = await party.command(party.ana, "rules")
+    assert f"Press **{flip}** to" in page and all(f"**{b}**" in page for b in (run, red, black))
+    assert flip != "Flip" and "Flip" not in page and "rounded up" in page
+
+
+async def test_a_refusal_translates_a_bots_name(party):
+    await party.deal(party.ana, cards="J")
+    await party.command(party.ana, "me", language="de")
+    await party.move("Flip")
+    assert "**Bot** ist dran" in await party.command(party.ana, "flip")

@@ -105,7 +105,7 @@ class Layout(ABC, Generic[R, V]):
         """Whether the log lists it when it is turned. Any other has a sentence of its own."""
         return True
 
-    def common_rulings(self) -> list[str]:
+    def common_rulings(self, alone: bool) -> list[str]:
         say = self.say
         return [
             say("An empty deck is refilled from the discards. With none, fewer cards are dealt.")

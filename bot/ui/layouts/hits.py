@@ -15,10 +15,10 @@ _CARDS_SHOWN = 4
 
 
 class HitLayout(Layout[R, V]):
-    def common_rulings(self) -> list[str]:
+    def common_rulings(self, alone: bool) -> list[str]:
         say = self.say
         tidy = say("A turn that is skipped, left or timed out tidies the table, and adds no cards.")
-        return [tidy, *super().common_rulings()]
+        return [tidy, *super().common_rulings(alone)]
 
     def is_plain_card(self, card: Card) -> bool:
         return not weight(card)

@@ -31,20 +31,27 @@ class LineLayout(HitLayout[LineRules, LineView]):
         costs = say.all_of([*map(say.number, lighter), counted(say, heaviest, unit)])
         steps = [
             say.plural(
-                "The bridge is {count} face-down card. Press **Flip** to turn the next one.",
-                "The bridge is {count} face-down cards. Press **Flip** to turn the next one.",
+                "The bridge is {count} face-down card. Press **{flip}** to turn the next one.",
+                "The bridge is {count} face-down cards. Press **{flip}** to turn the next one.",
                 rules.length,
+                flip=say.label("Flip"),
             ),
             say("2 to 10 are safe, so keep going.")
             if rules.timer
-            else say("2 to 10 are safe, so keep going. **Run** flips until something happens."),
+            else say(
+                "2 to 10 are safe, so keep going. **{run}** flips until something happens.",
+                run=say.label("Run"),
+            ),
             say("J, Q, K and A are hits. They cost {costs}, and add 1 to 4 cards.", costs=costs),
         ]
         if rules.double_down:
             steps.append(
                 say(
-                    "After a hit, take it, or guess whether the deck's top card is **Red** or "
-                    "**Black**. A right guess halves the penalty, and a wrong one doubles it."
+                    "After a hit, take it, or guess whether the deck's top card is **{red}** or "
+                    "**{black}**. A right guess halves the penalty, rounded up, and a wrong one "
+                    "doubles it.",
+                    red=say.label("Red"),
+                    black=say.label("Black"),
                 )
             )
         steps.append(self._after_a_hit(alone))
@@ -55,6 +62,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
                     seconds=rules.timer,
                     amount=counted(say, TIMEOUT_SIPS, unit),
                 )
+                + ("" if alone else " " + say("The turn passes to the next player."))
             )
         if alone:
             return [*steps, say("Turn the last card safely and you have crossed. You may give up.")]
@@ -66,16 +74,23 @@ class LineLayout(HitLayout[LineRules, LineView]):
 
     def _after_a_hit(self, alone: bool) -> str:
         say = self.say
-        if self.rules.restart == "shuffle":
-            return say("Then the bridge is shuffled, and play starts again from its first card.")
-        if self.rules.restart == "redeal":
-            return say("Then the turned cards are replaced, and play starts again from the first.")
+        if self.rules.restart:
+            again = {
+                "shuffle": say(
+                    "Then the bridge is shuffled, and play starts again from its first card."
+                ),
+                "redeal": say(
+                    "Then the turned cards are replaced, and play starts again from the first."
+                ),
+            }[self.rules.restart]
+            return again if alone else f"{again} {say('The turn passes to the next player.')}"
         if alone:
             return say("Then you carry on from the same place.")
         return say("Then the next player carries on from the same place.")
 
-    def rulings(self) -> list[str]:
-        return [self.say("Seats go in joining order. The dealer plays too, and goes last.")]
+    def common_rulings(self, alone: bool) -> list[str]:
+        order = self.say("Seats go in joining order. The dealer plays too, and goes last.")
+        return [*([] if alone else [order]), *super().common_rulings(alone)]
 
     def board(self, table: PublicTable, view: LineView) -> Board:
         say, rules, hit = self.say, self.rules, view.pending
@@ -136,6 +151,9 @@ class LineLayout(HitLayout[LineRules, LineView]):
             if table.safe_this_turn == 1 and len(view.tallies) > 1:
                 return Moment("🏆 " + say("{name} steals it in one flip!", name=winner))
             return Moment("🏆 " + say("{name} crosses and wins!", name=winner))
+        if view.ending and view.ending.outcome == "bridge_won":
+            why = say("It has more cards than the deck has safe ones, so nobody could cross it.")
+            return Moment(remark=why)
         grows = ""
         if hit and hit.added:
             grows = say.plural("+{count} card", "+{count} cards", hit.added)

@@ -1,0 +1,39 @@
+"""Who hosts. A lobby does not wait for a host who has gone to bed."""
+
+from msgspec.structs import replace
+
+from bot.rules.refusals import Refused
+from bot.tables import access, deadlines
+from bot.tables.table import Table, User
+
+SILENT_SECONDS = 120
+
+
+def heard_from(table: Table, now: float, user_id: int | None) -> Table:
+    in_lobby = table.game is None and user_id == table.host_id
+    return table.with_state(host_heard_at=now) if in_lobby else table
+
+
+def handed_to(table: Table, now: float, user_id: int | None) -> Table:
+    return heard_from(replace(table, host_id=user_id), now, user_id)
+
+
+def may_take_over(table: Table, now: float, user: User) -> bool:
+    seat, since = table.find(user.id), table.state.host_heard_at or deadlines.began(table)
+    waiting = table.live and table.game is None and seat is not None and seat.present
+    return waiting and user.id != table.host_id and now - since >= SILENT_SECONDS
+
+
+def taken_over_if_silent(table: Table, now: float, user: User) -> Table:
+    """For whatever only a host may do."""
+    if not may_take_over(table, now, user):
+        return table
+    return handed_to(table, now, user.id).with_note("hosting", about=table.find(user.id))
+
+
+def take_over(table: Table, now: float, user: User) -> Table:
+    table.require_lobby()
+    access.require_present(table, user)
+    if not may_take_over(table, now, user):
+        raise Refused("{host} is the host, and was here just now.", host=access.host_name(table))
+    return deadlines.new_wait(taken_over_if_silent(table, now, user), now)

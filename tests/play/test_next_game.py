@@ -1,0 +1,169 @@
+"""From one game to the next: whose game it is, who is seated, and who hosts."""
+
+import pytest
+
+from tests.play.test_fairness import lineup
+from tests.play.test_guests_and_bots import add_guest
+from tests.play.test_stats import win
+from tests.support.decks import seed_dealing
+
+
+@pytest.mark.parametrize("between", ["solo", "lobby", "bot game", "other group"])
+async def test_next_game_follows_the_groups_game_whatever_came_between(party, between):
+    await win(party, party.ben, party.ana, party.cy)
+    end = party.table
+    if between == "lobby":
+        await party.lobby(party.dee, party.mod, party.ana, variant="diamond")
+    elif between == "other group":
+        await party.deal(party.dee, party.mod, variant="diamond")
+    else:
+        await party.deal(party.ana, variant="solo" if between == "solo" else "diamond")
+    await party.command(party.mod, "stop")
+    lobby = await party.press(party.ana, "Next game", on=end)
+    assert lineup(lobby) == ["ben", "cy", "ana"] and "3-card bridge" in lobby
+
+
+async def test_a_solo_game_is_followed_by_solo_and_holds_the_channel_openly(party):
+    await party.deal(party.ana, variant="solo", cards="nnn", length=3)
+    solo = await party.move("Run")
+    await win(party, party.ben, party.ana)
+    end = party.table
+    assert "Solo Bridge" in await party.press(party.ana, "Next game", on=solo)
+    assert "already a game" in await party.press(party.ben, "Next game", on=end)
+
+
+async def test_a_kick_holds_in_the_next_games_until_a_fresh_start(party):
+    await party.deal(party.ana, party.ben, party.cy, party.dee, variant="diamond")
+    await party.command(party.ana, "kick", player=party.ben)
+    end = party.table
+    assert "were removed" in await party.press(party.ben, "Next game")
+    for _ in range(2):
+        assert lineup(await party.press(party.cy, "Next game", on=end)) == ["ana", "cy", "dee"]
+        assert "were removed" in await party.press(party.ben, "Join")
+        await party.press(party.ana, "Deal")
+        await party.command(party.ana, "stop")
+    await party.lobby(party.ana, party.ben)
+    assert lineup(party.table) == ["ana", "ben"]
+
+
+async def test_a_kick_in_a_lobby_that_was_never_dealt_holds_too(party):
+    await win(party, party.ben, party.ana, party.cy)
+    end = party.table
+    await party.press(party.ana, "Next game")
+    await party.command(party.ana, "kick", player=party.ben)
+    await party.command(party.ana, "stop")
+    assert "were removed" in await party.press(party.ben, "Next game", on=end)
+    assert sorted(lineup(await party.press(party.cy, "Next game", on=end))) == ["ana", "cy"]
+
+
+async def test_a_strangers_kicks_do_not_reach_the_group(party):
+    await win(party, party.ben, party.ana)
+    end = party.table
+    await party.lobby(party.dee)
+    before = party.table
+    for player in (party.ana, party.ben):
+        receipt = await party.command(party.dee, "kick", player=player)
+        assert receipt.private and f"{player.name} cannot join" in receipt
+    assert party.table.text == before.text and "were removed" in await party.press(
+        party.ana, "Join"
+    )
+    await party.command(party.dee, "stop")
+    assert lineup(await party.press(party.ana, "Next game", on=end)) == ["ben", "ana"]
+
+
+async def test_a_kicked_players_guests_leave_every_screen(party):
+    await party.lobby(party.ana, party.ben, length=3)
+    await party.command(party.ben, "join", guest="Rude")
+    await party.press(party.cy, "Join")
+    party.next_seed = seed_dealing("Jnnn")
+    await party.press(party.ana, "Deal")
+    await party.command(party.ben, "flip")
+    await party.wait(2)
+    assert "Rude" in (await party.press(party.ben, "Run")).headline
+    await party.press(party.ana, "Next game")
+    await party.press(party.ana, "Deal")
+    await party.move("Flip")
+    screens = [await party.command(party.ana, "kick", player=party.ben), party.table]
+    screens += [await party.press(party.ana, "More"), await party.command(party.ana, "night")]
+    await party.command(party.ana, "stop")
+    screens += [party.table, await party.press(party.ana, "Game log")]
+    screens += [await party.press(party.ana, "Recap"), await party.press(party.ana, "Next game")]
+    assert not [screen for screen in screens if "Rude" in screen]
+    assert "Guest wins the night" in screens[-2]
+
+
+async def test_whoever_missed_their_last_turn_is_not_seated_again_unless_they_ask(party):
+    await party.lobby(party.ana, party.ben, party.cy, length=3)
+    await party.command(party.ben, "join", guest="Sam")
+    party.next_seed = seed_dealing("nnn")
+    await party.press(party.ana, "Deal")
+    await party.wait(90)
+    end = await party.move("Run")
+    assert lineup(await party.press(party.ana, "Next game")) == ["cy", "ana"]
+    await party.command(party.ana, "stop")
+    assert lineup(await party.press(party.ben, "Next game", on=end)) == ["cy", "Sam", "ana", "ben"]
+
+
+@pytest.mark.parametrize("how", ["menu", "stop", "kick"])
+async def test_anyone_seated_replaces_a_host_who_is_silent_for_two_minutes(party, how):
+    async def act_as_host(who):
+        if how == "menu":
+            return await party.choose(who, "Game", "Speed Bridge")
+        return await party.command(who, how, **{"player": party.cy} if how == "kick" else {})
+
+    await party.lobby(party.ana, party.ben, party.cy)
+    await party.wait(100)
+    await party.choose(party.ana, "Change a house rule", "5-card bridge")
+    await party.wait(118)
+    assert "silent for two minutes" in await act_as_host(party.ben)
+    await party.wait(2)
+    assert "Only the host, **ana**" in await act_as_host(party.dee)
+    await act_as_host(party.ben)
+    done = {"menu": "## Speed Bridge", "stop": "closed by ben", "kick": "ben removes cy"}
+    assert done[how] in party.table
+    assert how == "stop" or "Only the host, **ben**" in await party.command(party.ana, "stop")
+
+
+async def test_a_guest_takes_points_until_someone_says_otherwise(party):
+    def on_points():
+        return "or points for Sam" in party.table
+
+    await party.lobby(party.ana, party.ben)
+    await add_guest(party, party.ben, "Sam", points=True)
+    await add_guest(party, party.ben, "Sam")
+    assert on_points()
+    await party.command(party.ben, "leave")
+    await party.command(party.ana, "stop")
+    await party.press(party.ben, "Next game")
+    await add_guest(party, party.ben, "sam")
+    assert on_points()
+    await add_guest(party, party.ben, "Sam", not_dry=True)
+    assert "Sam" in party.table and not on_points()
+
+
+async def test_a_place_limits_each_persons_guests(party):
+    await party.lobby(party.ana, party.ben)
+    for guest in ("Sam", "Kim", "Lou"):
+        await party.command(party.ana, "join", guest=guest)
+    assert "`guests`: **1**" in await party.command(party.admin, "settings", guests=1)
+    await party.command(party.ben, "join", guest="Max")
+    assert "may bring here: 1" in await party.command(party.ben, "join", guest="Ola")
+    assert "may bring here: 1" in await add_guest(party, party.ben, "Ola")
+    await party.command(party.ana, "stop")
+    assert lineup(await party.press(party.ana, "Next game")) == ["ana", "ben", "Sam", "Max"]
+    await party.command(party.admin, "settings", guests=0)
+    await party.press(party.cy, "Join")
+    assert "switched off" in await party.command(party.cy, "join", guest="Ola")
+
+
+@pytest.mark.parametrize("button", ["old panel", "reminder"])
+async def test_the_channels_live_game_is_what_comes_down(party, button):
+    await party.deal(party.ana, party.ben)
+    panel = await party.press(party.ana, "More")
+    await party.command(party.ana, "stop")
+    live = await party.deal(party.cy, party.dee, variant="double_down")
+    await party.wait(30)
+    on = panel if button == "old panel" else party.reminders[0]
+    await party.press(party.ben, "Move down" if on is panel else "Bring the table down", on=on)
+    assert party.table.id > max(live.id, on.id) and party.active is party.dee
+    assert "has moved" in party.screen(live)
