@@ -1,50 +1,57 @@
 """Photographs staged moments in the demo's page, at phone width.
 
 `python -m scripts.screenshots` retakes the README's picture.
-`python -m scripts.screenshots FOLDER [LANGUAGE]` saves sheets of every kind of screen.
+`python -m scripts.screenshots FOLDER [LANGUAGE]` saves sheets of every kind of screen, and of an
+evening of ten.
 """
 
 import asyncio
 import sys
+from functools import partial
 from io import BytesIO
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image
-from playwright.async_api import async_playwright
 
 from bot.config import Config
-from tests.support.browser import CHROMIUM, QUIET
+from tests.support.camera import open_camera
+from tests.support.evening import evening
 from tests.support.party import open_party
 from tests.support.tour import tour
 
 README_PICTURE = Path(__file__).parents[1] / "docs" / "tables.png"
 FOR_THE_README = ("hit", "gamble", "duel", "recap")
-PHONE = {"width": 390, "height": 1500}
+EVERY_SO_MANY_TABLES = 12
 GAP, PER_SHEET = 20, 5
 
 
-async def photograph(language, wanted=None):
-    shots = {}
+async def photograph(scenes):
+    """`scenes` takes the party, and yields as `tour` does."""
+    shots = []
     with TemporaryDirectory() as folder:
         config = Config(database_path=Path(folder, "bridge.db"))
-        async with async_playwright() as playwright, open_party(config) as party:
-            browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-            async for name, viewer, screen in tour(party, language):
-                if wanted and name not in wanted:
-                    continue
-                async with party.env.preview(
-                    party.channel, viewers=[viewer], layout="channel"
-                ) as preview:
-                    page = await browser.new_page(viewport=PHONE, device_scale_factor=1.5)
-                    await page.goto(preview.url)
-                    await page.wait_for_function("() => window.simcordPreview?.ready")
-                    message = page.locator(f"article[data-message-id='{screen.id}']")
-                    await page.wait_for_timeout(200)
-                    panel = message.locator(".component-container") if screen.is_panel else message
-                    shots[name] = Image.open(BytesIO(await panel.screenshot()))
-                    await page.close()
+        async with open_party(config) as party, open_camera(party, scale=1.5) as look_at:
+            async for _, viewer, screen in scenes(party):
+                async with look_at(screen, viewer) as panel:
+                    shots.append(Image.open(BytesIO(await panel.screenshot())))
     return shots
+
+
+async def for_the_readme(party):
+    async for scene in tour(party, "en"):
+        if scene[0] in FOR_THE_README:
+            yield scene
+
+
+async def everything(party, language):
+    async for scene in tour(party, language):
+        yield scene
+    party.channel, tables = party.guild.create_text_channel("ten"), count()
+    async for scene in evening(party, language, 10, ("classic", "double_down", "speed", "diamond")):
+        if scene[0] != "table" or next(tables) % EVERY_SO_MANY_TABLES == 0:
+            yield scene
 
 
 def side_by_side(shots):
@@ -57,12 +64,11 @@ def side_by_side(shots):
 
 
 def main(folder=None, language="en"):
-    shots = asyncio.run(photograph(language, None if folder else FOR_THE_README))
     if folder is None:
-        side_by_side([shots[name] for name in FOR_THE_README]).save(README_PICTURE, optimize=True)
+        side_by_side(asyncio.run(photograph(for_the_readme))).save(README_PICTURE, optimize=True)
         return
+    shots = asyncio.run(photograph(partial(everything, language=language)))
     Path(folder).mkdir(parents=True, exist_ok=True)
-    shots = list(shots.values())
     for first in range(0, len(shots), PER_SHEET):
         sheet = side_by_side(shots[first : first + PER_SHEET])
         sheet.save(Path(folder, f"{language}-{first // PER_SHEET + 1}.png"))

@@ -1,7 +1,7 @@
 """The parts of a running bot that handlers work with."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,6 +37,13 @@ class App:
     # By place id.
     check_rate: CooldownMapping[int] = field(
         default_factory=lambda: CooldownMapping.from_cooldown(1, 60, int)
+    )
+    # Boards and recaps that everyone sees: by channel id, and by that with what they show.
+    posts: CooldownMapping[int] = field(
+        default_factory=lambda: CooldownMapping.from_cooldown(3, 60, int)
+    )
+    same_posts: CooldownMapping[Hashable] = field(
+        default_factory=lambda: CooldownMapping.from_cooldown(1, 60, hash)
     )
     # Those of the last few minutes, by the id of their command.
     checks: dict[int, Check] = field(default_factory=dict)

@@ -10,7 +10,7 @@ from bot.commands.context import Context, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
 from bot.tables import guessing, guests_and_bots, hosting, lobby, seating, timeouts, turns
 from bot.text.marks import N_
-from bot.ui import house_rules, notices
+from bot.ui import guesses, house_rules, notices
 from bot.ui.components import NO_GAME, ButtonId
 
 UNKNOWN = N_("That button no longer works. /bridge table shows the game, if there is one.")
@@ -49,8 +49,10 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(turns.press, user, target.step, "flip", pick)
         case "move" if target.detail:
             await ctx.change(turns.press, user, target.step, target.detail)
-        case "guess_safe" | "guess_hit" as guess:
-            await ctx.change(guessing.guess, user, hit=guess == "guess_hit")
+        case "guess_none" | "guess_few" | "guess_many" as guess:
+            await ctx.change(guessing.guess, user, target.step, guesses.ACTIONS.index(guess))
+        case "guess_safe" | "guess_hit":  # Of 0.2.0.
+            await ctx.catch_up(again=True)
 
         case "join":
             await ctx.change(seating.join, user)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, cast
 from zlib import crc32
 
 import discord
@@ -19,7 +19,7 @@ from bot.storage import people, places
 from bot.storage.database import StorageError
 from bot.store.saving import Change
 from bot.store.tables import Action, AlreadyApplied
-from bot.tables import deadlines, hosting, messages
+from bot.tables import deadlines, guessing, hosting, messages
 from bot.tables.place import Address, Place
 from bot.tables.table import Table, User
 from bot.text.catalogues import language
@@ -107,13 +107,11 @@ class Context:
             new = hosting.heard_from(new, now, self.user.id)
             return self._with_press(new, now) if self.on_table else new
 
-        def is_guess(table: Table) -> bool:
-            return table.state.guesses.keys() > before.state.guesses.keys()
-
         def prepare(change: Change) -> None:
-            if not is_guess(change.table):
+            if not is_guess:
                 self.app.supervisor.loop_of(before).writer.prepare(change)
 
+        is_guess = cast(object, action) is guessing.guess
         before = await self.table()
         try:
             change = await self.app.tables.apply(before.id, self.interaction.id, act, prepare)
@@ -123,7 +121,7 @@ class Context:
         table, self.has_drawn = change.table, True
         loop = self.app.supervisor.loop_of(table)
         if self.on_table:
-            await loop.answer(self.reply, guess=is_guess(table))
+            await loop.answer(self.reply, guess=is_guess)
         elif self._belongs_at_the_bottom(table):
             loop.writer.draw_by(0)  # In place, should the post fail.
             await self.repost(table)

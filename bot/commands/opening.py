@@ -34,7 +34,7 @@ async def start(
 
     Args:
         variant: Which game to play
-        guesses: Let everyone else guess the next card (usual from five players)
+        guesses: Let everyone else guess how far each turn gets (usual from five players)
     """
     async with answering(interaction) as ctx:
         table = await _new_table(ctx, variant, Options(**house_rules))

@@ -9,7 +9,7 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage import games
 from bot.store.settings import look_up
-from bot.tables import access, guests_and_bots, history
+from bot.tables import access, guests_and_bots, history, hosting
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
 from bot.ui import rulebook
@@ -60,11 +60,12 @@ async def more(ctx: Context) -> None:
     seen = await ctx.app.renderer.public(table)
     panel = more_panel.more(
         seen,
-        await ctx.language(),
+        ctx.app.layout(table, await ctx.language()),
         ctx.user.id,
         in_charge=access.in_charge(table, ctx.user),
         removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(table, ctx.user)],
         has_commands=ctx.bot_is_member,
+        may_take_over=hosting.may_take_over(table, ctx.app.scheduler.now(), ctx.user),
     )
     await ctx.whisper(panel)
 

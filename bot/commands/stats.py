@@ -1,9 +1,11 @@
 """`/bridge stats` with the menus on its message, and `/bridge night`."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 
 import discord
 import msgspec
+from discord.components import Container, TextDisplay
 
 from bot.commands.context import Context, answering, name_of
 from bot.commands.permissions import may_attach
@@ -13,7 +15,9 @@ from bot.storage import stats as results
 from bot.storage.database import StorageError
 from bot.storage.nights import night_of, read_night
 from bot.storage.stats import Period, Ranking, Scope
+from bot.text.language import Language
 from bot.text.marks import Keyword
+from bot.ui import notices
 from bot.ui import recap as recap_page
 from bot.ui import stats as pages
 from bot.ui.components import ButtonId, Message
@@ -51,8 +55,23 @@ async def stats(
 
 
 async def post(ctx: Context, query: Query, name: str | None = None) -> None:
-    ctx.reply.public = True
-    await ctx.announce(await _page(ctx, query, name))
+    say = await _audience(ctx, query)
+    await _show(ctx, say, await _page(ctx, say, query, name and pages.card_heading(say, name)))
+
+
+async def _audience(ctx: Context, what: Hashable) -> Language:
+    """Settle whether everyone sees it, which they do unless the channel has just had its fill."""
+    app, at = ctx.app, ctx.reply.token.issued_at
+    repeated = app.same_posts.update_rate_limit((ctx.channel_id, what), at)
+    ctx.reply.public = not (repeated or app.posts.update_rate_limit(ctx.channel_id, at))
+    return await (ctx.public_language() if ctx.reply.public else ctx.language())
+
+
+async def _show(ctx: Context, say: Language, message: Message) -> None:
+    if ctx.reply.public:
+        await ctx.announce(message)
+    else:
+        await ctx.reply.whisper(notices.for_you_alone(say, message))
 
 
 async def switch(ctx: Context, target: ButtonId, picked: str) -> None:
@@ -67,7 +86,16 @@ async def switch(ctx: Context, target: ButtonId, picked: str) -> None:
     except (msgspec.ValidationError, IndexError, ValueError):
         raise Refused("That menu is out of date. Use /bridge stats again.") from None
     variant = None if key == EVERY_GAME else ctx.app.variant(key)
-    await ctx.reply.edit(await _page(ctx, Query(ranking, period, variant, page, player_id)))
+    say = await (ctx.language() if ctx.on_panel else ctx.public_language())
+    query = Query(ranking, period, variant, page, player_id)
+    await ctx.reply.edit(await _page(ctx, say, query, _heading_of(ctx.interaction.message)))
+
+
+def _heading_of(message: discord.Message | None) -> str | None:
+    """A card keeps its name, which for someone with no games is stored nowhere else."""
+    panels = [p for p in (message.components if message else ()) if isinstance(p, Container)]
+    first = panels[0].children[0] if panels else None
+    return first.content.partition("\n")[0] if isinstance(first, TextDisplay) else None
 
 
 async def night(interaction: discord.Interaction) -> None:
@@ -85,22 +113,23 @@ async def recap(ctx: Context) -> None:
         raise Refused(
             "No game has finished in this channel yet, Solo aside. /bridge start begins one."
         )
-    ctx.reply.public = True
+    say = await _audience(ctx, latest.game_ids)
     pictures = may_attach(ctx) and (await places.settings(ctx.app.db, ctx.place)).pictures
-    say = await ctx.public_language()
     try:
-        await ctx.announce(recap_page.recap(latest, say, pictures=pictures))
+        await _show(ctx, say, recap_page.recap(latest, say, pictures=pictures))
     except discord.HTTPException:  # Discord rejected it, and the text is complete by itself.
-        await ctx.announce(recap_page.recap(latest, say, pictures=False))
+        await _show(ctx, say, recap_page.recap(latest, say, pictures=False))
 
 
-async def _page(ctx: Context, query: Query, name: str | None = None) -> Message:
+async def _page(ctx: Context, say: Language, query: Query, heading: str | None) -> Message:
     since = results.start_of(query.period, ctx.app.scheduler.now())
     scope = Scope(ctx.place.id, since, query.variant.key if query.variant else None)
-    say = await ctx.public_language()
     await _update_name(ctx)
     if query.player_id:
-        card = await _card(ctx, scope, query.player_id, name)
+        if not heading:
+            known = await results.names(ctx.app.db, ctx.place.id, [query.player_id])
+            heading = pages.card_heading(say, known.get(query.player_id, ""))
+        card = await _card(ctx, scope, query.player_id, heading)
         return pages.player_card(say, query, card, ctx.app.variants)
 
     db, user = ctx.app.db, ctx.user
@@ -109,7 +138,11 @@ async def _page(ctx: Context, query: Query, name: str | None = None) -> Message:
     shown = [standing.user_id for standing in pages.on_page(standings, query.page)]
     names = await results.names(db, ctx.place.id, shown)
     taken = await results.amounts(db, scope, [*shown, user.id] if query.ranking == "sips" else [])
-    caller = pages.Caller(user.id, user.name, await results.games_played(db, scope, user.id))
+    ranked = await results.games_played(db, scope, user.id)
+    unranked = (
+        0 if ranked else await results.games_played(db, scope._replace(practice=True), user.id)
+    )
+    caller = pages.Caller(user.id, user.name, ranked, unranked)
     return pages.leaderboard(say, query, standings, names, taken, caller, ctx.app.variants)
 
 
@@ -121,7 +154,7 @@ async def _update_name(ctx: Context) -> None:
             await results.rename(db, ctx.place.id, user.id, user.name)
 
 
-async def _card(ctx: Context, scope: Scope, user_id: int, name: str | None) -> pages.PlayerCard:
+async def _card(ctx: Context, scope: Scope, user_id: int, heading: str) -> pages.PlayerCard:
     db, practice = ctx.app.db, scope._replace(practice=True)
     practice_games = await results.games_played(db, practice, user_id)
     if practice_games and not await results.games_played(db, scope, user_id):
@@ -130,7 +163,7 @@ async def _card(ctx: Context, scope: Scope, user_id: int, name: str | None) -> p
     if user_id != ctx.user.id:
         won, lost = await results.duels(db, scope, user_id, ctx.user.id)
     return pages.PlayerCard(
-        name=name or (await results.names(db, ctx.place.id, [user_id])).get(user_id, ""),
+        heading=heading,
         career=await results.career(db, scope, user_id),
         taken=(await results.amounts(db, scope, [user_id])).get(user_id, {}),
         only_practice=scope.practice,

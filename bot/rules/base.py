@@ -1,21 +1,18 @@
 """The rules that all games share: whose move it is, and who comes and goes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar, get_args
 
 from msgspec.structs import replace
 
-from bot.rules.cards import weight
 from bot.rules.deck import Deck
 from bot.rules.events import (
     BaseEvent,
     Call,
     Ended,
     Exit,
-    Flipped,
     Joined,
     Left,
     Move,
@@ -51,7 +48,7 @@ class Rules(ABC, Generic[G]):
 
     @property
     def guesses(self) -> bool:
-        """Whether the others may guess "safe" or "hit". Set `guesses = True` to ask for that."""
+        """Whether others may guess how far a turn gets. Set `guesses = True` to ask for that."""
         return self.has_hits
 
     @abstractmethod
@@ -82,13 +79,6 @@ class Rules(ABC, Generic[G]):
     def is_press(self, kind: str) -> bool:
         """Whether a player makes this move, rather than the table."""
         return kind in self.actions or kind in PRESSES
-
-    def was_hit(self, move: Move, events: Sequence[BaseEvent]) -> bool | None:
-        """What guesses are settled on: the first card turned, or else whether the move cost."""
-        if self.has_hits:
-            return next((weight(e.card) > 0 for e in events if isinstance(e, Flipped)), None)
-        cost = any(move.seat in event.penalties for event in events)
-        return cost if self.is_press(move.kind) else None
 
     def start(self, seed: str, players: int) -> G:
         return self.deal(Deck(seed).gathered(), players)

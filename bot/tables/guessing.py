@@ -1,11 +1,21 @@
-"""Guessing the next card while it is someone else's turn. It is no part of the rules."""
+"""Guessing how far the next player gets. It is no part of the rules."""
 
-from bot.rules.refusals import Refused
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from bot.rules.cards import weight
+from bot.rules.events import Crossed, Flipped, Move
+from bot.rules.game import Game
+from bot.rules.refusals import ExtraTap, Refused
 from bot.tables import access
+from bot.tables.state import Question
 from bot.tables.table import Table, User
 
 USUAL_FROM_PLAYERS = 5
-SAFE_POINTS, HIT_POINTS = 1, 2
+# No safe card, one or two, and three or more.
+NONE, FEW, MANY = range(3)
+_MANY_FROM = 3
 
 
 def wanted(table: Table) -> bool:
@@ -13,30 +23,86 @@ def wanted(table: Table) -> bool:
     if state.options.timer or not table.rules.guesses:
         return False
     if state.guesses_wanted is None:
-        return state.guessing or len(table.present) >= USUAL_FROM_PLAYERS
+        return len(table.present) >= USUAL_FROM_PLAYERS
     return state.guesses_wanted
 
 
-def guess(table: Table, now: float, user: User, hit: bool) -> Table:
-    table.running()
+def open_question(table: Table) -> Question:
+    """It is about the player on turn until their first card, and then about the one after."""
+    game = table.running()
+    coming = game.pass_turn() if table.state.pressed_this_turn else game
+    fresh, asked = Question(coming.turn, coming.active), table.state.open_question
+    return asked if asked and asked.step == fresh.step else fresh
+
+
+def guess(table: Table, now: float, user: User, step: str, answer: int) -> Table:
+    question = open_question(table)
     if not table.state.guessing:
         raise Refused("This game has no guesses.")
-    if table.active.person_id == user.id:
-        raise Refused("It's your turn! Guesses are for the others. Your move is in the top row.")
     access.require_welcome(table, user)
+    if step != question.step:
+        raise Refused("Too late: that question is closed. The table has the next one.")
+    if table.at(question.seat).person_id == user.id:
+        raise Refused(
+            "That guess is about you, so it's for the others. Your moves are in the top row."
+        )
     table, seat = access.with_seat_for(table, user)
-    if seat.id in table.state.guesses:
-        raise Refused("You have guessed this card already. Wait for it to be turned.")
-    return table.with_state(guesses=table.state.guesses | {seat.id: hit})
+    if question.guesses.get(seat.id) == answer:
+        raise ExtraTap
+    guesses = question.guesses | {seat.id: answer}
+    return table.with_state(open_question=replace(question, guesses=guesses))
 
 
-def settle(table: Table, hit: bool | None) -> Table:
-    """Score the open guesses, unless the move has left them open."""
-    guesses = table.state.guesses
-    if not guesses or hit is None:
+def follow(table: Table, before: Game, move: Move) -> Table:
+    """Close, settle or void the questions, after a move has been made."""
+    state, game, pressed = table.state, table.game, table.rules.is_press(move.kind)
+    assert game
+    if not (state.open_question or state.closed_question or state.guesses):
         return table
-    right = [seat for seat in table.seats if guesses.get(seat.id) == hit]
-    for seat in right:
-        points = seat.guess_points + (HIT_POINTS if hit else SAFE_POINTS)
-        table = table.with_seat(seat._replace(guess_points=points))
-    return table.with_state(guesses={}).amended(right=tuple(seat.id for seat in right))
+    asked, running = state.open_question, state.closed_question
+    over = game.turn != before.turn or game.ending is not None
+    if asked and asked.turn == before.turn and (pressed or over):
+        asked, running = None, asked
+    if pressed:
+        safe, hit = _safe_and_hit(table, game, move)
+        table = _settle_single_cards(table, hit=not safe)
+        if running:
+            running = replace(running, safe_so_far=running.safe_so_far + safe)
+            if over or hit:
+                running, over = replace(running, answer=_answer(running, game)), True
+    table = table.with_state(open_question=asked, closed_question=None if over else running)
+    if running and over:
+        right = {seat_id: 1 for seat_id, each in running.guesses.items() if each == running.answer}
+        table = _with_points(table, right).with_state(past_question=running)
+    if asked and table.live and open_question(table) is not asked:  # Someone else is next now.
+        table = table.with_state(open_question=None)
+    return table
+
+
+def _safe_and_hit(table: Table, game: Game, move: Move) -> tuple[int, bool]:
+    """In a game with moves of its own, one that costs its player nothing is a safe card."""
+    if table.rules.has_hits:
+        hits = [weight(event.card) > 0 for event in game.events if isinstance(event, Flipped)]
+    else:
+        hits = [any(move.seat in event.penalties for event in game.events)]
+    return hits.count(False), any(hits)
+
+
+def _answer(question: Question, game: Game) -> int:
+    crossed = any(isinstance(event, Crossed) for event in game.events)
+    if crossed or question.safe_so_far >= _MANY_FROM:
+        return MANY
+    return FEW if question.safe_so_far else NONE
+
+
+def _settle_single_cards(table: Table, *, hit: bool) -> Table:
+    """What 0.2.0 left open, at its own stakes."""
+    right = {seat_id: 1 + hit for seat_id, each in table.state.guesses.items() if each == hit}
+    return _with_points(table, right).with_state(guesses={})
+
+
+def _with_points(table: Table, points: Mapping[int, int]) -> Table:
+    for seat in table.seats:
+        if seat.id in points:
+            table = table.with_seat(seat._replace(guess_points=seat.guess_points + points[seat.id]))
+    return table

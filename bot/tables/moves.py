@@ -23,7 +23,7 @@ def advance(table: Table, now: float, move: Move) -> Table:
         flips_before_turn=state.flips_before_turn if same_turn else game.tallies[game.active].flips,
         time_owed=time_owed[: len(game.walked_out)],
     )
-    table = guessing.settle(table, rules.was_hit(move, game.events))
+    table = guessing.follow(table, before, move)
 
     if game.ending:
         return deadlines.without_reminder(table.with_state(barred=()))

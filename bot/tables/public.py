@@ -1,12 +1,13 @@
 """What anyone at a table may see. Screens get this, and never the table itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.rules.base import Rules
-from bot.rules.game import View
+from bot.rules.game import Game, View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
 from bot.tables import deadlines, guessing, messages, names, next_game, results, timeouts, turns
@@ -14,10 +15,11 @@ from bot.tables.mode import PlayMode
 from bot.tables.place import Address
 from bot.tables.seat import Seat
 from bot.tables.settings import SettingsInForce
-from bot.tables.state import Closure, Entry
+from bot.tables.state import Closure, Entry, Question
 from bot.tables.table import Table, lineup
 from bot.text.units import Amount
 
+_COMING_SHOWN = 3
 _NOBODY = Seat(-1, "", "erased", None, status="left")
 
 
@@ -44,12 +46,17 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     news: tuple[Entry, ...]
     taken: dict[int, Amount]
     guessing: bool
-    guessed: tuple[int, ...]
+    # What can be guessed now, and how the guesses on this turn or the last one came out.
+    question: Question | None = None
+    past_question: Question | None = None
     # AutoMod refused a name, so seats go by letter. The table says so in the turn when it happened.
     names_hidden: bool = False
     names_just_hidden: bool = False
 
-    next_up: Seat | None = None
+    # The players after the one on turn, in order.
+    coming: Sequence[Seat] = ()
+    # How many seats there were at the deal.
+    dealt: int = 0
     # After a duel with a queue, who play the next.
     next_pair: Sequence[Seat] = ()
     turn: int = 0
@@ -58,6 +65,7 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     # Whether the game's winner, if it has one, counts in the stats.
     ranked: bool = True
     open_to_stand_ins: bool = False
+    paused_by: int | None = None
     # Unix times.
     paused_until: float | None = None
     clock_ends: float | None = None
@@ -68,6 +76,10 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     @property
     def has_room(self) -> bool:
         return sum(seat.present for seat in self.seats) < self.variant.room
+
+    @property
+    def next_up(self) -> Seat | None:
+        return self.coming[0] if self.coming else None
 
     @property
     def company(self) -> PlayMode:
@@ -84,6 +96,20 @@ class PublicTable(Struct, frozen=True, kw_only=True):
 
     def seat(self, seat_id: int | None) -> Seat:
         return next((seat for seat in self.seats if seat.id == seat_id), _NOBODY)
+
+    def renamed(self, new: Mapping[str, str]) -> "PublicTable":
+        """With these new names for old."""
+
+        def each(seats: Iterable[Seat]) -> list[Seat]:
+            return [seat._replace(name=new.get(seat.name, seat.name)) for seat in seats]
+
+        return replace(
+            self,
+            seats=tuple(each(self.seats)),
+            waiting=each(self.waiting),
+            coming=each(self.coming),
+            next_pair=each(self.next_pair),
+        )
 
     def would_owe(self, number: int, sips: int) -> Amount:
         return self.in_force.amount_for(self.at(number), sips)
@@ -107,11 +133,14 @@ def public(
         queued = table.mode.queues and any(seat.number is None for seat in following)
         progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
     elif game:
-        paused, after = state.clock.paused, game.pass_turn().active
+        paused, past = state.clock.paused, state.past_question
         ticking = deadlines.on_the_clock(table) and not paused
         warned = now >= deadlines.warn_at(table) - timeouts.EARLY_SECONDS
         progress = {
-            "next_up": None if after == game.active else table.at(after),
+            "coming": [table.at(number) for number in _after_the_active(game)],
+            "question": guessing.open_question(table) if state.guessing else None,
+            "past_question": past if past and game.turn <= past.turn + 1 else None,
+            "paused_by": state.paused_by,
             "turn": game.turn,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
             "paused_until": deadlines.due(table) - skew if paused else None,
@@ -140,8 +169,16 @@ def public(
         safe_this_turn=safe,
         taken=state.taken,
         guessing=state.guessing if game else guessing.wanted(table),
-        guessed=tuple(state.guesses),
+        dealt=state.dealt or (len(game.tallies) if game else 0),
         names_hidden=state.names_hidden_in is not None,
         names_just_hidden=state.names_hidden_in == messages.turn_number(table),
         **progress,
     )
+
+
+def _after_the_active(game: Game) -> list[int]:
+    """By the game's own order of play."""
+    numbers = [game.active]
+    while len(numbers) <= _COMING_SHOWN and (game := game.pass_turn()).active not in numbers:
+        numbers.append(game.active)
+    return numbers[1:]

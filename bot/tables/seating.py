@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
-from bot.tables import access, deadlines, guessing, hosting
+from bot.tables import access, deadlines, hosting
 from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
 from bot.tables.seat import Controller, Seat, Status
@@ -43,7 +43,6 @@ def sit_down(table: Table, now: float, seat: Seat) -> Table:
     table = replace(table, seats=(*(other for other in table.seats if other.id != seat.id), seat))
     if game is None:
         return deadlines.new_wait(table, now)
-    table = table.with_state(guessing=guessing.wanted(table))
     if number is None:
         return table.with_note("queued", about=seat)
     return advance(table, now, Move("join", number))

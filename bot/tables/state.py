@@ -62,8 +62,24 @@ class Entry(Played, frozen=True, omit_defaults=True):
     host: int | None = None
     # It came about together with the entry before it.
     joint: bool = False
-    # The seat ids of those who guessed its first card right, if anyone guessed.
+    # Only 0.2.0 wrote this: the seat ids of those who guessed its first card right.
     right: tuple[int, ...] | None = None
+
+
+class Question(Struct, frozen=True, omit_defaults=True):
+    """How many safe cards this seat number turns in this turn."""
+
+    turn: int
+    seat: int
+    # By seat id: 0, 1 or 2, for none, a few or many.
+    guesses: dict[int, int] = field(default_factory=dict)
+    safe_so_far: int = 0
+    # Stays None if the turn is cut short.
+    answer: int | None = None
+
+    @property
+    def step(self) -> str:
+        return f"{self.turn}.{self.seat}"
 
 
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -111,7 +127,11 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # None leaves it to the size of the table.
     guesses_wanted: bool | None = None
     guessing: bool = False
-    # By seat id: True for a guess that the next card is a hit.
+    # Each only if someone has guessed: before its first card, during its turn, and after it.
+    open_question: Question | None = None
+    closed_question: Question | None = None
+    past_question: Question | None = None
+    # Guesses on the next card that 0.2.0 left open. By seat id: True for a hit.
     guesses: dict[int, bool] = field(default_factory=dict)
 
     text_only: bool = False

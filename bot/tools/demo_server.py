@@ -24,7 +24,7 @@ from bot.tables.guessing import USUAL_FROM_PLAYERS
 from bot.tools.demo_typing import run_typed
 from bot.ui.components import ButtonId
 
-PLAYERS = ("ana", "ben", "cy", "dee", "eli", "flo")
+PLAYERS = ("ana", "ben", "cy", "dee", "eli", "flo", "gus", "hana", "ivo", "jo")
 TICK_SECONDS = 0.25
 
 

@@ -1,17 +1,27 @@
 """The table when its game is over."""
 
+from collections import defaultdict
+from math import ceil
+
 from discord import ButtonStyle
 
 from bot.rules.game import View
-from bot.tables.night import Night, identity
+from bot.tables.night import PODIUM, Night, identity
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.text.units import worded
-from bot.ui import headline
+from bot.ui import guesses, headline, seats
 from bot.ui.components import GOLD, GREY, ButtonId, Message, button, divider, row, text
+from bot.ui.fitting import BLANK, NORMAL, SMALL, clipped, height
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import MEDALS, bold, dotted, name, small, within
-from bot.ui.table import framed, seat_label
+from bot.ui.markup import MEDALS, bold, dotted, name, small, small_lines, unbroken
+from bot.ui.short_names import WIDTHS, short_table
+from bot.ui.table import framed, text_height
+
+# What a phone has left for the text, under the tallest picture and over the buttons.
+_TEXT_PX, _DIVIDER_PX = 250, 17
+# A line game's picture is this much lower than a duel's.
+_LOWER_PICTURE_PX = 54
 
 
 def end_screen(
@@ -21,72 +31,116 @@ def end_screen(
     say, board = layout.say, layout.board(table, view)
     news = headline.news(table, view, layout, board.trail)
     winner = view.ending.winner if table.ranked else None
+    top = [
+        f"## {news.headline}",
+        clipped(dotted(*news.details), NORMAL, 3),
+        small_lines(clipped(headline.earlier_penalties(table, say), SMALL, 1)),
+    ]
+    foot = [
+        small_lines(clipped(_tonight(say, night), SMALL, 2)) if night else "",
+        small_lines(clipped(guesses.leaders(table, say), SMALL, 2)),
+        _up_next(table, say),
+    ]
+    room = _TEXT_PX + (0 if table.mode.rivals else _LOWER_PICTURE_PX) - height([*top, *foot])
+    ranking = _ranking(table, view, layout, winner, night, room)
     parts = [
-        text(
-            f"## {news.headline}",
-            within(900, news.details, " · "),
-            headline.earlier_penalties(table, say),
-        ),
+        text(*top),
         divider(),
-        text(
-            within(1900, _ranking(table, view, layout, winner, night), "\n"),
-            night and _tonight(say, night),
-            _up_next(table, say),
+        text(*ranking, *foot, *_padding(table, [*top, *ranking, *foot])),
+        row(
+            button(say("Game log"), ButtonId(table.id, "log")),
+            night and button(say("Recap"), ButtonId(table.id, "recap")),
         ),
         row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)),
-        row(
-            night and button(say("Recap"), ButtonId(table.id, "recap")),
-            button(say("Game log"), ButtonId(table.id, "log")),
-        ),
     ]
     accent = GREY if winner is None else GOLD
     return framed(table, layout, board, parts, accent, pictures=pictures)
 
 
+def _padding(table: PublicTable, lines: list[str]) -> list[str]:
+    """Keeps Next game below the place where Flip was, on a screen of any width."""
+    unwrapped = height(line[:3] + BLANK for line in "\n".join(filter(None, lines)).splitlines())
+    return [small(BLANK)] * ceil((text_height(table) - unwrapped - _DIVIDER_PX) / SMALL.line_px)
+
+
 def _ranking(
-    table: PublicTable, view: View, layout: AnyLayout, winner: int | None, night: Night | None
+    table: PublicTable,
+    view: View,
+    layout: AnyLayout,
+    winner: int | None,
+    night: Night | None,
+    room: int,
 ) -> list[str]:
-    """The winner, then those who stayed; among them the most crossings, then the least taken."""
+    """The winner, then those who stayed; among them the most crossings, then the least taken.
+
+    Each has a line if there is room. Otherwise those who took the same share one.
+    """
     say = layout.say
 
     def standing(number: int) -> tuple[bool, bool, int, int]:
         tally = view.tallies[number]
         return number != winner, not table.at(number).present, -tally.crossings, tally.sips
 
-    tonight = {identity(each): each.taken for each in night.standings} if night else {}
     order = sorted(range(len(view.tallies)), key=standing)
-    lines = []
-    for number in order:
-        seat, place = table.at(number), 1 + [*map(standing, order)].index(standing(number))
-        rank = "🏆" if number == winner else "▫️" if winner is None else f"`{place}`"
-        total = tonight.get(identity(seat), {})
-        lines.append(
-            dotted(
-                f"{rank} {bold(seat_label(layout, seat))}",
-                layout.score(view, number),
-                worded(say, table.total(number)),
-                say("{number} tonight", number=worded(say, total))
-                if sum(total.values()) > view.tallies[number].sips
-                else None,
-            )
+    tonight = {identity(each): each.taken for each in night.standings} if night else {}
+
+    def rank(number: int) -> str:
+        place = 1 + [*map(standing, order)].index(standing(number))
+        return "🏆" if number == winner else "▫️" if winner is None else f"`{place}`"
+
+    def own_line(number: int, *, with_tonight: bool) -> str:
+        seat = table.at(number)
+        total = tonight.get(identity(seat), {}) if with_tonight else {}
+        more = sum(total.values()) > view.tallies[number].sips
+        return dotted(
+            f"{rank(number)} {bold(seats.seat_label(layout, seat))}",
+            layout.score(view, number),
+            seats.total(table, say, number),
+            say("{number} tonight", number=worded(say, total)) if more else None,
         )
-    return lines
+
+    for with_tonight in (True, False):
+        lines = [own_line(number, with_tonight=with_tonight) for number in order]
+        if height(lines) <= room or (len(order) <= 2 and not with_tonight):
+            return lines
+    first = lines[: winner is not None]
+    return [*first, _by_amount(table, layout, order[len(first) :], room - height(first))]
+
+
+def _by_amount(table: PublicTable, layout: AnyLayout, numbers: list[int], room: int) -> str:
+    """A line for each amount, or else one run, with the names cut as far as it takes."""
+    say = layout.say
+    for ems in WIDTHS:
+        short, by_amount = short_table(table, ems), defaultdict[str, list[str]](list)
+        for number in numbers:
+            amount = seats.total(table, say, number) or say("nothing")
+            by_amount[amount].append(seats.seat_label(layout, short.at(number)))
+        groups = [
+            f"{bold(unbroken(amount))}: {', '.join(who)}" for amount, who in by_amount.items()
+        ]
+        for lines in (small_lines("\n".join(groups)), small(dotted(*groups))):
+            if height([lines]) <= room:
+                return lines
+    return small_lines(clipped(dotted(*groups), SMALL, max(1, room // SMALL.line_px)))
 
 
 def _tonight(say: Language, night: Night) -> str:
-    if len(night.standings) < 2:
+    winners = [each for each in night.standings if each.wins]
+    if len(night.standings) < 2 or not winners:
         return ""
-    standings = (
-        f"{MEDALS.get(each.rank, '') if each.wins else ''} {name(say, each)} {each.wins}".lstrip()
-        for each in night.standings
-    )
-    return small(say("Wins tonight: {standings}", standings=within(550, standings, " · ")))
+    shown = [
+        unbroken(f"{MEDALS.get(each.medal or 0, '')} {name(say, each)} {each.wins}".lstrip())
+        for each in winners[:PODIUM]
+    ]
+    if len(winners) > PODIUM and winners[PODIUM].rank <= PODIUM:
+        shown.append("…")
+    return say("Wins tonight: {standings}", standings=dotted(*shown))
 
 
 def _up_next(table: PublicTable, say: Language) -> str:
     if len(table.next_pair) < 2:
         return ""
     winner, challenger = (name(say, seat) for seat in table.next_pair)
-    return "⚔️ " + say(
-        "Up next: {winner} against {challenger}", winner=winner, challenger=challenger
+    return small(
+        "⚔️ " + say("Up next: {winner} against {challenger}", winner=winner, challenger=challenger)
     )

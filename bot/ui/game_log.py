@@ -9,10 +9,10 @@ from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
-from bot.ui import story
+from bot.ui import seats, story
 from bot.ui.components import ButtonId, Message, attachment, button, row, text
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import code, small
+from bot.ui.markup import code, small, within
 
 PAGE_LENGTH = 2800
 
@@ -25,7 +25,10 @@ def pages(table: PublicTable, layout: AnyLayout, log: Sequence[Entry]) -> list[s
             entry = replace(entry, events=merged.pop().events + entry.events)
         merged.append(entry)
     done, page = [], ""
-    for line in (line for entry in merged for line in story.tell(table, layout, entry)):
+    lines = [line for entry in merged for line in story.tell(table, layout, entry)]
+    if table.view and (totals := seats.totals(table, table.view, layout)):
+        lines.append(within(PAGE_LENGTH, totals.split(" · "), " · "))
+    for line in lines:
         if len((page + line).encode("utf-16-le")) > 2 * PAGE_LENGTH:
             done.append(page.rstrip())
             page = ""

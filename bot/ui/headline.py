@@ -9,7 +9,7 @@ from bot.text.language import Language
 from bot.text.units import worded
 from bot.ui import story
 from bot.ui.layouts.base import AnyLayout, Moment, News
-from bot.ui.markup import cards, name, small, within
+from bot.ui.markup import cards, name, within
 
 _EARLIER_SHOWN = 2
 
@@ -34,7 +34,16 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
     details.append(story.flipped_by(table, say, latest))
     if latest.host is not None:
         details.append(say("{name} is now the host", name=name(say, table.seat(latest.host))))
-    return News(moment.headline or headline, [detail for detail in details if detail])
+    headline = moment.headline or headline
+    if table.paused_until and latest.note != "paused":
+        headline, details = _paused(table, say), [headline, *details]
+    return News(headline, [detail for detail in details if detail])
+
+
+def _paused(table: PublicTable, say: Language) -> str:
+    if table.paused_by is None:  # 0.2.0 did not keep that.
+        return "⏸️ " + say("Paused")
+    return story.note(table, say, Entry(None, (), note="paused", by=table.paused_by))
 
 
 def earlier_penalties(table: PublicTable, say: Language) -> str:
@@ -46,7 +55,7 @@ def earlier_penalties(table: PublicTable, say: Language) -> str:
         for entry in reversed(owing)
         for number, amount in entry.owed.items()
     ]
-    return small(say("Before: {penalties}", penalties=within(250, owed, " · "))) if owed else ""
+    return say("Before: {penalties}", penalties=within(250, owed, " · ")) if owed else ""
 
 
 def _ending(
@@ -85,6 +94,4 @@ def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: En
     if told and not any(isinstance(event, Cut) for event in latest.events):
         return News(told[0], told[1:])
     first = name(say, table.at(view.active))
-    return News(
-        "🃏 " + say("{name} starts", name=first), told[-1:] or [say("Good luck, everyone!")]
-    )
+    return News("🃏 " + say("{name} starts", name=first), told[-1:])

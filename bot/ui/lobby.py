@@ -2,20 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from bot.rules.variant import Variant
 from bot.tables.forecast import Forecast
-from bot.tables.names import BOT_NAMES
 from bot.tables.night import Competitor
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
-from bot.text.units import POINTS, SIPS, counted
+from bot.text.units import POINTS, SIPS, Amount, worded
 from bot.ui import house_rules, story
 from bot.ui.components import GREY, ButtonId, Choice, Message, button, divider, menu, row, text
+from bot.ui.fitting import NORMAL, clipped, height
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import bold, dotted, name, names, small
+from bot.ui.markup import bold, dotted, name, names, small, unbroken
+from bot.ui.short_names import WIDTHS, short_table
+
+# What a phone has left for the text, beside the menus and the buttons.
+_TEXT_PX = 350
 
 
 def lobby(
@@ -25,56 +29,49 @@ def lobby(
     forecast: Forecast | None,
     defending: Sequence[Competitor],
 ) -> Message:
-    say, variant, seats = layout.say, table.variant, table.waiting
-    rules = house_rules.in_force(say, variant, table.rules)
-    champion = defending and "👑 " + say(
-        "Defending the title: {names}", names=names(say, defending)
-    )
-    drinking = [seat for seat in seats if POINTS not in table.in_force.amount_for(seat, 1)]
+    say, variant = layout.say, table.variant
+    in_force = house_rules.in_force(say, variant, table.rules)
+    rules = [rule for rule in in_force if rule.lower() != say(variant.name).lower()]
+    rules += [say("Guesses")] if table.guessing else []
+    champions = names(say, defending, most=2)
+    top = [
+        f"## {say(variant.name)}",
+        say(variant.summary),
+        small(dotted(*rules)) if rules else None,
+        forecast and small(_forecast(table, say, forecast)),
+        small("👑 " + say("Defending the title: {names}", names=champions)) if defending else None,
+    ]
+    foot = _what_now(table, say, forecast)
+    if any(SIPS in table.in_force.amount_for(seat, 1) for seat in table.waiting):
+        foot.append(small(say("Any drink counts, water too.")))
     parts = [
-        text(
-            f"## {say(variant.name)}",
-            say(variant.summary),
-            small(
-                dotted(*rules, say("Guesses") if table.guessing else None) or say("No house rules")
-            ),
-            forecast and small(_forecast(table, say, forecast, drinking)),
-            champion or None,
-        ),
+        text(*top),
         divider(),
-        text(*_seats(table, layout), *_what_now(table, say, forecast)),
+        text(_seats(table, layout, _TEXT_PX - height([*top, *foot])), *foot),
         house_rules.variant_menu(say, ButtonId(table.id, "variant"), variants, variant),
     ]
     if changes := [*house_rules.on_offer(say, variant, table.rules), *_guesses(table, say)]:
         parts.append(menu(ButtonId(table.id, "rule"), say("Change a house rule"), changes))
-
-    def control(label: str, action: str, enabled: bool = True) -> ui.Item[ui.LayoutView]:
-        style = {"deal": ButtonStyle.primary, "join": ButtonStyle.success}
-        target = ButtonId(table.id, action)
-        return button(label, target, style.get(action, ButtonStyle.secondary), enabled=enabled)
-
-    room = table.has_room
-    bots = sum(seat.controller == "bot" for seat in seats)
-    queue = len(seats) > variant.max_players and getattr(table.rules, "crossings", 1) > 1
-    quick = queue and "crossings" in variant.accepts
-    parts += [
-        row(control(say("Deal"), "deal"), control(say("Quick duels"), "quick") if quick else None),
-        row(
-            control(say("Join"), "join", room),
-            control(say("Leave"), "leave"),
-            control(say("More"), "more"),
-        ),
-    ]
-    if table.mode.shared:
-        add_bot = control(say("Add a bot"), "add_bot", room and bots < len(BOT_NAMES))
-        parts.append(row(control(say("Add a guest"), "ask_guest", room), add_bot))
-    points = (
-        control(say("Points for me"), "dry") if table.in_force.settings.unit != POINTS else None
+    points = button(say("Points for me"), ButtonId(table.id, "dry"))
+    return Message(
+        [
+            *parts,
+            row(
+                button(say("Deal"), ButtonId(table.id, "deal"), ButtonStyle.primary),
+                button(
+                    say("Join"),
+                    ButtonId(table.id, "join"),
+                    ButtonStyle.success,
+                    enabled=table.has_room,
+                ),
+                button(say("More"), ButtonId(table.id, "more")),
+            ),
+            row(
+                button(say("How to play"), ButtonId(table.id, "help")),
+                points if table.in_force.settings.unit != POINTS else None,
+            ),
+        ]
     )
-    parts.append(row(control(say("How to play"), "help"), points))
-    if drinking and table.in_force.settings.unit == SIPS:
-        parts.append(text(small(say("Any drink counts, water too."))))
-    return Message(parts)
 
 
 def closed_lobby(table: PublicTable, say: Language) -> Message:
@@ -85,42 +82,55 @@ def closed_lobby(table: PublicTable, say: Language) -> Message:
     return Message([text(title, f"### {why}"), row(again)], GREY)
 
 
-def _forecast(table: PublicTable, say: Language, forecast: Forecast, drinking: list[Seat]) -> str:
-    minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
-    amount = counted(say, forecast.sips_each, table.in_force.settings.unit if drinking else POINTS)
-    dry = [seat for seat in table.waiting if drinking and seat.user_id and seat not in drinking]
-    if dry:
-        each = say("{amount} each, or points for {names}", amount=amount, names=names(say, dry, 3))
+def _forecast(table: PublicTable, say: Language, forecast: Forecast) -> str:
+    """For whoever would take the most. It names those who would take points instead."""
+
+    def apart_from_points(amount: Amount) -> int:
+        return sum(number for unit, number in amount.items() if unit != POINTS)
+
+    people = (seat for seat in table.waiting if seat.user_id)
+    owed = {seat: table.in_force.amount_for(seat, forecast.sips_each) for seat in people}
+    most = max(owed.values(), key=apart_from_points)
+    amount, spared = worded(say, most), [seat for seat in owed if owed[seat] != most]
+    values = {"amount": amount, "names": names(say, spared, 2)}
+    if any(apart_from_points(owed[seat]) for seat in spared):
+        each = say("{amount} each, or fewer for {names}", **values)
+    elif spared:
+        each = say("{amount} each, or points for {names}", **values)
     else:
         each = say("{amount} each", amount=amount) if table.mode.shared else amount
     weights = ((8, say("light")), (20, say("medium")), (45, say("heavy")))
-    weight = next(
-        (word for below, word in weights if forecast.sips_each < below), say("very heavy")
-    )
+    load = apart_from_points(most) or forecast.sips_each
+    weight = next((word for below, word in weights if load < below), say("very heavy"))
+    minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
     return dotted(minutes, each, bold(weight))
 
 
-def _seats(table: PublicTable, layout: AnyLayout) -> list[str]:
-    say, lines = layout.say, []
-    for place, seat in enumerate(table.waiting):
-        queued = place >= table.variant.max_players
-        mark = "" if queued else layout.mark(place)
-        sponsor = next((other for other in table.seats if other.person_id == seat.user_id), seat)
-        lines.append(
-            dotted(
-                f"{mark or f'`{place + 1}`'} {bold(name(say, seat))}",
-                say("host") if seat == table.host else None,
-                say("dealer") if place == 0 and not mark and table.mode.shared else None,
-                say("with {name}", name=name(say, sponsor)) if seat.controller == "guest" else None,
-                say("in the queue") if queued else None,
-            )
-        )
-    return lines
+def _seats(table: PublicTable, layout: AnyLayout, room: int) -> str:
+    """In a run, with the names cut as far as it takes to show everyone."""
+    say, playing = layout.say, table.variant.max_players
+
+    def label(place: int, seat: Seat) -> str:
+        who = bold(name(say, seat)) if place < playing else name(say, seat)
+        if table.host and seat.id == table.host.id:
+            who += unbroken(f" ({say('host')})")
+        return f"{layout.mark(place)} {who}".lstrip() if place < playing else who
+
+    for ems in WIDTHS:
+        labels = [label(*each) for each in enumerate(short_table(table, ems).waiting)]
+        queue = labels[playing:] and [say("Queue: {names}", names=", ".join(labels[playing:]))]
+        lines = [", ".join(labels[:playing]), *queue]
+        if height(lines) <= room:
+            return "\n".join(lines)
+    *first, last = lines
+    return "\n".join(
+        [*first, clipped(last, NORMAL, max(1, (room - height(first)) // NORMAL.line_px))]
+    )
 
 
 def _what_now(table: PublicTable, say: Language, forecast: Forecast | None) -> list[str]:
     lines = []
-    if table.news and (latest := table.news[-1]).by is not None:
+    if table.news and ((latest := table.news[-1]).by is not None or latest.note == "hosting"):
         lines.append(small(story.note(table, say, latest)))
     if forecast and (queue := len(table.waiting) - table.variant.max_players) > 0:
         wait = say.plural(
@@ -130,13 +140,13 @@ def _what_now(table: PublicTable, say: Language, forecast: Forecast | None) -> l
         )
         lines.append(small(wait))
     if len(table.waiting) < table.variant.min_players:
-        return [*lines, say("Waiting for someone to **Join**.")]
-    return [*lines, say("Press **Deal** when everyone is in.")]
+        lines.append(say("Wait for a friend to **Join**, or **Deal** and play the bot."))
+    return lines
 
 
 def _guesses(table: PublicTable, say: Language) -> list[Choice]:
     if table.guessing:
         return [Choice(say("No guesses"), "guesses:False")]
-    about = say("Those who are not on turn guess the next card, for fun")
+    about = say("The others guess how far each turn gets, for points")
     possible = table.rules.guesses and not table.options.timer
     return [Choice(say("Guesses"), "guesses:True", about)] if possible else []

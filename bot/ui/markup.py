@@ -52,6 +52,14 @@ def small(words: str) -> str:
     return f"-# {words}"
 
 
+def small_lines(lines: str) -> str:
+    return "\n".join(map(small, lines.splitlines()))
+
+
+def unbroken(words: str) -> str:
+    return words.replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def code(words: str) -> str:
     return f"`{words}`"
 

@@ -4,54 +4,84 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from bot.tables.names import BOT_NAMES
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.escaping import isolated, visible
 from bot.text.language import Language
 from bot.text.units import POINTS
-from bot.ui import house_rules, notices
-from bot.ui.components import GREY, NO_GAME, ButtonId, Choice, Message, button, menu, row, text
-from bot.ui.markup import name, small
+from bot.ui import house_rules, notices, seats
+from bot.ui.components import (
+    GREY,
+    NO_GAME,
+    ButtonId,
+    Choice,
+    Message,
+    Part,
+    button,
+    menu,
+    row,
+    text,
+)
+from bot.ui.layouts.base import AnyLayout
+from bot.ui.markup import dotted, name, small, within
 
 
 def more(
     table: PublicTable,
-    say: Language,
+    layout: AnyLayout,
     user_id: int,
     *,
     in_charge: bool,
     removable: Sequence[Seat],
     has_commands: bool,
+    may_take_over: bool = False,
 ) -> Message:
-    view, own = table.view, [s for s in table.seats if s.present and s.user_id == user_id]
-    pause = None
-    if view and (in_charge or any(seat.number is not None for seat in own)):
-        label, action = (say("Resume"), "resume") if table.paused_until else (say("Pause"), "pause")
-        pause = button(label, ButtonId(table.id, action))
-    on_points = POINTS in table.in_force.amount(user_id, 1)
+    say, view = layout.say, table.view
+    own = [seat for seat in table.seats if seat.present and seat.user_id == user_id]
+
+    def offer(
+        label: str, action: str, shown: object = True, game_id: int = table.id
+    ) -> Part | None:
+        return button(label, ButtonId(game_id, action)) if shown else None
+
+    may_pause = view and (in_charge or any(seat.number is not None for seat in own))
+    pause = (say("Resume"), "resume") if table.paused_until else (say("Pause"), "pause")
+    points = offer(say("Points for me"), "dry", view)
+    if table.in_force.of(user_id).dry:
+        points = offer(say("No more points"), "not_dry", game_id=NO_GAME)
+    may_add = own and table.mode.shared and table.has_room
+    brings_guests = own and (
+        any(s.controller == "guest" for s in own) or (may_add and table.in_force.settings.guests)
+    )
+    bots = sum(seat.controller == "bot" for seat in table.waiting)
+    rows = [
+        [offer(*pause, may_pause), offer(say("Move down"), "down")],
+        [
+            offer(say("How to play"), "help", view),
+            points if table.in_force.settings.unit != POINTS else None,
+        ],
+        [
+            offer(say("Add a guest"), "ask_guest", brings_guests),
+            offer(say("Add a bot"), "add_bot", may_add and not view and bots < len(BOT_NAMES)),
+        ],
+        [offer(say("Quick duels"), "quick", own and _has_a_long_queue(table))],
+        [offer(say("Take over as host"), "take_over", may_take_over)],
+        [
+            offer(say("Leave") if table.mode.shared else say("Give up"), "leave", own),
+            offer(say("Erase my data"), "ask_forget", not has_commands, NO_GAME),
+        ],
+        _for_those_in_charge(table, say, user_id) if in_charge else [],
+    ]
     host = table.host and say("Host: {name}", name=name(say, table.host))
     parts = [
-        text(small(house_rules.title(say, table.variant, table.options)), host and small(host)),
-        row(pause, button(say("Move down"), ButtonId(table.id, "down"))),
-        row(
-            button(say("How to play"), ButtonId(table.id, "help")),
-            None if on_points else button(say("Points for me"), ButtonId(table.id, "dry")),
+        text(
+            small(house_rules.title(say, table.variant, table.options)),
+            host and small(host),
+            within(2000, _everyone(table, layout), "\n"),
         ),
+        *(row(*buttons) for buttons in rows if any(buttons)),
     ]
-    extras = [
-        button(say("Add a guest"), ButtonId(table.id, "ask_guest"))
-        if view and own and table.has_room
-        else None,
-        None if has_commands else button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget")),
-    ]
-    if any(extras):
-        parts.append(row(*extras))
-    if in_charge:
-        skip = None
-        if view and (active := table.at(view.active)).user_id not in (None, user_id):
-            label = say("Skip {name}", name=isolated(visible(active.name)[:20] or say("Someone")))
-            skip = button(label, ButtonId(table.id, "skip", str(table.turn)))
-        parts.append(row(skip, button(say("Stop"), ButtonId(table.id, "stop"), ButtonStyle.danger)))
     if removable:
         choices = (Choice(_label(say, seat), str(seat.id)) for seat in removable)
         placeholder = say("Kick someone") if in_charge else say("Remove a guest or a bot")
@@ -62,6 +92,42 @@ def more(
         proof = say("The deck's fingerprint, to compare with the game log afterwards:")
         parts.append(text(small(proof), small(view.fingerprint)))
     return Message(parts, GREY)
+
+
+def _has_a_long_queue(table: PublicTable) -> bool:
+    queue = table.view is None and len(table.waiting) > table.variant.max_players
+    return (
+        queue and "crossings" in table.variant.accepts and getattr(table.rules, "crossings", 1) > 1
+    )
+
+
+def _for_those_in_charge(table: PublicTable, say: Language, user_id: int) -> list[Part | None]:
+    skip = None
+    if table.view and (active := table.at(table.view.active)).user_id not in (None, user_id):
+        label = say("Skip {name}", name=isolated(visible(active.name)[:20] or say("Someone")))
+        skip = button(label, ButtonId(table.id, "skip", str(table.turn)))
+    return [skip, button(say("Stop"), ButtonId(table.id, "ask_stop"), ButtonStyle.danger)]
+
+
+def _everyone(table: PublicTable, layout: AnyLayout) -> list[str]:
+    """In the order of play, with whole names and full totals."""
+    say, view = layout.say, table.view
+    dealt = [table.at(number) for number in range(len(view.tallies) if view else 0)]
+    lines = []
+    for seat in (*dealt, *table.waiting):
+        taken = "" if seat.number is None else seats.total(table, say, seat.number)
+        brought = seat.controller == "guest" and seat.present
+        if seat.present or taken:
+            line = dotted(
+                seats.seat_label(layout, seat),
+                say("with {name}", name=name(say, seats.sponsor(table, seat))) if brought else None,
+                say("in the queue") if view and seat.number is None else None,
+                layout.score(view, seat.number) if view and seat.number is not None else None,
+                taken,
+                f"🔮 {seat.guess_points}" if seat.guess_points else None,
+            )
+            lines.append(line)
+    return lines
 
 
 def _who_is_who(table: PublicTable, say: Language) -> list[str]:

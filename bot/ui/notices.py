@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from discord import ButtonStyle, ui
 
@@ -13,7 +14,7 @@ from bot.tables.seat import Seat
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.marks import BotName, Keyword, Label, Name
-from bot.ui import story
+from bot.ui import house_rules, story
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, link_button, row, text
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import bold, code, dotted, link, name, names, small, user_name, within
@@ -83,6 +84,11 @@ def no_pictures(say: Language) -> str:
     return say("I lack **Attach Files** here, so this game has no pictures.")
 
 
+def for_you_alone(say: Language, message: Message) -> Message:
+    why = say("Only you see this, since the channel has just had one like it.")
+    return replace(message, parts=[*message.parts, text(small(why))])
+
+
 def plain_panel(words: str) -> Message:
     return Message([text(words)], GREY)
 
@@ -96,6 +102,7 @@ def receipt(table: PublicTable, layout: AnyLayout, entries: Sequence[Entry]) -> 
         lines += [board.pending, dotted(f"👉 {active}", board.status)]
     elif table.live:
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
+        lines.append(small(house_rules.title(say, table.variant, table.options)))
     told = within(1700, filter(None, lines), "\n")
     return f"{told}\n{_jump(table.address, say)}"
 

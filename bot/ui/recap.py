@@ -1,6 +1,8 @@
-"""A night's recap. It is made to be forwarded, so its text is complete and it pings nobody."""
+"""A night's recap. It is made to be forwarded, so its text needs no picture and it pings nobody."""
 
-from bot.tables.night import Award, Night
+from itertools import groupby
+
+from bot.tables.night import PODIUM, Award, Competitor, Night
 from bot.text.language import Language
 from bot.ui.components import (
     GOLD,
@@ -14,58 +16,87 @@ from bot.ui.components import (
     row,
     text,
 )
-from bot.ui.markup import MEDALS, bold, dotted, name, names, small, within
+from bot.ui.fitting import SMALL, clipped, height
+from bot.ui.markup import MEDALS, bold, dotted, name, names, small, small_lines, unbroken
 from bot.ui.pictures import podium
+from bot.ui.short_names import short_night
+
+# What a phone has left for the text, beside the picture and the button.
+_TEXT_PX = 350
 
 
 def recap(night: Night, say: Language, *, pictures: bool) -> Message:
-    champions = night.champions
-    if len(champions) == 1:
-        title = "🏆 " + say("{name} wins the night!", name=name(say, champions[0]))
-    elif champions:
-        title = "🏆 " + say("{names} share the night!", names=names(say, champions, most=4))
-    else:
-        title = "🌉 " + say("A night with no champion")
+    night = short_night(night)
     games = say.plural("{count} game", "{count} games", len(night.game_ids))
-    standings = (
-        dotted(
-            f"{(each.wins and MEDALS.get(each.rank)) or '▫️'} {bold(name(say, each))}",
-            say.plural("{count} win", "{count} wins", each.wins),
-            say.plural("{count} game", "{count} games", each.games),
-        )
-        for each in night.standings
-    )
-    wins = tuple(each.wins for each in night.standings[:3])
-    parts = [
-        text(
-            f"## {title}",
-            small(dotted(games, f"<t:{night.ended_at:.0f}:d>")),
-        )
-    ]
-    if pictures and wins:
+    top = [f"## {_title(night, say)}", small(dotted(games, f"<t:{night.ended_at:.0f}:d>"))]
+    awards = [_award(say, award) for award in night.awards]
+    foot = small("🌉 " + say("Across the Bridge"))
+    best = [each for each in night.standings[:PODIUM] if each.wins]
+    parts = [text(*top)]
+    if pictures and best:
         parts.append(picture(say("The podium")))
     if night.standings:
-        parts.append(text(within(2800, standings, "\n")))
-    if night.awards:
-        parts += [divider(), text(*(_award(say, award) for award in night.awards))]
-    parts.append(text(small("🌉 " + say("Across the Bridge"))))
-    parts.append(row(button(say("Leaderboard"), ButtonId(NO_GAME, "stats"))))
-    return Message(parts, GOLD, (PICTURE_NAME, podium.draw(wins)) if pictures and wins else None)
+        parts.append(text(*_standings(night, say, _TEXT_PX - height([*top, *awards, foot]))))
+    if awards:
+        parts.append(divider())
+    parts += [text(*awards, foot), row(button(say("Leaderboard"), ButtonId(NO_GAME, "stats")))]
+    if not (pictures and best):
+        return Message(parts, GOLD)
+    drawn = podium.draw(tuple(each.wins for each in best), tuple(each.medal for each in best))
+    return Message(parts, GOLD, (PICTURE_NAME, drawn))
+
+
+def _title(night: Night, say: Language) -> str:
+    champions = night.champions
+    if not champions:
+        return "🌉 " + say("A night with no champion")
+    if len(champions) == 1:
+        return "🏆 " + say("{name} wins the night!", name=name(say, champions[0]))
+    if champions[0].medal:
+        return "🏆 " + say("{names} share the night!", names=names(say, champions))
+    return "🤝 " + say("A tie at the top")
+
+
+def _standings(night: Night, say: Language, room: int) -> list[str]:
+    """A line each if there is room. Otherwise only for medals, and the rest go by their wins."""
+
+    def wins(each: Competitor) -> str:
+        return say.plural("{count} win", "{count} wins", each.wins) if each.wins else say("no win")
+
+    def own_line(each: Competitor) -> str:
+        parted = any(o.wins == each.wins and o.rank != each.rank for o in night.standings)
+        return dotted(
+            f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}",
+            wins(each) if each.wins else None,
+            f"🔮 {each.guess_points}" if parted and each.guess_points else None,
+        )
+
+    lines = [*map(own_line, night.standings)]
+    if height(lines) <= room:
+        return lines
+    lines = [own_line(each) for each in night.standings if each.medal]
+    others = groupby((each for each in night.standings if not each.medal), wins)
+    rest = (
+        f"{bold(unbroken(won))}: {', '.join(name(say, each) for each in same)}"
+        for won, same in others
+    )
+    most = max(1, (room - height(lines)) // SMALL.line_px)
+    return [*lines, small_lines(clipped(dotted(*rest), SMALL, most))]
 
 
 def _award(say: Language, award: Award) -> str:
     count = round(award.score)
     match award.feat:
         case "guess_points":
-            title = "🔮 " + say("Best guesser")
+            mark, title = "🔮", say("Best guesser")
             feat = say.plural("{count} point", "{count} points", count)
         case "gambles":
-            title = "🎲 " + say("Boldest gambler")
+            mark, title = "🎲", say("Boldest gambler")
             feat = say.plural("{count} double down", "{count} double downs", count)
         case "best_run":
-            title = "🔥 " + say("Longest run")
+            mark, title = "🔥", say("Longest run")
             feat = say.plural("{count} safe card", "{count} safe cards", count)
         case "luck":
-            title = "🍀 " + say("Luckiest")
+            mark, title = "🍀", say("Luckiest")
             feat = say("{number} hits dodged", number=say.number(award.score, "0.0"))
-    return f"{dotted(title, bold(names(say, award.winners)))}\n{small(feat)}"
+    return f"{mark} {bold(names(say, award.winners))}\n{small(dotted(title, feat))}"

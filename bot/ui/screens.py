@@ -13,6 +13,7 @@ from bot.ui.ending import end_screen
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.lobby import closed_lobby, lobby
 from bot.ui.markup import small
+from bot.ui.short_names import short_night, short_table
 from bot.ui.table import game_table
 
 
@@ -27,6 +28,7 @@ def table_screen(
     forecast: Forecast | None = None,
 ) -> Message:
     """A lobby and an ending tell of the channel's latest night. Only a lobby has a forecast."""
+    table, night = short_table(table), night and short_night(night)
     if table.closed:
         screen = closed_lobby(table, layout.say)
     elif table.view is None:

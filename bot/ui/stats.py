@@ -48,13 +48,14 @@ class Caller(NamedTuple):
     id: int
     name: str
     games: int
+    unranked_games: int = 0
 
 
 class PlayerCard(NamedTuple):
-    name: str
+    heading: str
     career: Career | None
     taken: Amount
-    # The career is of solo and bot games, since there are no others.
+    # The career is of unranked games, since there are no others.
     only_practice: bool
     practice_games: int
     # The caller's name, and how many duels the player has won and lost against them.
@@ -81,12 +82,16 @@ def leaderboard(
     def score(standing: Standing) -> str:
         if amount := taken.get(standing.user_id):
             return within(120, worded(say, amount).split(" + "), " + ")
-        return say.number(standing.score, "+0.0;-0.0" if query.ranking == "luck" else "#,##0")
+        return (
+            _luck(say, standing.score)
+            if query.ranking == "luck"
+            else say.number(standing.score, "#,##0")
+        )
 
     lines = []
     for standing in on_page(standings, query.page):
-        # Taking the most is nothing to give a medal for.
-        medal = None if query.ranking == "sips" else MEDALS.get(standing.rank)
+        # Neither taking the most nor bad luck is anything to give a medal for.
+        medal = query.ranking != "sips" and standing.score > 0 and MEDALS.get(standing.rank)
         who = user_name(say, names.get(standing.user_id, ""))
         bar = _bar(standing.score, standings[0].score, "🟦" if query.ranking == "sips" else "🟨")
         lines.append(
@@ -104,6 +109,11 @@ def leaderboard(
             caller.games,
             name=who,
         )
+    elif caller.unranked_games:
+        unranked = say.plural(
+            "{count} unranked game", "{count} unranked games", caller.unranked_games
+        )
+        footer = f"{who}: {unranked}\n{small(_why_unranked(say))}"
     else:
         footer = say("{name}: no games here yet", name=who)
     hint = say(
@@ -130,15 +140,19 @@ def leaderboard(
     return Message([*parts, divider(), *_menus(say, query, variants)], GOLD)
 
 
+def card_heading(say: Language, name: str) -> str:
+    return f"## 🃏 {user_name(say, name)}"
+
+
 def player_card(
     say: Language, query: Query, card: PlayerCard, variants: Mapping[str, Variant]
 ) -> Message:
-    scope = dotted(_scope(say, query), say("solo and bot games") if card.only_practice else None)
+    scope = dotted(_scope(say, query), say("unranked games") if card.only_practice else None)
     if card.career:
         lines = _career(say, card, card.career)
     else:
         lines = [say("No games to show yet. {command} begins one!", command=code("/bridge start"))]
-    heading = text(f"## 🃏 {user_name(say, card.name)}", small(scope))
+    heading = text(card.heading, small(scope))
     return Message([heading, text(*lines), divider(), *_menus(say, query, variants)], GOLD)
 
 
@@ -168,7 +182,7 @@ def _career(say: Language, card: PlayerCard, career: Career) -> list[str]:
     if career.flips >= LUCK_MIN_FLIPS:
         luck = say(
             "Luck: {luck} (hits: {hits}, by the odds: {expected})",
-            luck=bold(say.number(round(career.luck, 1) or 0, "+0.0;-0.0")),
+            luck=bold(_luck(say, career.luck)),
             hits=say.number(career.hits),
             expected=say.number(career.hits + career.luck, "#,##0.0"),
         )
@@ -181,12 +195,25 @@ def _career(say: Language, card: PlayerCard, career: Career) -> list[str]:
         lines.append("⚔️ " + say("Duels against {name}: {won} won, {lost} lost", **values))
     if card.practice_games and not card.only_practice:
         others = say.plural(
-            "Not counted here: {count} solo or bot game",
-            "Not counted here: {count} solo or bot games",
+            "Not counted here: {count} unranked game",
+            "Not counted here: {count} unranked games",
             card.practice_games,
         )
         lines.append(small(others))
+    if card.practice_games:
+        lines.append(small(_why_unranked(say)))
     return lines
+
+
+def _luck(say: Language, hits_dodged: float) -> str:
+    return say.number(hits_dodged, "+0.0;-0.0") if round(hits_dodged, 1) else say.number(0, "0.0")
+
+
+def _why_unranked(say: Language) -> str:
+    return say(
+        "A game is ranked when two or more members play it. Bots and guests do not count, "
+        "and Solo has its own board."
+    )
 
 
 def _rankings(say: Language) -> dict[Ranking, str]:

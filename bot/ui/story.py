@@ -110,19 +110,18 @@ def shares(
 ) -> list[str]:
     """Who takes what, with a sentence for each amount."""
     by_amount: dict[str, list[int]] = {}
-    for number, amount in owed.items():
-        by_amount.setdefault(worded(say, amount), []).append(number)
+    for number, each in owed.items():
+        by_amount.setdefault(worded(say, each), []).append(number)
+    groups = sorted(by_amount.items(), key=lambda group: len(group[1]))
     lines = []
-    for words, numbers in by_amount.items():
-        values = {"amount": bold(words), "name": names(say, map(table.at, numbers), most=25)}
+    for words, numbers in groups if all_the_others else by_amount.items():
+        who, amount = names(say, map(table.at, numbers), most=25), bold(words)
         if len(numbers) == 1:
-            lines.append(say("{name} takes {amount}", **values))
-        elif all_the_others and len(by_amount) == 1 and len(numbers) > 2:
-            lines.append(say("Everyone else takes {amount}", amount=bold(words)))
+            lines.append(say("{name} takes {amount}", name=who, amount=amount))
+        elif all_the_others and len(numbers) > 2 and words == groups[-1][0]:
+            lines.append(say("Everyone else takes {amount}", amount=amount))
         else:
-            lines.append(
-                say("{names} each take {amount}", names=values["name"], amount=bold(words))
-            )
+            lines.append(say("{names} each take {amount}", names=who, amount=amount))
     return lines
 
 

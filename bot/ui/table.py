@@ -1,13 +1,12 @@
-"""The table during a game. It has the same lines at every move, so that its buttons stay put."""
+"""The table during a game. It has one height at every move, so that its buttons stay put."""
 
 from discord import ButtonStyle
 
+from bot.rules.cards import weight
 from bot.rules.game import View
 from bot.tables.public import PublicTable
-from bot.tables.seat import Seat
 from bot.text.language import Language
-from bot.text.units import worded
-from bot.ui import headline, house_rules
+from bot.ui import guesses, headline, house_rules, seats
 from bot.ui.components import (
     GOLD,
     GREEN,
@@ -18,40 +17,45 @@ from bot.ui.components import (
     Message,
     Part,
     button,
-    divider,
     picture,
     row,
     text,
 )
+from bot.ui.fitting import (
+    BLANK,
+    HEADLINE,
+    NORMAL,
+    SMALL,
+    first_that_fits,
+    fits,
+    split,
+    wrapped,
+)
 from bot.ui.layouts.base import AnyLayout, Board
-from bot.ui.markup import bold, countdown, dotted, name, names, small, within
+from bot.ui.markup import bold, cards, countdown, dotted, name, names, small
+from bot.ui.short_names import WIDTHS, short_table
 
-_UNBROKEN = "\N{NO-BREAK SPACE}"
+# Beyond this many players, the totals are under More.
+_MOST_WITH_TOTALS = 4
 
 
 def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: bool) -> Message:
     say, board = layout.say, layout.board(table, view)
-    news = headline.news(table, view, layout, board.trail)
-    details = within(700, filter(None, (*news.details, board.pending)), " · ")
-    nothing_new = say("The cards can wait.") if table.paused_until else say("Play goes on.")
-    nothing_before = (
-        say("The first penalty of the game") if table.taken else say("No penalties yet")
-    )
     parts = [
-        text(
-            f"## {news.headline}",
-            details or nothing_new,
-            headline.earlier_penalties(table, say) or small(nothing_before),
-        ),
-        divider(),
-        text(*_turn(table, view, say, board), *map(small, _scores(table, view, layout))),
+        text(*_lines(table, view, layout, board, pictured=pictures and board.draw is not None)),
         *_moves(table, view, board),
-        *_controls(table, say),
-        *_guesses(table, say),
+        _controls(table, say),
+        *guesses.question(table, say),
     ]
     hit = board.pending or (table.news and table.news[-1].owed)
     accent = GREY if table.paused_until else GOLD if table.last_seconds else RED if hit else GREEN
     return framed(table, layout, board, parts, accent, pictures=pictures)
+
+
+def text_height(table: PublicTable) -> int:
+    """From the cards down to the first row of buttons."""
+    clock = 2 * SMALL.line_px if table.options.timer else 0
+    return HEADLINE.line_px + 3 * NORMAL.line_px + _small_lines(table) * SMALL.line_px + clock
 
 
 def framed(
@@ -67,7 +71,8 @@ def framed(
     say = layout.say
     number = say("game {number}", number=table.game_number) if table.game_number > 1 else ""
     title = house_rules.title(say, table.variant, table.options)
-    title = small(dotted(title, number.replace(" ", _UNBROKEN)))
+    titles = (title, say(table.variant.name)) if number else (title,)
+    title = small(first_that_fits(dotted(words, number) for words in titles))
     clock = f"### {_countdown(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
     if not (pictures and board.draw):
         return Message([text(title, clock, board.sketch), *parts], accent)
@@ -75,65 +80,126 @@ def framed(
     return Message([text(title, clock), picture(alt), *parts], accent, (PICTURE_NAME, board.draw()))
 
 
-def seat_label(layout: AnyLayout, seat: Seat) -> str:
-    """A seat's mark and name, and why it is empty if it is."""
-    say, who = layout.say, name(layout.say, seat)
-    if seat.status == "kicked":
-        who = say("{name} (removed)", name=who)
-    elif seat.status == "unseated":
-        who = say("{name} (away)", name=who)
-    elif not seat.present:
-        who = say("{name} (left)", name=who)
-    return f"{layout.mark(seat.number or 0)} {who}".lstrip()
+def _small_lines(table: PublicTable) -> int:
+    return 4 if table.mode.rivals or 2 < table.dealt <= _MOST_WITH_TOTALS else 3
 
 
-def _turn(table: PublicTable, view: View, say: Language, board: Board) -> list[str]:
-    """Whose turn it is, how they stand, and one line on whatever else matters most."""
+def _lines(
+    table: PublicTable, view: View, layout: AnyLayout, board: Board, *, pictured: bool
+) -> list[str]:
+    """Four lines that are always there, and a few small ones for whatever matters most."""
+    say, spare = layout.say, _small_lines(table)
+
+    def take(words: str, most: int) -> list[str]:
+        nonlocal spare
+        lines = wrapped(words, SMALL, min(most, spare))
+        spare -= len(lines)
+        return [*map(small, lines)]
+
+    top, facts = _news(table, view, layout, board, pictured=pictured)
+    top, rest = split(top, HEADLINE)
+    detail, more_details = split(dotted(rest, *facts), NORMAL)
+    status, more_status = split(board.status, NORMAL)
+    turn, order = _turn(table, view, say)
+
+    after_turn = take(order, 1)
+    after_detail, after_status = take(more_details, 2), take(more_status, 1)
+    scores = [line for words in _scores(table, view, layout) for line in take(words, 1)]
+    after_turn += take(_urgent(table, view, say), 1)
+    with_totals = not scores and len(view.tallies) <= _MOST_WITH_TOTALS
+    crowded = spare < 3 and (with_totals or table.waiting)
+    after_detail += take(headline.earlier_penalties(table, say), 1 if crowded else 2)
+    if with_totals:
+        scores = take(seats.totals(table, view, layout), 2)
+    if table.waiting:
+        queue = *(names(say, table.waiting, most) for most in (2, 1)), len(table.waiting)
+        scores += take(first_that_fits(say("Queue: {names}", names=who) for who in queue), 1)
+
+    gap = [BLANK] * (not detail) + [small(BLANK)] * spare
+    return [
+        f"## {top}",
+        detail,
+        *after_detail,
+        *gap,
+        turn,
+        *after_turn,
+        status or BLANK,
+        *after_status,
+        *scores,
+    ]
+
+
+def _news(
+    table: PublicTable, view: View, layout: AnyLayout, board: Board, *, pictured: bool
+) -> tuple[str, list[str]]:
+    """Without a card that the headline has, or a lone safe one that the picture has."""
+    top, details = headline.news(table, view, layout, board.trail)
+    facts = [fact for words in (*details, board.pending) for fact in words.split(" · ") if fact]
+    for card in board.trail[-1:]:
+        shown = cards(card)
+        repeated = shown in top or (pictured and facts == [shown] and not weight(card))
+        others = [n for n, fact in enumerate(facts) if fact == shown][0 if repeated else 1 :]
+        facts = [fact for n, fact in enumerate(facts) if n not in others]
+    return top, facts
+
+
+def _turn(table: PublicTable, view: View, say: Language) -> tuple[str, str]:
+    """Whose turn it is, and who are next if they need a line of their own."""
     seat = table.at(view.active)
-    following = table.next_up and say("Next: {name}", name=name(say, table.next_up))
-    turn = dotted(f"👉 {bold(name(say, seat))}", following or say("Your move"))
-    phone = ""
-    if seat.controller == "guest":
-        sponsor = next(other for other in table.seats if other.person_id == seat.user_id)
-        phone = "📱 " + say("{name} presses for this guest", name=name(say, sponsor))
-    if table.options.timer:  # The clock has the line, at the top.
-        return [turn, dotted(board.status, phone)]
+    turn, order = f"👉 {bold(name(say, seat))}", ""
+    for ems in WIDTHS if table.coming else ():
+        coming = short_table(table, ems).coming
+        order = say("Next: {name}", name=", ".join(name(say, each) for each in coming))
+        if len(coming) == 1 and fits(dotted(turn, order), NORMAL):
+            return dotted(turn, order), ""
+        if fits(order, SMALL):
+            break
+    whose = "🤖" if seat.controller == "bot" else say("Your move")
+    return split(dotted(turn, whose), NORMAL)[0], order
 
-    idle = table.open_to_stand_ins and "💤 " + say(
-        "Any player may flip for {name}", name=name(say, seat)
-    )
-    queue = table.waiting and say("Queue: {names}", names=names(say, table.waiting, most=2))
-    host = say("Host: {name}", name=name(say, table.host or seat))
-    host = host if table.next_up else say("Everyone else can watch")
-    return [turn, board.status, small(_countdown(table, say) or idle or phone or queue or host)]
+
+def _urgent(table: PublicTable, view: View, say: Language) -> str:
+    """What someone must know to press the next button."""
+    seat = table.at(view.active)
+    if not table.options.timer and (clock := _countdown(table, say)):
+        return clock
+    if table.open_to_stand_ins:
+        return "💤 " + say("Any player may flip for them")
+    if seat.controller == "guest":
+        return "📱 " + say("On {name}'s phone", name=name(say, seats.sponsor(table, seat)))
+    return ""
 
 
 def _countdown(table: PublicTable, say: Language) -> str:
+    """Where its words would wrap, the time stands alone."""
     if table.paused_until:
-        return "⏸️ " + say("Resumes {when}", when=countdown(table.paused_until))
-    if not table.clock_ends:
+        mark, when, seconds = "⏸️", countdown(table.paused_until), ""
+        words = say("Resumes {when}", when=when)
+    elif table.clock_ends:
+        mark, when = "⏱️", countdown(table.clock_ends)
+        words = say("Ends {when}", when=when)
+        # The seconds are in plain text too, for a phone on which the countdown stands still.
+        seconds = say("of {seconds} s", seconds=max(1, round(table.clock_seconds)))
+        if table.last_seconds:
+            seconds = "≤ " + say("{seconds} s", seconds=table.last_seconds)
+        seconds = f" ({seconds})"
+    else:
         return ""
-    # The seconds are in plain text too, for a phone on which the countdown stands still.
-    seconds = say("of {seconds} s", seconds=max(1, round(table.clock_seconds)))
-    if table.last_seconds:
-        seconds = "≤ " + say("{seconds} s", seconds=table.last_seconds)
-    return f"⏱️ {say('Ends {when}', when=countdown(table.clock_ends))} ({seconds})"
+    whole = f"{mark} {words}{seconds}"
+    roomy = fits(bold(whole), NORMAL) if table.options.timer else fits(whole, SMALL)
+    return whole if roomy else f"{mark} {when}{seconds}"
 
 
 def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:
-    """Someone who left owing nothing takes up no room. Seats with a mark get a line each."""
-    scores = [
-        (
-            seat_label(layout, seat),
-            layout.score(view, number),
-            worded(layout.say, table.total(number)),
-        )
-        for number, tally in enumerate(view.tallies)
-        if (seat := table.at(number)).present or tally.sips
-    ]
-    if layout.mark(0) or len(view.tallies) == 1:
-        return [within(300, filter(None, score), " · ") for score in scores]
-    return [within(2000, (_UNBROKEN.join(filter(None, score)) for score in scores), " · ")]
+    """Where the picture tells seats apart, or there is only one."""
+    if not (layout.mark(0) or len(view.tallies) == 1) or len(view.tallies) > _MOST_WITH_TOTALS:
+        return []
+
+    def line(number: int, ems: float) -> str:
+        who = seats.seat_label(layout, short_table(table, ems).at(number))
+        return dotted(who, layout.score(view, number), seats.total(table, layout.say, number))
+
+    return [first_that_fits(line(n, ems) for ems in WIDTHS) for n in range(len(view.tallies))]
 
 
 def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
@@ -160,37 +226,8 @@ def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
     ]
 
 
-def _controls(table: PublicTable, say: Language) -> list[Part]:
-    seats = [button(say("Give up"), ButtonId(table.id, "leave"))]
-    if table.mode.shared:
-        seats = [
-            button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room),
-            button(say("Leave"), ButtonId(table.id, "leave")),
-        ]
-    rows = [row(*seats, button(say("More"), ButtonId(table.id, "more")))]
-    if table.paused_until:
-        rows.append(row(button(say("Resume"), ButtonId(table.id, "resume"), ButtonStyle.success)))
-    return rows
-
-
-def _guesses(table: PublicTable, say: Language) -> list[Part]:
-    """Set apart at the foot, so that nobody takes them for their own move."""
-    if not table.guessing:
-        return []
-    right = table.news[-1].right if table.news else None
-    if table.guessed:
-        line = say("Guesses are in from {names}", names=names(say, map(table.seat, table.guessed)))
-    elif right:
-        line = say("Guessed right: {names}", names=names(say, map(table.seat, right)))
-    elif right is not None:
-        line = say("Nobody guessed that one")
-    else:
-        line = say("Not your turn? Guess the next card")
-    return [
-        divider(),
-        text(small(f"🔮 {line}")),
-        row(
-            button(say("Guess safe"), ButtonId(table.id, "guess_safe")),
-            button(say("Guess hit"), ButtonId(table.id, "guess_hit")),
-        ),
-    ]
+def _controls(table: PublicTable, say: Language) -> Part:
+    join = button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room)
+    resume = button(say("Resume"), ButtonId(table.id, "resume"), ButtonStyle.success)
+    more = button(say("More"), ButtonId(table.id, "more"))
+    return row(join if table.mode.shared else None, more, resume if table.paused_until else None)

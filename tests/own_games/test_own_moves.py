@@ -55,10 +55,11 @@ async def test_a_whole_game_its_rules_log_record_and_stats(party, install, tmp_p
     assert "Aces are high" in page and "2 sips" in page and not OF_HITS.search(rulings.text)
 
     table = await deal(party, party.ana, party.ben, party.cy, party.dee, party.mod)
-    assert table.rows == [["Higher", "Lower"], ["Join", "Leave", "More"]]
+    assert table.rows == [["Higher", "Lower"], ["Join", "More"]]
     assert "ana" in await party.press(party.ben, "Higher") and party.table.text == table.text
     table = await party.move("Higher")
-    assert table.headline == "✅ Right call" and "\n`J" in table and "ana 1/5 0 sips" in table
+    assert table.headline == "✅ Right call" and "\n`J" in table
+    assert "ana · 1/5" in await party.press(party.ana, "More")
     await party.restart()
     assert party.table.text == table.text
     table = await party.move("Higher")
@@ -109,7 +110,8 @@ async def test_nobody_calls_for_an_idle_player_who_is_skipped_in_time(party, ins
 async def test_a_bot_makes_the_moves_too(party, install):
     await install()
     await party.lobby(party.ana, variant="higher")
-    assert "About " in await party.press(party.ana, "Add a bot")
+    await party.more(party.ana, "Add a bot")
+    assert "About " in party.table
     await party.press(party.ana, "Deal")
     await party.move("Lower")
     assert party.table.on_turn == "The bot"
@@ -127,9 +129,9 @@ async def test_guesses_come_only_when_the_cog_asks(party, install):
 async def test_guesses_that_it_asks_for_are_on_whether_the_move_costs(party, install):
     await install(("    own_events =", "    guesses = True\n    own_events ="))
     await deal(party, party.ana, party.ben, party.cy, guesses=True)
-    await party.press(party.ben, "Guess hit")
-    await party.press(party.cy, "Guess safe")
-    assert "Guessed right: cy" in await party.move("Higher")
+    await party.press(party.ben, "0")
+    await party.press(party.cy, "1–2")
+    assert "ana: 1–2 · Right: cy" in await party.move("Higher")
 
 
 async def test_an_action_may_share_a_name_with_a_button_of_the_table(party, install):
@@ -158,7 +160,8 @@ async def test_what_act_refuses_is_left_alone_by_bots_and_the_forecast(party, in
         ("from bot.cog", "from bot.rules.refusals import Refused\nfrom bot.cog"),
     )
     await party.lobby(party.ana, variant="higher")
-    assert "About " in await party.press(party.ana, "Add a bot")
+    await party.more(party.ana, "Add a bot")
+    assert "About " in party.table
     await party.press(party.ana, "Deal")
     assert (await party.press(party.ana, "Lower")).text == "Not in this round."
     while not party.table.over:

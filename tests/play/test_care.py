@@ -7,7 +7,7 @@ import pytest
 from bot.tables import turns
 from bot.tables.access import MAX_NAMES
 from bot.tables.table import User
-from tests.support.decks import VARIANTS
+from tests.support.decks import VARIANTS, seed_dealing
 
 
 async def king(party, host, player):
@@ -41,7 +41,8 @@ async def test_someone_on_points_is_never_told_of_sips(party, key, wish):
     seen.append(await party.command(party.ana, "stats", board="sips", variant=key))
     for screen in seen:
         assert not any(word in screen.text.lower() for word in ("sip", "drink")), screen
-    assert "point" in seen[0] and "point" in seen[1] and "point" in seen[-1]
+    assert "point" in seen[1] and "point" in seen[-1]
+    assert "point" in seen[0] or VARIANTS[key].solo, "a lobby has a forecast"
     assert not {*"🥇🥈🥉"} & {*seen[-1].text}
 
 
@@ -51,9 +52,10 @@ async def test_points_for_me_is_one_tap_and_can_be_undone(party):
     assert answer.private and "sips each, or points for ben" in party.table
     await party.press(party.ben, "Undo", on=answer)
     assert "points" not in party.table
+    party.next_seed = seed_dealing("K")
     await party.press(party.ana, "Deal")
     await party.more(party.ben, "Points for me")
-    assert "ana 0 sips · ben 0 points" in party.table
+    assert "ben takes 3 points" in await party.move("Flip")
 
 
 async def test_a_limit_counts_games_that_are_still_running(party):
@@ -99,7 +101,7 @@ async def test_a_dry_player_who_joins_a_table_of_a_hundred_names_takes_points(pa
     await party.command(party.cy, "me", dry=True)
     await party.deal(party.ana, party.ben, cards="JK", guesses=True)
     for number in range(MAX_NAMES - 2):
-        await party.press(party.member(f"onlooker{number}"), "Guess safe")
+        await party.press(party.member(f"onlooker{number}"), "1–2")
     await party.press(party.cy, "Join")
     assert "cy takes 3 points" in await party.move("Flip", "Flip")
 
@@ -120,9 +122,8 @@ async def test_a_new_unit_or_preference_rewords_nothing(party):
     await party.command(party.ben, "me", dry=True)
     await party.restart()
     table = await party.move("Flip", "Flip")
-    assert (
-        "ana 1 push-up · ben 3 sips + 2 points" in table and "ana 1 push-up · ben 3 sips" in table
-    )
+    assert "Before: ana 1 push-up · ben 3 sips\n" in table
+    assert "Total: ana 1 push-up\n-# ben 3 sips + 2 points" in table
     await party.command(party.ana, "stop")
     end = party.table
 
@@ -192,7 +193,7 @@ async def test_settings_show_both_forms_of_a_unit_and_when_an_idle_time_applies(
 async def test_erasing_can_be_cancelled_and_redraws_a_running_table(party):
     await party.deal(party.ana, party.ben, party.cy, cards="K")
     await party.move("Flip")
-    await party.press(party.ben, "Leave")
+    await party.more(party.ben, "Leave")
     asking = await party.command(party.ben, "forget")
     assert "already posted stay" in asking
     assert "Nothing was changed" in await party.press(party.ben, "Cancel", on=asking)

@@ -5,11 +5,12 @@ import pytest
 from simcord.builders import ChannelHandle
 
 
-async def test_a_lobby_seats_the_caller_as_host_and_dealer(party):
+async def test_a_lobby_seats_the_caller_as_host(party):
     lobby = await party.command(party.ana, "start")
-    assert not lobby.private and "**ana** · host · dealer" in lobby
-    assert lobby.labels[:4] == ["Deal", "Join", "Leave", "More"]
-    assert lobby.labels[4:] == ["Add a guest", "Add a bot", "How to play", "Points for me"]
+    assert not lobby.private and "**ana** (host)" in lobby and len(lobby.menus) == 2
+    assert lobby.rows == [["Deal", "Join", "More"], ["How to play", "Points for me"]]
+    panel = await party.press(party.ana, "More")
+    assert panel.labels == ["Move down", "Add a guest", "Add a bot", "Leave", "Stop"]
     assert "water too" in lobby
 
 
@@ -19,8 +20,8 @@ async def test_buttons_and_commands_both_join_and_leave(party):
     assert "already in" in await party.press(party.cy, "Join")
     await party.command(party.ben, "leave")
     assert "cy" in party.table and "ben" not in party.table
-    await party.press(party.cy, "Leave")
-    await party.press(party.ana, "Leave")
+    await party.more(party.cy, "Leave")
+    await party.more(party.ana, "Leave")
     assert "lobby closed" in party.table and party.table.labels == ["Next game"]
 
 
@@ -57,8 +58,7 @@ async def test_each_flip_edits_the_one_table_with_one_request(party):
     assert len(party.env.http_requests) == requests + 2 and len(party.messages) == 1
     assert re.search(r"💥 ben takes 2 sips\n`Q.` · \+2 cards", table.text)
     assert (
-        "**ana** · Next: ben\n10 cards to go · 70% safe" in table
-        and "ana 0 sips · ben 2 sips" in table
+        "**ana** · Next: ben\n10 cards to go · 70% safe" in table and "Total: ben 2 sips" in table
     )
 
 
@@ -94,8 +94,8 @@ async def test_the_end_screen_names_the_crosser_the_closing_drink_and_the_totals
     first = await party.deal(ana, ben, cy, cards="Qnnnn", length=3)
     end = await party.move("Run", "Run")
     assert "cy crosses and wins!\nana and ben each take **1 sip**" in end
-    assert "🏆 **cy** · 0 sips\n`2` **ana** · 1 sip\n`3` **ben** · 3 sips" in end
-    assert end.labels == ["Next game", "Recap", "Game log"]
+    assert "🏆 **cy**\n`2` **ana** · 1 sip\n`3` **ben** · 3 sips" in end
+    assert end.labels == ["Game log", "Recap", "Next game"]
     assert not [part for part in end.parts if part.get("disabled")] and "000000" not in end
     assert "is over" in await party.press(ana, "Flip", on=first)
 
@@ -105,8 +105,7 @@ async def test_the_next_game_keeps_players_and_rules_and_the_crosser_deals(party
     end = await party.move("Run")
     lobby = await party.press(party.cy, "Next game")
     assert party.messages[0].text == end.text and lobby.id != end.id
-    assert "3-card bridge" in lobby and "**ben** · dealer" in lobby
-    assert "**ana** · host" in lobby
+    assert "3-card bridge" in lobby and "**ben**, **cy**, **ana** (host)" in lobby
     assert "you are seated" in await party.press(party.ana, "Next game", on=end)
     await party.press(party.ana, "Deal")
     assert party.active is party.cy

@@ -5,7 +5,7 @@ from tests.support.decks import VARIANTS
 
 async def test_a_latecomer_takes_the_last_seat(party):
     await party.deal(party.ana, party.ben, party.cy, cards="JJ")
-    assert "cy 0 sips · dee 0 sips" in await party.press(party.dee, "Join")
+    assert "Next: cy, dee, ana" in await party.press(party.dee, "Join")
     await party.move("Flip", "Flip")
     assert party.active is party.dee
 
@@ -13,7 +13,8 @@ async def test_a_latecomer_takes_the_last_seat(party):
 async def test_drinks_stay_with_their_owner_and_rejoining_gains_no_turn(party):
     await party.deal(party.ana, party.ben, party.cy, cards="KJ")
     await party.move("Flip")
-    assert "ben (left) 3 sips" in await party.press(party.ben, "Leave")
+    await party.more(party.ben, "Leave")
+    assert "ben (left) 3 sips" in party.table
     assert "ben 3 sips" in await party.press(party.ben, "Join") and party.active is party.cy
     assert "ben 3 sips · cy 1 sip" in await party.move("Flip") and party.active is party.ana
 
@@ -21,16 +22,17 @@ async def test_drinks_stay_with_their_owner_and_rejoining_gains_no_turn(party):
 async def test_leaving_and_rejoining_dodges_neither_the_card_nor_the_clock(party):
     await party.deal(party.ana, party.ben, party.cy, timer=30)
     await party.wait(25)
-    await party.press(party.ben, "Leave")
+    await party.more(party.ben, "Leave")
     assert party.active is party.cy
-    assert "still on turn" in await party.press(party.ben, "Join")
+    assert "ben is back" in await party.press(party.ben, "Join")
     await party.wait(5)
     assert "ben 2" in party.table
 
 
 async def test_leaving_during_a_call_costs_the_plain_drink_and_the_turn(party):
     await party.deal(party.ana, party.ben, party.cy, double_down=True, cards="A")
-    await party.move("Flip", "Leave")
+    await party.move("Flip")
+    await party.more(party.ben, "Leave")
     assert "ben 4 sips" in await party.press(party.ben, "Join") and party.active is party.cy
 
 
@@ -48,11 +50,11 @@ async def test_a_kicked_player_cannot_rejoin(party, dealt):
 
 async def test_the_hosts_role_passes_on_and_too_few_players_end_the_game(party):
     await party.deal(party.ana, party.ben, party.cy)
-    await party.press(party.ana, "Leave")
+    await party.more(party.ana, "Leave")
     await party.press(party.ana, "Join")
     assert "the host, **ben**," in await party.command(party.ana, "stop")
     await party.command(party.ben, "kick", player=party.ana)
-    question = await party.press(party.cy, "Leave")
+    question = await party.more(party.cy, "Leave")
     assert "the game ends" in question and not party.table.over
     await party.press(party.cy, "Leave", on=question)
     assert "Too few players" in party.table and party.table.over
@@ -75,7 +77,7 @@ async def test_idle_turns_are_skipped_free_and_two_in_a_row_unseat(party):
     await party.wait(89)
     assert party.active is party.ben
     await party.wait(1)
-    assert "ben is skipped" in party.table and "ben 0" in party.table and not party.reminders
+    assert "ben is skipped" in party.table and "sip" not in party.table and not party.reminders
     await party.move("Flip", "Flip")
     await party.wait(90)
     assert "ben is away" in party.table and party.active is party.cy
@@ -128,7 +130,7 @@ async def test_pausing_ones_own_clock_keeps_only_what_was_left(party):
 async def test_a_pause_outlasts_a_leaver_and_a_restart_but_not_fifteen_minutes(party):
     await party.deal(party.ana, party.ben, party.cy, timer=30)
     await party.more(party.ben, "Pause")
-    await party.move("Leave")
+    await party.more(party.ben, "Leave")
     await party.restart(downtime=100)
     await party.wait(899)
     assert "Resume" in party.table.labels
@@ -172,13 +174,13 @@ async def test_hasty_skips_unseat_nobody(party):
 async def test_the_end_screen_lists_a_leaver_who_owed_nothing(party):
     await party.deal(party.ana, party.ben)
     await party.command(party.ben, "leave")
-    assert "**ben (left)** · 0 sips" in party.table
+    assert "**ben (left)**\n" in party.table
 
 
 async def test_a_leaver_cannot_overfill_the_next_game(party):
     guests = [party.member(f"guest{n}") for n in range(19)]
     await party.deal(party.ana, *guests)
-    await party.press(guests[5], "Leave")
+    await party.more(guests[5], "Leave")
     await party.press(party.ben, "Join")
     await party.command(party.ana, "stop")
     assert "fill the table" in await party.press(guests[5], "Next game")

@@ -6,7 +6,9 @@ import pytest
 
 
 def lineup(lobby):
-    return re.findall(r"\*\*(?!Deal|Join|light|medium|heavy)([A-Za-z]+)\*\*", lobby.text)
+    """Those who play and then the queue, from the lines that begin with a name."""
+    lines = re.findall(r"(?m)^(?:\*\*|🔵|Queue:)(.*)", lobby.text.replace("(host)", ""))
+    return re.findall(r"[A-Za-z]+", " ".join(lines))
 
 
 async def wins(party):
@@ -18,7 +20,7 @@ async def test_whoever_is_not_playing_is_told_where_they_stand(party):
     eve = party.member("eve")
     await party.deal(party.ana, party.ben, party.cy, party.dee, eve, cards="JJJ", guesses=False)
     first = party.table
-    await party.press(party.cy, "Leave")
+    await party.more(party.cy, "Leave")
     await party.command(party.ana, "kick", player=party.dee)
     await party.wait(90)
     await party.move("Flip", "Flip")
@@ -70,7 +72,7 @@ async def test_a_forfeit_ranks_only_once_both_have_finished_a_turn(party):
     for flips, expected in ((1, {}), (2, {"ana": "1"})):
         await party.deal(party.ana, party.ben, variant="diamond", cards="J.......J")
         await party.move(*["Flip"] * flips)
-        question = await party.press(party.ben, "Leave")
+        question = await party.more(party.ben, "Leave")
         assert question.private and not party.table.over
         await party.press(party.ben, "Leave and forfeit", on=question)
         assert ("too soon to count" in party.table) == (flips == 1)
@@ -80,7 +82,7 @@ async def test_a_forfeit_ranks_only_once_both_have_finished_a_turn(party):
 
 async def test_second_thoughts_about_leaving_change_nothing(party):
     before = await party.deal(party.ana, party.ben, variant="diamond")
-    answer = await party.press(party.ben, "Keep playing", on=await party.press(party.ben, "Leave"))
+    answer = await party.press(party.ben, "Keep playing", on=await party.more(party.ben, "Leave"))
     assert "Nothing was changed" in answer and party.table.text == before.text
 
 
@@ -92,7 +94,7 @@ async def test_a_kick_cannot_be_dodged(party, dealt, trick):
 
     await (party.deal if dealt else party.lobby)(party.ana, party.ben, party.cy)
     if trick != "forget":
-        await party.press(party.ben, "Leave")
+        await party.more(party.ben, "Leave")
     if trick == "leave and forget first":
         await forget()
     await party.command(party.ana, "kick", player=party.ben)
@@ -108,9 +110,10 @@ async def test_a_kick_cannot_be_dodged(party, dealt, trick):
 
 async def test_the_table_names_a_new_host(party):
     await party.deal(party.ana, party.ben, party.cy, cards="n")
-    assert "Host: ana" in party.table
-    assert "ben is now the host" in await party.press(party.ana, "Leave")
-    assert "Host: ben" in await party.move("Flip")
+    assert "Host: ana" in await party.press(party.cy, "More") and "Host" not in party.table
+    await party.more(party.ana, "Leave")
+    assert "ben is now the host" in party.table
+    assert "Host: ben" in await party.press(party.cy, "More")
 
 
 async def test_resuming_gives_an_idle_player_a_fresh_wait_and_a_ping(party):
@@ -132,14 +135,15 @@ async def test_a_group_that_never_comes_back_from_a_pause_pays_nothing(party, va
         party.ana, party.ben, variant=variant, cards="J.......J"[: 9 if variant == "diamond" else 1]
     )
     await party.move(*["Flip"] * (2 if variant == "diamond" else 1))
-    totals = re.findall(r"\d+ sips?", party.table.text)[-2:]
+    panel = await party.press(party.ana, "More")
+    totals = re.findall(r"(?m)^[🔵🟠 ]*(?:ana|ben)\b\D*?(?:(\d+) sips?)?$", panel.text)
     await party.more(party.ana, "Pause")
     await party.wait(15 * 60)
     assert "The pause is over" in party.table and len(party.reminders) == 1
     await party.wait(15 * 60)
     assert "long quiet" in party.table and await wins(party) == {}
     stored = await party.db.read("SELECT sips FROM results ORDER BY seat")
-    assert [total for (total,) in stored] == [int(total.split()[0]) for total in totals]
+    assert [total for (total,) in stored] == [int(total or 0) for total in totals] != [0, 0]
 
 
 async def test_time_outs_cost_again_once_someone_plays_after_a_pause_ran_out(party):
@@ -168,7 +172,7 @@ async def test_friends_may_flip_for_an_idle_player_who_still_misses_the_turn(par
     await party.wait(29)
     assert "Wait for yours" in await party.press(party.ana, "Flip")
     await party.wait(1)
-    assert "Any player may flip for ben" in party.table
+    assert "Any player may flip for them" in party.table
     assert "not in this game" in await party.press(party.dee, "Flip")
     assert "flipped by ana" in await party.press(party.ana, "Flip")
     table = await party.press(party.cy, "Flip")
@@ -204,7 +208,7 @@ async def test_next_game_on_an_older_end_screen_follows_the_latest_game(party):
 
 async def test_after_a_stopped_duel_the_same_two_play(party):
     await party.deal(party.ana, party.ben, party.cy, variant="diamond")
-    await party.more(party.ana, "Stop")
+    await party.press(party.ana, "Stop", on=await party.more(party.ana, "Stop"))
     assert lineup(await party.press(party.cy, "Next game")) == ["ana", "ben", "cy"]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 
 def guessing(screen):
-    return screen.labels[-2:] == ["Guess safe", "Guess hit"]
+    return screen.labels[-3:] == ["0", "1–2", "3+"]
 
 
 @pytest.mark.parametrize(
@@ -33,40 +33,106 @@ async def test_the_lobbys_menu_switches_them_and_a_clock_refuses_them(party):
     assert guessing(await party.press(party.ana, "Deal"))
 
 
-async def test_a_guess_is_settled_by_the_next_card_and_costs_nothing(party):
-    first = await party.deal(party.ana, party.ben, party.cy, cards="nKnn", guesses=True)
-    assert "Not your turn?" in first
-    assert "It's your turn" in await party.press(party.ben, "Guess safe")
-    await party.press(party.ana, "Guess safe")
-    assert "already" in await party.press(party.ana, "Guess hit")
-    await party.press(party.dee, "Guess hit")
-    assert party.table.text == first.text
+async def test_a_turns_question_is_settled_once_for_one_point_and_costs_nothing(party):
+    ana, ben, cy, dee = party.ana, party.ben, party.cy, party.dee
+    first = await party.deal(ana, ben, cy, cards="nKJJJ", guesses=True)
+    assert "How many safe cards for **ben**?" in first
+    assert "about you" in await party.press(ben, "0")
+    for who, answer in ((ana, "0"), (cy, "3+"), (dee, "1–2"), (ana, "1–2")):
+        await party.press(who, answer)
     await party.wait(2)
-    table = party.table
-    assert (
-        "from ana and dee" in table and table.text.splitlines()[:-1] == first.text.splitlines()[:-1]
-    )
+    assert party.table.rows[-1] == ["0", "1–2 (2)", "3+ (1)"] and party.table.text == first.text
 
     await party.restart()
-    assert "Guessed right: ana" in await party.press(party.ben, "Flip", on=first)
-    await party.press(party.dee, "Guess hit", on=first)
-    assert "Guessed right: dee" in await party.move("Flip")
-    await party.press(party.ben, "Guess hit")
-    table = await party.move("Run")
-    assert "Nobody guessed" in table and "dee" not in table and "ana 0 sips" in table
+    table = await party.press(ben, "Flip", on=first)
+    assert "for **cy**?" in table and table.rows[-1] == ["0", "1–2", "3+"]
+    assert "Too late" in await party.press(cy, "1–2", on=first)
+    await party.press(dee, "0")
+    assert "ben: 1–2 · Right: ana and dee" in await party.move("Flip")
+    assert "cy: 0 · Right: dee" in await party.move("Flip")
+    await party.press(ben, "3+")
+    assert "ana: 0 · nobody was right" in await party.move("Flip")
 
-    await party.command(party.ana, "stop")
-    log = await party.press(party.ana, "Game log")
-    assert "dee" not in log and b"right" not in party.env.backend.cdn.get(
+    await party.command(ana, "stop")
+    assert "Best guessers: dee 2 · ana 1" in party.table and party.table.text.count("dee") == 1
+    log = await party.press(ana, "Game log")
+    assert "dee" not in log and b"dee" not in party.env.backend.cdn.get(
         log.stored.attachments[0]["url"]
     )
+    recap = await party.press(ana, "Recap")
+    assert "**dee**\n-# Best guesser · 2 points" in recap and recap.text.count("dee") == 1
+
+
+@pytest.mark.parametrize(
+    ("cards", "options", "answer"),
+    [
+        ("K", {}, "0"),
+        ("nK", {}, "1–2"),
+        ("nnK", {}, "1–2"),
+        ("nnnK", {}, "3+"),
+        ("nnK", {"variant": "double_down"}, "1–2"),
+    ],
+)
+async def test_the_answer_is_the_number_of_safe_cards_before_the_hit(party, cards, options, answer):
+    await party.deal(party.ana, party.ben, cards=cards, guesses=True, **options)
+    await party.press(party.ana, answer)
+    assert f"ben: {answer} · Right: ana" in await party.move("Run")
+
+
+async def test_a_crossing_counts_as_three_or_more_however_short(party):
+    await party.deal(party.ana, party.ben, cards="nnJn", length=3, guesses=True)
+    await party.move("Run")
+    await party.press(party.cy, "3+")
+    await party.press(party.dee, "1–2")
+    end = await party.move("Flip")
+    assert end.over and "Best guessers: cy 1" in end and "dee" not in end
+
+
+async def test_the_result_stays_up_through_the_next_turn(party):
+    await party.deal(party.ana, party.ben, cards="KnnK", guesses=True)
+    await party.press(party.ana, "0")
+    await party.move("Flip")
+    await party.press(party.ben, "1–2")
+    for _ in range(2):
+        assert "ben: 0 · Right: ana" in await party.move("Flip")
+    assert "ana: 1–2 · Right: ben" in await party.move("Flip")
+
+
+@pytest.mark.parametrize("safe_cards", [0, 1])
+async def test_a_skipped_turn_voids_its_question(party, safe_cards):
+    await party.deal(party.ana, party.ben, party.cy, cards="nK", guesses=True)
+    await party.press(party.ana, "0")
+    await party.press(party.cy, "1–2")
+    await party.move(*["Flip"] * safe_cards)
+    await party.wait(91)
+    assert "cut short: no points" in party.table and party.table.rows[-1] == ["0", "1–2", "3+"]
+    await party.move("Run")
+    await party.command(party.ana, "stop")
+    assert "Best guessers" not in party.table
+
+
+async def test_guesses_on_someone_who_leaves_do_not_pass_to_the_next(party):
+    await party.deal(party.ana, party.ben, party.cy, party.dee, cards="nKJJJ", guesses=True)
+    await party.move("Flip")
+    await party.press(party.ana, "0")
+    await party.command(party.cy, "leave")
+    assert "for **dee**?" in party.table and party.table.rows[-1] == ["0", "1–2", "3+"]
+    assert "Right" not in await party.move("Flip", "Flip")
+
+
+async def test_guess_points_break_a_tie_for_the_night(party):
+    for winner, other in ((party.ben, party.ana), (party.ana, party.ben)):
+        await party.deal(other, winner, cards="nnn", length=3, guesses=True)
+        await party.press(other, "3+" if other is party.ben else "0")
+        await party.move("Run")
+    assert "🥇 ben 1 · 🥈 ana 1" in party.table
     recap = await party.press(party.ana, "Recap")
-    assert "Best guesser · **dee**\n-# 2 points" in recap and recap.text.count("dee") == 1
+    assert "ben wins the night!" in recap and "🥇 **ben** · 1 win · 🔮 1" in recap
 
 
 async def test_guessing_does_not_hold_up_the_wait(party):
     await party.deal(party.ana, party.ben, guesses=True)
     await party.wait(80)
-    await party.press(party.ana, "Guess safe")
+    await party.press(party.ana, "0")
     await party.wait(10)
     assert "ben is skipped" in party.table

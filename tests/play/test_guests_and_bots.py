@@ -6,10 +6,9 @@ from tests.play.test_your_way import tables_holding
 from tests.support.decks import VARIANTS, seed_dealing
 
 
-async def add_guest(party, sponsor, name, points=False, on=None, **boxes):
-    form = await sponsor.click(
-        party.channel.last_message if on is None else on, label="Add a guest"
-    )
+async def add_guest(party, sponsor, name, points=False, **boxes):
+    panel = await sponsor.click(party.channel.last_message, label="More")
+    form = await sponsor.click(panel.response.message, label="Add a guest")
     return party._answer(await sponsor.submit_modal(form, {"name": name, "dry": points, **boxes}))
 
 
@@ -22,9 +21,10 @@ async def test_a_whole_party_plays_on_one_phone(party):
     await party.lobby(party.ana, length=3)
     await add_guest(party, party.ana, "Sam", points=True)
     await party.command(party.ana, "join", guest="  Kim  Lee ")
-    assert "**Sam** · with ana" in party.table and "points for Sam" in party.table
+    assert "(host), **Sam**, **Kim Lee**" in party.table and "points for Sam" in party.table
+    assert "Sam · with ana" in await party.press(party.ben, "More")
     table = await deal(party, "JJnnn")
-    assert table.on_turn == "Sam" and "ana presses for this guest" in table
+    assert table.on_turn == "Sam" and "On ana's phone" in table
     assert "not in this game" in await party.press(party.ben, "Flip")
 
     table = await party.press(party.ana, "Flip")
@@ -38,11 +38,11 @@ async def test_a_whole_party_plays_on_one_phone(party):
     assert "Kim Lee takes 1 sip" in await party.press(party.ana, "Flip")
     await party.wait(1.2)
     end = await party.press(party.ana, "Run")
-    assert "ana crosses" in end and "🥇 ana 1 · Sam 0 · Kim Lee 0" in end
+    assert "ana crosses" in end and "Wins tonight: 🥇 ana 1" in end
     assert "Nobody" in await party.command(party.ana, "stats"), "one user is no contest"
 
     lobby = await party.press(party.ana, "Next game", on=end)
-    assert "**Sam** · with ana" in lobby and "**Kim Lee**" in lobby and "points for Sam" in lobby
+    assert "**Sam**, **Kim Lee**" in lobby and "points for Sam" in lobby
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,8 @@ async def test_a_guests_name_stays_text(party, name):
     seen += [*party.reminders, await party.press(party.ana, "Run")]
     seen += [await party.press(party.ana, label) for label in ("Game log", "Recap")]
     for screen in seen:
-        assert " ".join(name.split()) in re.sub(r"\\|\u200b", "", screen.text)
+        whole, shown = " ".join(name.split()), re.sub(r"\\|\u200b", "", screen.text)
+        assert whole in shown or re.search(f"{re.escape(whole[:10])}.*…", shown)
         assert not re.search(r"@everyone|<@1>|//b|\[a\]|\*\*a\*|(?m:^[#>] )", screen.text)
 
 
@@ -81,7 +82,8 @@ async def test_guests_can_be_removed_and_leave_and_are_erased_with_their_sponsor
     await party.move("Flip", "Flip")
     await party.wait(2)
     await party.press(party.cy, "Flip")
-    assert "Sam (left) 3 sips" in await party.press(party.cy, "Leave")
+    await party.more(party.cy, "Leave")
+    assert "Sam (left) 3 sips" in party.table
     await party.press(party.cy, "Join")
     await party.command(party.cy, "join", guest="sam")
     assert "Sam 3 sips" in party.table
@@ -96,7 +98,7 @@ async def test_guests_can_be_removed_and_leave_and_are_erased_with_their_sponsor
 async def test_someone_alone_plays_any_game_against_bots(party, key):
     await party.lobby(party.ana, variant=key)
     for _ in range(3):
-        await party.press(party.ana, "Add a bot")
+        await party.more(party.ana, "Add a bot")
     assert "Add a bot" not in party.table.labels and "Bot C" in party.table
     await party.press(party.ana, "Deal")
     await party.restart()
@@ -112,7 +114,7 @@ async def test_someone_alone_plays_any_game_against_bots(party, key):
 
 async def test_a_bot_plays_one_card_at_a_time(party):
     await party.lobby(party.ana)
-    await party.press(party.ana, "Add a bot")
+    await party.more(party.ana, "Add a bot")
     await deal(party, "nnn")
     for seconds, to_go in ((2.4, 10), (0.1, 9), (1.4, 9), (0.1, 8)):
         await party.wait(seconds)
@@ -122,15 +124,17 @@ async def test_a_bot_plays_one_card_at_a_time(party):
 @pytest.mark.parametrize("dealt", [False, True])
 async def test_a_table_with_only_bots_left_ends(party, dealt):
     await party.lobby(party.ana)
-    for label in ("Add a bot", "Add a bot", "Deal")[: 2 + dealt]:
-        await party.press(party.ana, label)
+    for _ in range(2):
+        await party.more(party.ana, "Add a bot")
+    if dealt:
+        await party.press(party.ana, "Deal")
     await party.command(party.ana, "leave")
     assert party.table.over
 
 
 async def test_a_game_with_two_users_counts_whoever_else_plays(party):
     await party.lobby(party.ana, party.ben, length=3)
-    await party.press(party.ana, "Add a bot")
+    await party.more(party.ana, "Add a bot")
     await party.command(party.ana, "join", guest="Sam")
     await deal(party, "nnn")
     await party.move("Run")
@@ -141,7 +145,7 @@ async def test_a_game_with_two_users_counts_whoever_else_plays(party):
 
 async def test_a_friend_who_only_sits_down_does_not_make_a_bot_game_count(party):
     await party.lobby(party.ana, length=3)
-    await party.press(party.ana, "Add a bot")
+    await party.more(party.ana, "Add a bot")
     await deal(party, "nnn")
     await party.press(party.ben, "Join")
     await party.finish()
@@ -150,8 +154,8 @@ async def test_a_friend_who_only_sits_down_does_not_make_a_bot_game_count(party)
 
 async def test_resuming_on_a_bots_turn_reminds_nobody(party):
     await party.lobby(party.ana)
-    for label in ("Add a bot", "Deal"):
-        await party.press(party.ana, label)
+    await party.more(party.ana, "Add a bot")
+    await party.press(party.ana, "Deal")
     await party.more(party.ana, "Pause")
     requests = len(party.env.http_requests)
     await party.press(party.ana, "Resume")
@@ -199,7 +203,7 @@ async def test_walking_out_with_ones_opponent_gives_no_win(party):
 async def test_up_next_names_the_pair_that_next_game_seats(party):
     await party.lobby(party.ana, variant="diamond", crossings=1)
     for _ in range(2):
-        await party.press(party.ana, "Add a bot")
+        await party.more(party.ana, "Add a bot")
     party.next_seed = seed_dealing("Jn.n..n.n", duel=True)
     await party.press(party.ana, "Deal")
     pair = re.search(r"Up next: (.*) against (.*)", (await party.finish()).text).groups()
@@ -223,4 +227,4 @@ async def test_a_guest_who_was_taken_out_of_the_queue_may_come_back(party):
         assert "Queue: ben and Sam" in party.table
         panel = await party.press(party.ben, "More")
         await party.choose(party.ben, "Remove a guest or a bot", "Sam", on=panel)
-    assert "Queue: ben\n" in party.table
+    assert party.table.text.endswith("Queue: ben")

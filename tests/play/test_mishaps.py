@@ -120,7 +120,7 @@ async def test_a_full_disk_costs_no_move_and_no_time_out(party, logged_errors):
     await party.wait(60)
     await party.db.write([("DROP TRIGGER full", ())])
     await party.wait(9)
-    assert party.active is party.ben and "ben 0" in party.table
+    assert party.active is party.ben and "sip" not in party.table
     await party.wait(10)
     assert "Time's up" in party.table
 
@@ -153,7 +153,7 @@ async def test_a_clock_does_not_run_out_while_the_gateway_is_down(party):
     with party.env._bot_scope():
         party.env.bot.dispatch("resumed")
     await party.wait(29)
-    assert party.active is party.ben and "ben 0" in party.table
+    assert party.active is party.ben and "sip" not in party.table
     await party.wait(1)
     assert "ben 2" in party.table
 

@@ -25,7 +25,7 @@ def loose(text):
 async def test_right_to_left_names_are_isolated_wherever_they_stand_among_other_text(party):
     layla, dana = party.member("layla", ARABIC), party.member("dana", f"\u2069{HEBREW}\u202e")
     table = await party.deal(party.ana, layla, dana, cards="Jnnnn", length=3)
-    assert f"\u2068{ARABIC}\u2069 0 sips · \u2068{HEBREW}\u2069 0 sips" in table
+    assert f"**\u2068{ARABIC}\u2069** · " in table and f"\u2068{HEBREW}\u2069, ana" in table
     [skip] = [label for label in (await party.press(party.ana, "More")).labels if "Skip" in label]
     texts = [table.text, skip, (await party.press(dana, "Flip")).text]
     await party.press(layla, "Flip")
@@ -52,7 +52,7 @@ async def test_a_guest_is_refused_beside_a_twin_and_a_member_gets_a_number(party
     await party.lobby(party.ana)
     await party.command(party.ana, "join", guest=first)
     assert "already a" in await party.command(party.ana, "join", guest=twin)
-    assert re.search(r"`3` \*\*[^*]+ \(2\)\*\*", (await party.press(member, "Join")).text)
+    assert re.search(r"\*\*, \*\*[^*]+ \(2\)\*\*", (await party.press(member, "Join")).text)
     await party.command(party.ana, "stop")
     await party.lobby(member)
     assert "already a" in await party.command(member, "join", guest=first)

@@ -9,10 +9,11 @@ from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.storage import open_database
 from bot.storage.nights import read_night
-from bot.tables import deadlines, guessing, guests_and_bots, lobby, seating, timeouts, turns
+from bot.tables import deadlines, guests_and_bots, lobby, seating, timeouts, turns
 from bot.tables.table import User
 from tests.play.test_stats import win
 from tests.support.decks import VARIANTS, seed
+from tests.support.guess_points import Recount
 from tests.support.tabletop import Tabletop
 
 HOUR = 3600
@@ -21,24 +22,24 @@ HOUR = 3600
 async def test_each_end_screen_has_the_nights_standings_and_the_recap_its_champion(party):
     await win(party, party.ben, party.ana)
     await win(party, party.cy, party.ana)
-    assert "🥇 ben 1 · 🥇 cy 1 · ana 0" in party.table and "· game 2" in party.table
+    assert "🥇 ben 1 · 🥇 cy 1\n" in party.table and "· game 2" in party.table
     assert "ben and cy share the night" in await party.command(party.dee, "night")
     await party.deal(party.ana, party.cy, cards="nnnnn", length=5)
     end = await party.move("Run")
-    assert "🥇 cy 2 · 🥈 ben 1 · ana 0" in end and "**ana** · 1 sip · 3 sips tonight" in end
+    assert "🥇 cy 2 · 🥈 ben 1\n" in end and "**ana** · 1 sip · 3 sips tonight" in end
 
     recap = await party.press(party.dee, "Recap")
     assert not recap.private and recap.has_picture and not recap.stored.ping_user_ids
     title, games, *rest, _ = recap.text.splitlines()
     assert title == "## 🏆 cy wins the night!" and "3 games" in games
     assert rest == [
-        "🥇 **cy** · 2 wins · 2 games",
-        "🥈 **ben** · 1 win · 1 game",
-        "▫️ **ana** · 0 wins · 3 games",
-        "🔥 Longest run · **cy**",
-        "-# 5 safe cards",
-        "🍀 Luckiest · **cy**",
-        "-# 2.5 hits dodged",
+        "🥇 **cy** · 2 wins",
+        "🥈 **ben** · 1 win",
+        "▫️ **ana**",
+        "🔥 **cy**",
+        "-# Longest run · 5 safe cards",
+        "🍀 **cy**",
+        "-# Luckiest · 2.5 hits dodged",
     ]
     assert "cy · **2**" in await party.press(party.ana, "Leaderboard", on=recap)
 
@@ -75,8 +76,9 @@ async def test_a_queue_is_offered_quick_duels_and_told_its_wait(party):
 
     duel, wait = minutes()
     assert wait == 2 * duel
-    assert "First to 1 crossing" in await party.press(party.dee, "Quick duels")
-    assert minutes()[1] < wait / 2 and "Quick duels" not in party.table.labels
+    assert "First to 1 crossing" in await party.more(party.dee, "Quick duels")
+    assert minutes()[1] < wait / 2 and "First to 1 crossing" in party.table
+    assert "Quick duels" not in (await party.press(party.dee, "More")).labels
 
 
 def random_game(game_id, now, random, counted):
@@ -90,30 +92,25 @@ def random_game(game_id, now, random, counted):
     for user in random.sample(users[1:20], random.choice([1, 3, 17])):
         top.do(seating.join, user)
     top.do(lobby.deal, users[0], seed(game_id))
-    runs = Counter()
+    runs, recount = Counter(), Recount(top)
     while (table := top.table).live:
-        guesser, hit = random.choice(users), random.random() < 0.3
         with suppress(Refused):
-            top.do(guessing.guess, guesser, hit)
-        open_guesses = top.table.state.guesses
-        names = {seat.id: seat.name for seat in top.table.seats}
+            recount.guess(random.choice(users), random.randrange(3))
         if table.active.user_id:
             move = random.choice(table.rules.choices(table.game))
-            top.do(turns.play, User(table.active.user_id, ""), move.kind, move.pick)
+            recount.do(turns.play, User(table.active.user_id, ""), move.kind, move.pick)
         else:
-            top.do(lambda table, _: timeouts.time_up(table, deadlines.due(table)))
+            recount.do(lambda table, _: timeouts.time_up(table, deadlines.due(table)))
         name = table.active.name
         for event in top.entries[-1].events:
             if isinstance(event, Flipped):
-                was_hit = weight(event.card) > 0
-                runs[name] = 0 if was_hit else runs[name] + 1
+                runs[name] = 0 if weight(event.card) else runs[name] + 1
                 counted["best_run"][name] = max(counted["best_run"][name], runs[name])
-                for seat_id, guess in open_guesses.items():
-                    counted["guess_points"][names[seat_id]] += (guess == was_hit) * (1 + was_hit)
             counted["gambles"][name] += isinstance(event, Hit) and event.drawn is not None
     for number, tally in enumerate(table.game.tallies):
         counted["games"][table.at(number).name] += 1
         counted["luck"][table.at(number).name] += tally.expected_hits - tally.hits
+    counted["guess_points"].update({user.name: n for user, n in recount.points.items()})
     counted["wins"][table.at(table.game.ending.winner).name] += 1
     return top
 

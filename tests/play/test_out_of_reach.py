@@ -111,7 +111,7 @@ async def test_a_thread_that_is_locked_during_a_restart_still_stops_the_clock(pa
     await thread.edit(locked=True)
     await party.restart()
     await party.wait(60)
-    assert party.active is party.ben and "ben 0" in party.table
+    assert party.active is party.ben and "sip" not in party.table
 
 
 async def test_a_thread_unlocked_during_an_outage_plays_on_after_it(party):

@@ -127,14 +127,14 @@ async def test_a_manager_resets_one_player_or_everyone_after_confirming(party):
     assert "ana · **1**" in await party.command(party.cy, "stats")
 
 
-async def test_a_card_shows_solo_and_bot_games_when_there_are_no_others(party):
+async def test_a_card_shows_unranked_games_when_there_are_no_others(party):
     await party.deal(party.ana, variant="solo", cards="nnn", length=3)
     await party.finish()
     card = await party.command(party.ben, "stats", player=party.ana)
-    assert "solo and bot games" in card and "**1 win** · 1 game" in card and "Duels" not in card
+    assert "unranked games" in card and "**1 win** · 1 game" in card and "Duels" not in card
     await win(party, party.ben, party.ana)
     card = await party.command(party.ben, "stats", player=party.ana)
-    assert "**0 wins** · 1 game" in card and "1 solo or bot game" in card and "Duels" not in card
+    assert "**0 wins** · 1 game" in card and "1 unranked game" in card and "Duels" not in card
 
 
 async def test_a_game_stopped_before_any_flip_is_no_game(party):

@@ -11,6 +11,10 @@ GAMBLE, DUEL = {"length": 3, "double_down": True}, {"variant": "diamond"}
 ACROSS = "Flip Left Left Left Flip"
 
 
+def lines_of_words(screen):
+    return sum(any(map(str.isalnum, line)) for line in screen.text.splitlines())
+
+
 @pytest.fixture
 def scenes(monkeypatch):
     """What the pictures were asked to show. tests/ui checks that they show what they are asked."""
@@ -33,10 +37,10 @@ def scenes(monkeypatch):
         ({"length": 3}, "nnJn", "Run Flip", "🏆 ana steals it in one flip!", "ben takes **1 sip**"),
         (GAMBLE, "K..r", "Flip Red", "🎲 Right colour: halved!", "takes **2 sips**"),
         (GAMBLE, "J..r", "Flip Red", "🎲 Right colour!", "takes **1 sip**"),
-        (GAMBLE, "K..r", "Flip Black", "🎲 Wrong colour: doubled!", "takes **6 sips**"),
+        (GAMBLE, "K..r", "Flip Black", "🎲 Wrong colour:", "**doubled!** · ben takes **6 sips**"),
         (DUEL | {"crossings": 2}, "nn.n..n.n", ACROSS, "🎯 Match point for ana!", "**5 sips**"),
         (DUEL, "nn.n..n.n", ACROSS, "🌉 ana crosses!", "ben takes **5 sips**"),
-        (DUEL | {"crossings": 1}, "nn.n..n", ACROSS[:-5], "😬 One card for the match!", "Row 5"),
+        (DUEL | {"crossings": 1}, "nn.n..n", ACROSS[:-5], "😬 One card for", "**the match!**"),
         (DUEL, "nn.n..n.K", ACROSS, "💔 Bust on the last card!", "ana takes **5 sips**"),
     ],
 )
@@ -52,14 +56,14 @@ async def test_three_players_take_ten_lines_at_most_and_nobody_is_mentioned(part
     table = await party.deal(*players, variant=key)
     places = {}
     while not table.over:
-        assert len(table.text.splitlines()) <= 10 and "<@" not in table
+        assert lines_of_words(table) <= 10 and "<@" not in table
         for place, button in enumerate(p for p in table.parts if "custom_id" in p):
             _, _, step, action = button["custom_id"].split(":")
             assert places.setdefault(action, place) == place
-            assert (step == "0") == (action in ("join", "leave", "more"))
+            assert (step == "0") == (action in ("join", "more"))
         await party.send_id(party.active, table.next_move, table)
         table = party.table
-    assert len(table.text.splitlines()) <= 10
+    assert lines_of_words(table) <= 10
     if VARIANTS[key].duel:
         assert [places[action] for action in ("left", "flip", "middle", "right")] == [0, 1, 1, 2]
 
@@ -67,8 +71,9 @@ async def test_three_players_take_ten_lines_at_most_and_nobody_is_mentioned(part
 async def test_a_drink_stays_in_view_while_others_come_go_and_flip(party):
     await party.deal(party.ana, party.ben, party.cy, cards="Knnn")
     await party.move("Flip", "Flip", "Flip")
-    for label in ("Join", "Leave") * 2:
-        await party.press(party.dee, label)
+    for _ in range(2):
+        await party.press(party.dee, "Join")
+        await party.more(party.dee, "Leave")
     assert "Before: ben 3 sips" in await party.move("Flip")
 
 
@@ -76,10 +81,11 @@ async def test_more_offers_each_person_what_they_may_do(party):
     await party.deal(party.ana, party.ben)
     everyone = ["Move down", "How to play", "Points for me"]
     panel = await party.press(party.ana, "More")
-    assert panel.private and panel.labels == ["Pause", *everyone, "Add a guest", "Skip ben", "Stop"]
+    seated = ["Pause", *everyone, "Add a guest", "Leave"]
+    assert panel.private and panel.labels == [*seated, "Skip ben", "Stop"]
     assert [option["label"] for option in panel.menus["Kick someone"]["options"]] == ["ben"]
     own = await party.press(party.ben, "More")
-    assert own.labels == ["Pause", *everyone, "Add a guest"] and not own.menus
+    assert own.labels == seated and not own.menus
     assert (await party.press(party.cy, "More")).labels == everyone
     assert "Only the host" in await party.press(party.ben, "Stop", on=panel)
 
@@ -89,7 +95,7 @@ async def test_a_paused_table_shows_the_drink_that_is_pending(party):
     await party.move("Flip")
     await party.more(party.ana, "Pause")
     assert "**3 sips**, or guess" in party.table
-    assert party.table.labels == ["Join", "Leave", "More", "Resume"]
+    assert party.table.labels == ["Join", "More", "Resume"]
 
 
 async def test_the_lobby_states_every_rule_and_its_rules_page_follows_them(party):

@@ -75,7 +75,7 @@ async def test_with_no_way_to_draw_nobody_pays_and_any_press_catches_up(
     await party.wait(600)
     await party.press(party.members[who], label)
     assert f"<t:{party.env.now().timestamp() + 30:.0f}:R>" in party.table
-    assert party.active is party.ben and "ben 0" in party.table
+    assert party.active is party.ben and "sip" not in party.table
     await party.wait(30)
     assert "Time's up" in party.table
 

@@ -62,8 +62,9 @@ async def test_solo_deals_at_once_counts_attempts_and_can_be_given_up(party):
     assert "game for one" in await party.command(party.ben, "join")
     table = await party.move("Run")
     assert "attempt 2 · 4 sips" in table and "13 cards to go" in table
-    assert "game for one" in await party.press(party.ben, "Give up")
-    question = await party.press(party.ana, "Give up")
+    panel = await party.press(party.ana, "More")
+    assert "game for one" in await party.press(party.ben, "Give up", on=panel)
+    question = await party.more(party.ana, "Give up")
     assert question.private and not party.table.over
     await party.press(party.ana, "Give up", on=question)
     assert "Given up" in party.table and "1 attempt ·" in party.table
@@ -170,17 +171,16 @@ async def test_the_rest_queue_and_the_winner_stays_on(party):
     await party.command(ana, "leave")
     assert "ben wins by forfeit" in party.table and "Up next: ben against cy" in party.table
     lobby = await party.press(ana, "Next game")
-    assert re.findall(r"(?m)^\S+ \*\*([a-z]+)\*\*", lobby.text) == ["ben", "cy", "dee", "ana"]
-    assert lobby.text.count("in the queue") == 2
+    assert "🔵 **ben**, 🟠 **cy**\nQueue: dee, ana" in lobby.text.replace(" (host)", "")
 
 
 async def test_someone_alone_can_play_the_bot(party):
     await party.lobby(party.ana, variant="diamond", crossings=1)
-    await party.press(party.ana, "Add a bot")
+    await party.more(party.ana, "Add a bot")
     party.next_seed = seed_dealing("J", duel=True)
     await party.press(party.ana, "Deal")
     table = await party.move("Flip")
-    assert table.on_turn == "The bot" and table.labels == ["Join", "Leave", "More"]
+    assert table.on_turn == "The bot" and table.labels == ["Join", "More"]
     assert "wins the duel" in await party.finish()
     assert "Nobody is on" in await party.command(
         party.ana, "stats", board="sips", variant="diamond"

@@ -80,7 +80,8 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
     for screen in seen:
         labels = [o["label"] for menu in screen.menus.values() for o in menu["options"]]
         words = " ".join([screen.text, *labels, *screen.labels]).lower()
-        assert "push-up" in words and not re.search(r"\bsips?\b|drink|water", words)
+        assert not re.search(r"\bsips?\b|drink|water", words)
+        assert "push-up" in words or "ana starts" in words, "nobody has taken anything yet"
 
 
 @pytest.mark.parametrize(
@@ -131,12 +132,12 @@ async def test_forget_leaves_no_trace_and_opponents_keep_their_totals(party):
     end = await quick_game(party, ana, ben)
     await party.deal(ana, ben, party.cy, cards="n")
     assert "still seated" in await party.command(ana, "forget")
-    await party.press(ana, "Leave")
+    await party.more(ana, "Leave")
     asking = await party.command(ana, "forget")
     assert asking.private and asking.buttons[0]["style"] == 4
     await party.press(ana, "Join")
     assert "still seated" in await party.press(ana, "Erase", on=asking)
-    await party.press(ana, "Leave")
+    await party.more(ana, "Leave")
 
     assert "erased" in await party.press(ana, "Erase", on=asking)
     await party.command(ben, "stop")

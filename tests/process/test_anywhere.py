@@ -64,7 +64,7 @@ async def test_a_friend_without_commands_plays_a_whole_evening_by_buttons(stage)
     moved = await opened_by(FRIEND, await opened_by(FRIEND, table, "More"), "Move down")
     await until(lambda: "moved" in discord.screen(table.id))
     await stage.press(3, moved, "Join")
-    await stage.press(3, moved, "Leave")
+    await stage.press(3, await opened_by(3, moved, "More"), "Leave")
     assert "Erase my data" in (await opened_by(3, moved, "More")).labels
     recap = await opened_by(FRIEND, await stage.finish(moved), "Recap")
     assert not recap.private and "2 games" in recap

@@ -180,8 +180,9 @@ async def test_nineteen_guessers_cost_few_uploads_and_bring_back_no_earlier_card
     await stage.bot()
     table = await stage.deal(players=EVERYONE)
     seen = await guessing_crowd(discord, table, 0.6)
-    await stage.answer(discord.press(99, table.id, table.button("Guess hit")))
-    await stage.shows(table.id, "Guesses are in from user99")
+    guess = discord.screen(table.id).button("0")
+    await stage.answer(discord.press(99, table.id, guess))
+    await until(lambda: any(label.startswith("0 (") for label in discord.screen(table.id).labels))
     assert len(seen) == len(set(seen)) == CARDS + 1
     assert discord.uploads <= 30 and discord.channel_429s <= 10
 
@@ -191,7 +192,7 @@ async def test_no_draw_uses_a_token_before_its_press_is_answered(stage):
     await stage.bot()
     table = await stage.deal(guesses=True)
     discord.faults.append(slow := Fault(CALLBACK, held=1))
-    guess = await discord.press(1, table.id, table.button("Guess safe"))
+    guess = await discord.press(1, table.id, table.button("1–2"))
     await until(lambda: not slow.times)
     await stage.command(3, 1, "join")
     await stage.shows(table.id, "user3")

@@ -81,7 +81,7 @@ async def test_settings_and_preferences_change_one_at_a_time(db):
     await people.update_preferences(db, 1, dry=True, pings=False)
     await people.update_preferences(db, 1, limit=5)
     assert await places.settings(db, Place(1)) == ("points", False, None, 30, None, 20)
-    assert await places.settings(db, Place(2)) == ("sips", True, None, 90, None)
+    assert await places.settings(db, Place(2)) == ("sips", True, None, 90, None, 20)
     assert await people.preferences(db, [1, 2]) == {1: (True, 5, False, None, 0)}
     assert await people.preferences_of(db, 2) == (False, 0, True, None, 0)
 

@@ -39,7 +39,8 @@ def play_one_move(top, random):
     """After some guesses, and with a latecomer in place of a player who has taken something."""
     for user in random.sample(top.users, random.choice([0, 0, 0, 2, 30 * (random.random() < 0.1)])):
         with suppress(Refused):
-            top.do(guessing.guess, user, random.random() < 0.3)
+            step = guessing.open_question(top.table).step
+            top.do(guessing.guess, user, step, random.randrange(3))
     table, seat = top.table, top.table.active
     if seat.controller == "bot":
         top.now = deadlines.due(table)

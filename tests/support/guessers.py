@@ -9,11 +9,14 @@ EVERYONE, CARDS = range(1, 21), 8
 
 
 async def guessing_crowd(discord, table, seconds):
-    """The guesses on each card are spread over `seconds`. Returns each state that was shown."""
+    """Everyone guesses, or guesses again, before each card, within `seconds`.
+
+    Returns each state that was shown.
+    """
     seen, presses = [], []
 
     def note_the_cards(message_id):
-        state = re.search(r"👉.*\n.*", discord.screen(message_id).text)[0]
+        state = re.search(r"(?s)## .*to go", discord.screen(message_id).text)[0]
         if state not in seen[-1:]:
             seen.append(state)
 
@@ -21,8 +24,10 @@ async def guessing_crowd(discord, table, seconds):
     discord.uploads, discord.watcher = 0, note_the_cards
     note_the_cards(table.id)
     for card in range(1, CARDS + 1):
-        for user in set(EVERYONE) - {table.active}:
-            presses.append(await discord.press(user, table.id, table.button("Guess safe")))
+        about = int(re.search(r"🔮.*user(\d+)", table.text)[1])
+        for user in set(EVERYONE) - {about}:
+            guess = table.button(("0", "1–2", "3+")[(user + card) % 3])
+            presses.append(await discord.press(user, table.id, guess))
             await asyncio.sleep(seconds / len(EVERYONE))
         await until(lambda: all(sent.answered.is_set() for sent in presses))
         await discord.press(table.active, table.id, table.next_move)

@@ -92,7 +92,10 @@ class Party:
 
     @property
     def active(self):
-        return self.members.get(self.table.on_turn)
+        """A long name is cut short on the table."""
+        shown = self.table.on_turn or ""
+        cut = (who for name, who in self.members.items() if name.startswith(shown[:-1]))
+        return next(cut, None) if shown.endswith("…") else self.members.get(shown)
 
     async def command(self, who, name, **options):
         return self._answer(await who.slash(self.channel, f"bridge {name}", **options))
@@ -158,9 +161,9 @@ class Party:
     async def finish(self):
         """Play on to the end screen."""
         while not (table := self.table).over:
-            if table.on_turn not in self.members:  # A bot's turn.
+            if not self.active:  # A bot's turn.
                 await self.wait(1.5)
             else:
                 move = table.button("Run") if "Run" in table.labels else table.next_move
-                await self.send_id(self.members[table.on_turn], move, table)
+                await self.send_id(self.active, move, table)
         return table

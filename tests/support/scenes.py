@@ -1,5 +1,7 @@
 """One of every kind of picture."""
 
+from itertools import starmap
+
 from bot.ui.pictures import diamond, line, podium
 from bot.ui.pictures.diamond import DiamondScene
 from bot.ui.pictures.line import LineScene
@@ -30,8 +32,14 @@ DUELS = [
     DiamondScene(None, crossings=(1, 1), winner=0),
     DiamondScene(None, (), ((8, "10♥"),), hero="10♥", hero_seat=1, needed=1),
 ]
-PODIUMS = [(4, 2, 1), (12, 12, 3), (2, 0), (0, 0, 0)]
+# The wins on each step, and its medal.
+PODIUMS = [
+    ((4, 2, 1), (1, 2, 3)),
+    ((12, 12, 3), (1, 1, 3)),
+    ((2,), (1,)),
+    ((1, 1, 1), (None, None, None)),
+]
 
 
 def pictures():
-    return [*map(line.draw, LINES), *map(diamond.draw, DUELS), *map(podium.draw, PODIUMS)]
+    return [*map(line.draw, LINES), *map(diamond.draw, DUELS), *starmap(podium.draw, PODIUMS)]

@@ -11,11 +11,14 @@ class Guide:
     @property
     def table(self):
         screens = reversed(self.party.messages)
-        return next(s for s in screens if {"join", "leave", "rematch"} & set(actions(s)))
+        return next(s for s in screens if {"more", "rematch"} & set(actions(s)))
 
     async def press(self, who, action, on=None, pick=None):
         on = on or self.table
         return await self.party.send_id(who, actions(on)[action], on, pick and [pick])
+
+    async def more(self, who, action):
+        return await self.press(who, action, await self.press(who, "more"))
 
     async def deal(self, *players, cards, **options):
         party = self.party
@@ -47,24 +50,26 @@ async def tour(party, language):
     for friend in (ben, cy):
         await guide.press(friend, "join")
     await command(ana, "join", guest="Sam")
-    await guide.press(ana, "add_bot")
+    await guide.more(ana, "add_bot")
     yield "lobby", ana, guide.table
+    await party.wait(120)
+    yield "lobby more", ben, await guide.press(ben, "more")
     yield "rules", ana, (page := await guide.press(ana, "help"))
     yield "rulings", ana, await guide.press(ana, "rulings", page)
     party.next_seed = seed_dealing("nJJJ")
     await guide.press(ana, "deal")
-    await guide.moves(dee, "guess_hit")
-    await guide.moves(cy, "guess_safe")
+    await guide.moves(dee, "guess_none")
+    await guide.moves(cy, "guess_few")
     await party.wait(2)
     yield "guesses", ana, guide.table
-    await guide.moves(ben, "flip")
+    await guide.moves(ben, "flip", "flip")
     yield "guessed", ana, guide.table
-    await guide.moves(ben, "flip")
     yield "guest", ana, await guide.moves(cy, "flip")
     yield "more", ana, (panel := await guide.press(ana, "more"))
     await guide.press(ana, "pause", panel)
     yield "paused", ana, guide.table
     yield "outsider", dee, await command(dee, "flip")
+    yield "stop", ana, await guide.more(ana, "ask_stop")
     await command(ana, "stop")
     yield "stopped", ana, guide.table
 
@@ -94,7 +99,7 @@ async def tour(party, language):
     await command(ana, "stop")
     await guide.deal(dee, cards="n", variant="solo", restart="redeal", length=20)
     yield "solo", dee, await guide.moves(dee, "run")
-    yield "give up", dee, await guide.press(dee, "leave")
+    yield "give up", dee, await guide.more(dee, "leave")
     while "run" in actions(guide.table):
         await guide.moves(dee, "run")
     yield "bridge wins", dee, guide.table
@@ -103,7 +108,7 @@ async def tour(party, language):
     for friend in (ben, ana, dee):
         await guide.press(friend, "join")
     yield "duel lobby", ana, guide.table
-    await guide.press(ana, "quick")
+    await guide.more(ana, "quick")
     party.next_seed = seed_dealing("nn.n..n.n", True)
     yield "cut", ana, await guide.press(cy, "deal")
     yield "duel", ana, await guide.moves(cy, "flip", "left")

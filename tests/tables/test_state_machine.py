@@ -17,17 +17,16 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from bot.rules.cards import weight
-from bot.rules.events import Flipped
 from bot.rules.house_rules import Options
 from bot.rules.record import replay
 from bot.rules.refusals import Refused
 from bot.storage.sqlite import open_sqlite
 from bot.store import saving
-from bot.tables import deadlines, guessing, guests_and_bots, lobby, seating, timeouts, turns
+from bot.tables import deadlines, guests_and_bots, lobby, seating, timeouts, turns
 from bot.tables.settings import Preferences, SettingsInForce
 from bot.tables.table import User
 from tests.support.decks import VARIANTS, seed, sips
+from tests.support.guess_points import Recount
 from tests.support.tabletop import Tabletop, as_screen
 
 USERS = [User(number, f"user{number}") for number in range(1, 21)]
@@ -40,7 +39,7 @@ class Tables(RuleBasedStateMachine):
         self.runner, self.folder = asyncio.Runner(), TemporaryDirectory()
         self.opening = open_sqlite(Path(self.folder.name, "bridge.db"))
         self.db = self.runner.run(self.opening.__aenter__())
-        self.kicked, self.open_guesses, self.guess_points = set(), {}, Counter()
+        self.kicked = set()
 
     def teardown(self):
         self.runner.run(self.opening.__aexit__(None, None, None))
@@ -53,17 +52,9 @@ class Tables(RuleBasedStateMachine):
 
     def do(self, action, *args):
         """Whether it was allowed."""
-        before = len(self.top.entries)
         with suppress(Refused):
-            self.top.do(action, *args)
+            self.recount.do(action, *args)
             self.kicked |= {s.person_id for s in self.table.seats if s.status == "kicked"} - {None}
-            events = (event for entry in self.top.entries[before:] for event in entry.events)
-            if flip := next((event for event in events if isinstance(event, Flipped)), None):
-                hit = weight(flip.card) > 0
-                self.guess_points.update(
-                    {u: 1 + hit for u, g in self.open_guesses.items() if g == hit}
-                )
-                self.open_guesses = {}
             return True
         return False
 
@@ -84,6 +75,7 @@ class Tables(RuleBasedStateMachine):
     def open(self, variant, house, friends, extras, number):
         options = Options(**{k: v for k, v in house.items() if k in variant.accepts})
         self.top, self.seed = Tabletop(variant, options, USERS[0]), seed(number)
+        self.recount = Recount(self.top)
         self.top.in_force = SettingsInForce(
             preferences={1: Preferences(limit=3), 2: Preferences(dry=True)}
         )
@@ -117,12 +109,11 @@ class Tables(RuleBasedStateMachine):
     def interrupt(self, user, action):
         self.do(action, user)
 
-    @rule(user=users, hit=st.booleans())
-    def guess(self, user, hit):
+    @rule(user=users, answer=st.integers(0, 2))
+    def guess(self, user, answer):
         before = self.table
-        if self.do(guessing.guess, user, hit):
-            assert user.id not in self.open_guesses and before.active.person_id != user.id
-            self.open_guesses[user.id] = hit
+        with suppress(Refused):
+            self.recount.guess(user, answer)
         assert (self.table.game, self.table.state.clock) == (before.game, before.state.clock)
 
     @rule(user=users)
@@ -187,7 +178,8 @@ class Tables(RuleBasedStateMachine):
             return
         totals = +Counter(dict(enumerate(sips(game))))
         assert totals == self.owed() == {n: sum(a.values()) for n, a in table.state.taken.items()}
-        assert +Counter({s.person_id: s.guess_points for s in table.seats}) == self.guess_points
+        points = {seat.person_id: seat.guess_points for seat in table.seats if seat.guess_points}
+        assert points == {user.id: number for user, number in self.recount.points.items()}
 
         self.runner.run(self.top.save(self.db))
         stored = "SELECT seat, SUM(amount) FROM penalties GROUP BY seat"

@@ -45,7 +45,7 @@ async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     top.do(lobby.deal, users[0], seed(1))
     seen = public(top.table.with_state(names_hidden_in=0), top.in_force)
     panel = {"in_charge": True, "removable": top.table.present[1:], "has_commands": False}
-    as_screen(more.more(seen, say, users[0].id, **panel))
+    as_screen(more.more(seen, top.layout(say), users[0].id, **panel))
     while top.table.live:
         play_one_move(top, random)
         as_screen(top.message(say=say))
@@ -67,5 +67,6 @@ async def test_a_recap_a_board_and_a_card(code, users, unit):
     query, caller = stats.Query("sips", page=2), stats.Caller(*users[0][:2], 9)
     as_screen(stats.leaderboard(say, query, standings, names, amounts, caller, VARIANTS))
     rivalry, career = (users[1].name, 999, 999), Career(*[99_999] * 13)
-    card = stats.PlayerCard(users[0].name, career, taken, False, 999, rivalry)
+    heading = stats.card_heading(say, users[0].name)
+    card = stats.PlayerCard(heading, career, taken, False, 999, rivalry)
     as_screen(stats.player_card(say, query._replace(player_id=users[0].id), card, VARIANTS))

@@ -240,17 +240,11 @@ def test_a_crossing_shines_and_the_winner_stands_by_the_cup():
 
 
 @pytest.mark.parametrize(
-    ("wins", "places"),
-    [
-        ((4, 2, 1), (0, 1, 2)),
-        ((12, 12, 3), (0, 0, 2)),
-        ((1, 0), (0, 1)),
-        ((7,), (0,)),
-        ((0, 0, 0), (2, 2, 2)),
-    ],
+    ("wins", "medals"),
+    [*scenes.PODIUMS, ((1, 0), (1, None)), ((3, 1, 1), (1, None, None))],
 )
-def test_the_podium_gives_the_wins_and_a_cup_to_each_leader(wins, places):
-    picture = opened(podium.draw(wins))
+def test_the_podium_gives_the_wins_and_a_cup_to_each_leader(wins, medals):
+    picture, places = opened(podium.draw(wins, medals)), [(medal or 4) - 1 for medal in medals]
     for x, count, place in zip(podium.STEP_X[len(wins) - 1], wins, places, strict=True):
         top = podium.FLOOR_Y - podium.STEP_HEIGHTS[place]
         digits = patch(picture, (x, (top + podium.FLOOR_Y) / 2 + 7), 84, 54)
@@ -267,8 +261,8 @@ def test_any_scene_is_a_small_jpeg_of_one_size_and_memory_stays_bounded():
         check_file(line.draw(scene), line.SIZE)
     for scene in scenes.DUELS:
         check_file(diamond.draw(scene), diamond.SIZE)
-    for wins in scenes.PODIUMS:
-        check_file(podium.draw(wins), podium.SIZE)
+    for scene in scenes.PODIUMS:
+        check_file(podium.draw(*scene), podium.SIZE)
     kept = [each for each in gc.get_objects() if type(each) is Image.Image]
     assert sum(4 * image.width * image.height for image in kept) < 35_000_000
 

@@ -107,9 +107,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
                 )
             )
             take = say("Take {number}", number=rules.cost(hit))
-            pending = say(
-                "{card}: {amount}, or guess a colour", card=cards(hit), amount=bold(plain)
-            )
+            pending = dotted(cards(hit), say("{amount}, or guess a colour", amount=bold(plain)))
             status = say("Right: {right} · Wrong: {wrong}", right=right, wrong=wrong)
         else:
             status = self._progress(view)

@@ -11,28 +11,27 @@ SIZE, HORIZON = (720, 360), 172
 FLOOR_Y, STEP_WIDTH = 338, 148
 # The middle of each player's step, best first, for one, two and three players.
 STEP_X = (360,), (436, 284), (360, 208, 512)
-STEP_HEIGHTS = 138, 106, 80  # For first, second and third place.
+# For first, second and third place, and for no medal.
+STEP_HEIGHTS = 138, 106, 80, 80
+COLOURS = (*palette.MEDALS, palette.CARD_PATTERN)
 TROPHY_HEIGHT, PAWN_HEIGHT = 142, 92
 FIREWORKS = ((104, 84), 74), ((620, 78), 68), ((228, 44), 38), ((506, 46), 36), ((682, 160), 26)
 
 
-def draw(wins: tuple[int, ...]) -> bytes:
-    """`wins` is the top one to three players' counts, best first. Those who tie stand level."""
+def draw(wins: tuple[int, ...], medals: tuple[int | None, ...]) -> bytes:
+    """Of the top one to three players, best first. One with no medal has a plain, low step."""
     picture = scenery.backdrop(SIZE, HORIZON, palette.NIGHT)
     effects.put_fireworks(picture, FIREWORKS)
-    steps = list(zip(STEP_X[len(wins) - 1], wins, strict=True))
-    if any(wins):
-        leaders = [x for x, count in steps if count == wins[0]]
+    steps = list(zip(STEP_X[len(wins) - 1], wins, medals, strict=True))
+    if leaders := [x for x, _, medal in steps if medal == 1]:
         behind_cups = sum(leaders) / len(leaders), FLOOR_Y - STEP_HEIGHTS[0] - TROPHY_HEIGHT / 2
         marks.rays(196).put(picture, behind_cups)
     props.bank(700, 54).put(picture, (SIZE[0] / 2, SIZE[1] + 6))
     for x in (86, 634):
         props.pines(104).put(picture, (x, 352))
     effects.put_confetti(picture, (0, 0, SIZE[0], FLOOR_Y), 36)
-    for x, count in steps:
-        # With no win there is no first place to share.
-        place = wins.index(count) if any(wins) else len(STEP_HEIGHTS) - 1
-        _put_player(picture, x, place, count)
+    for x, count, medal in steps:
+        _put_player(picture, x, (medal or len(STEP_HEIGHTS)) - 1, count)
     return jpeg.encode(picture)
 
 
@@ -41,9 +40,7 @@ def _put_player(picture: Image, x: int, place: int, wins: int) -> None:
     _step(place).put(picture, (x, FLOOR_Y))
     marks.number(wins, 64).put(picture, (x, FLOOR_Y - height / 2 + 7))
     figure = (
-        effects.trophy(TROPHY_HEIGHT)
-        if place == 0
-        else props.pawn(palette.MEDALS[place], PAWN_HEIGHT)
+        effects.trophy(TROPHY_HEIGHT) if place == 0 else props.pawn(COLOURS[place], PAWN_HEIGHT)
     )
     figure.put(picture, (x, FLOOR_Y - height))
 
@@ -54,8 +51,8 @@ def _step(place: int) -> Sprite:
     pen = Pen((-half - 2, -height, half + 2, 2))
     pen.box((-half, -height + 4, half, 0), palette.CARD_BACK, 5)
     pen.box((-half, -height + 4, half, -height + 20), palette.ROCK)
-    pen.box((-half - 2, -height, half + 2, -height + 14), palette.MEDALS[place], 4)
+    pen.box((-half - 2, -height, half + 2, -height + 14), COLOURS[place], 4)
     for side in (-1, 1):
         at = side * (half - 16), -height / 2 + 7
-        pen.shape(shapes.placed(shapes.SPARKLE, at, 10), palette.MEDALS[place])
+        pen.shape(shapes.placed(shapes.SPARKLE, at, 10), COLOURS[place])
     return pen.sprite()

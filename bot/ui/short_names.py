@@ -1,0 +1,56 @@
+"""Names cut to suit a phone. The More panel and the game log have them whole."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from bot.tables.night import Competitor, Night
+from bot.tables.public import PublicTable
+from bot.text.escaping import likeness, visible
+from bot.ui.fitting import letter_ems
+from bot.ui.markup import Named
+
+# In ems: what a name may take, and how far it is cut where many must share the room.
+WIDTHS = (7.5, 6.0, 4.5)
+_TAIL = 3
+
+
+def short_table(table: PublicTable, ems: float = WIDTHS[0]) -> PublicTable:
+    cut = _cut(table.seats, ems)
+    return table.renamed(cut) if cut else table
+
+
+def short_night(night: Night) -> Night:
+    cut = _cut([*night.standings, *(each for a in night.awards for each in a.winners)], WIDTHS[0])
+
+    def short(everyone: list[Competitor]) -> list[Competitor]:
+        return [replace(each, name=cut.get(each.name, each.name)) for each in everyone]
+
+    awards = [award._replace(winners=short(award.winners)) for award in night.awards]
+    return night._replace(standings=short(night.standings), awards=awards)
+
+
+def _cut(everyone: Iterable[Named], ems: float) -> dict[str, str]:
+    """By whole name. Two that would look alike keep their ends, or else stay whole."""
+    whole = {who.name for who in everyone if who.controller != "bot"}
+    shown = {name: _shortened(name, ems, 0) for name in whole}
+    shown |= {name: _shortened(name, ems, _TAIL) for name in _alike(shown)}
+    return {name: shown[name] for name in whole - _alike(shown) if shown[name] != name}
+
+
+def _alike(shown: dict[str, str]) -> set[str]:
+    times = Counter(map(likeness, shown.values()))
+    return {name for name, short in shown.items() if times[likeness(short)] > 1}
+
+
+@lru_cache(maxsize=4096)
+def _shortened(name: str, ems: float, kept_at_the_end: int) -> str:
+    shown = visible(name)
+    at = len(shown) - kept_at_the_end
+    head, tail = shown[:at], shown[at:]
+    if sum(map(letter_ems, shown)) <= ems or at <= 2:
+        return name
+    while len(head) > 2 and sum(map(letter_ems, f"{head}…{tail}")) > ems:
+        head = head[:-1]
+    return f"{head.rstrip().removesuffix('…')}…{tail.lstrip()}"

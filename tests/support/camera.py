@@ -1,0 +1,30 @@
+"""A party's messages as the demo's page shows them on a phone."""
+
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright
+
+from tests.support.browser import CHROMIUM, QUIET
+
+PHONE = {"width": 390, "height": 1500}
+
+
+@asynccontextmanager
+async def open_camera(party, scale=1):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        page = await browser.new_page(viewport=PHONE, device_scale_factor=scale)
+
+        @asynccontextmanager
+        async def look_at(screen, viewer):
+            async with party.env.preview(
+                party.channel, viewers=[viewer], layout="channel"
+            ) as preview:
+                await page.goto(preview.url)
+                await page.wait_for_function("() => window.simcordPreview?.ready")
+                message = page.locator(f"article[data-message-id='{screen.id}']")
+                await page.evaluate("document.fonts.ready")
+                yield message.locator(".component-container") if screen.is_panel else message
+                await page.goto("about:blank")
+
+        yield look_at

@@ -1,0 +1,64 @@
+"""An evening of many friends with names of every length. It goes by ids, to suit any language."""
+
+from random import Random
+
+from bot.storage import people
+from tests.support.tour import Guide, actions
+
+NAMES = [
+    *("Alexandra", "Mo", "Konstantin", "xX_Sn1per_Xx", "Jules", "Wolfgang Amadeus Müller", "Priya"),
+    *(
+        "🌸 Hana 🌸",
+        "Bartholomew",
+        "Zoë",
+        "Maximiliane",
+        "山田太郎",
+        "Владимир",
+        "WWWWWWWWWWWWWWWW",
+    ),
+    *("Christopher", "Ola", "the_real_sam", "Anastasia", "Guillermo", "Noor"),
+]
+MOVES = {"flip", "left", "middle", "right", "take", "red", "black"}
+
+
+async def evening(party, language, players, variants):
+    """Yields each screen's kind, someone who can see it, and the screen, for every move."""
+    guide, random = Guide(party), Random(1)
+    friends = [party.member(f"friend{n}", name) for n, name in enumerate(NAMES[:players])]
+    host, by_id = friends[0], {friend.id: friend for friend in friends}
+    for friend in friends:
+        await people.update_preferences(party.db, friend.id, language=language)
+    await party.command(friends[3], "me", dry=True)
+    await party.command(friends[4], "me", limit=3)
+    await party.command(host, "start")
+    for friend in friends[1:]:
+        await guide.press(friend, "join")
+
+    for variant in variants:
+        await guide.press(host, "variant", pick=variant)
+        yield "lobby", host, guide.table
+        await guide.press(host, "deal")
+        while "rematch" not in actions(guide.table):
+            yield "table", host, guide.table
+            if "guess_few" in actions(guide.table) and random.random() < 0.5:
+                for friend in random.sample(friends, 5):
+                    await guide.press(
+                        friend, random.choice(["guess_none", "guess_few", "guess_many"])
+                    )
+                await party.wait(2)
+            if random.random() < 0.05:
+                await guide.more(host, "pause")
+                yield "table", host, guide.table
+                await guide.press(host, "resume")
+            if random.random() < 0.05:
+                await party.wait(25 if variant == "speed" else 31)
+                yield "table", host, guide.table
+            lit = [id_.split(":")[3] for b in guide.table.buttons if (id_ := b["custom_id"])]
+            table = await party.env.bot.app.tables.in_channel(party.channel.id)
+            await guide.press(
+                by_id[table.active.user_id], random.choice([m for m in lit if m in MOVES])
+            )
+        yield "end", host, (end := guide.table)
+        yield "recap", host, await guide.press(host, "recap", end)
+        await guide.press(host, "rematch", end)
+    yield "more", host, await guide.press(host, "more")
