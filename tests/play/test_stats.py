@@ -1,4 +1,12 @@
-from tests.support.decks import seed_dealing
+import re
+
+import pytest
+
+from bot.storage.stats import Standing
+from bot.text.language import ENGLISH
+from bot.ui.stats import Caller, Query, leaderboard
+from tests.support.decks import VARIANTS, seed_dealing
+from tests.support.tabletop import as_screen
 
 
 async def win(party, winner, *others):
@@ -152,3 +160,52 @@ async def test_a_card_has_menus(party):
     card = await party.choose(party.ben, "Game", "Speed Bridge", on=card)
     assert "ana\n-# Tonight · Speed Bridge\nNo games" in card
     assert "Crossings" in await party.choose(party.ben, "Board", "Crossings", on=card)
+
+
+@pytest.mark.parametrize("company", ["bot", "guest", "nobody"])
+async def test_stats_tell_of_unranked_games_and_why_they_are(party, company):
+    await party.lobby(party.ana, variant="solo" if company == "nobody" else "classic", length=3)
+    if company == "guest":
+        await party.command(party.ana, "join", guest="Sam")
+    if company != "nobody":
+        await party.press(party.ana, "Deal")
+    while not party.table.over:
+        await party.wait(2)
+        await party.command(party.ana, "flip")
+    board = await party.command(party.ana, "stats")
+    assert "ana: 1 unranked game" in board and "two or more members" in board
+    card = await party.command(party.ana, "stats", player=party.ana)
+    assert "· 1 game" in card and "two or more members" in card
+
+
+async def test_a_card_keeps_its_name_when_the_period_changes(party):
+    card = await party.command(party.ana, "stats", player=party.member("eve", "*Eve*"))
+    await party.restart()
+    changed = await party.choose(party.ben, "Period", "Last 7 days", on=card)
+    assert "Eve" in card.headline and changed.headline == card.headline and "7 days" in changed
+
+
+def test_luck_has_no_minus_zero_and_no_medal_for_bad_luck():
+    scores = {1: 1.26, 2: -0.04, 3: -2.0}
+    standings = [Standing(n, n, score) for n, score in scores.items()]
+    names, caller = {n: f"p{n}" for n in scores}, Caller(2, "p2", 5)
+    board = as_screen(leaderboard(ENGLISH, Query("luck"), standings, names, {}, caller, VARIANTS))
+    assert re.findall(r"\*\*(.*)\*\*", board.text) == ["+1.3", "0.0", "-2.0"]
+    assert re.findall("[🥇🥈🥉]", board.text) == ["🥇"] and "-0.0" not in board
+
+
+async def test_repeats_of_a_board_or_a_recap_are_private_for_a_minute(party):
+    await win(party, party.ben, party.ana)
+    for name in ("stats", "night"):
+        first, *repeats = [await party.command(who, name) for who in party.members.values()]
+        assert not first.private and all(each.private for each in repeats)
+        assert all(each.headline == first.headline and "Only you" in each for each in repeats)
+    assert (await party.press(party.cy, "Recap")).private
+    cards = [await party.command(party.ana, "stats", player=who) for who in party.members.values()]
+    assert [card.private for card in cards] == [False] + [True] * 5
+    assert "7 days" in await party.choose(party.ana, "Period", "Last 7 days", on=cards[-1])
+
+    await party.wait(61)
+    assert not (await party.command(party.ana, "stats")).private
+    party.channel = party.guild.create_text_channel("elsewhere")
+    assert not (await party.command(party.ana, "stats")).private

@@ -5,9 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.cli import main
-from tests.support.browser import CHROMIUM, open_demo, running_demo
-
-in_a_browser = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on the PATH")
+from tests.support.browser import in_a_browser, open_demo, running_demo
 
 # The bot, without the `av` that the demo must not need.
 WITHOUT_AV = "import sys; sys.modules['av'] = None; from bot.cli import main; sys.exit(main())"
