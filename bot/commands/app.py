@@ -38,9 +38,9 @@ class App:
     check_rate: CooldownMapping[int] = field(
         default_factory=lambda: CooldownMapping.from_cooldown(1, 60, int)
     )
-    # Boards and recaps that everyone sees: by channel id, and by that with what they show.
-    posts: CooldownMapping[int] = field(
-        default_factory=lambda: CooldownMapping.from_cooldown(3, 60, int)
+    # Boards and recaps that everyone sees: by channel id with their kind, and with what they show.
+    posts: CooldownMapping[Hashable] = field(
+        default_factory=lambda: CooldownMapping.from_cooldown(3, 60, hash)
     )
     same_posts: CooldownMapping[Hashable] = field(
         default_factory=lambda: CooldownMapping.from_cooldown(1, 60, hash)

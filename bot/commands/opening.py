@@ -17,7 +17,7 @@ from bot.storage.nights import read_night
 from bot.store.tables import AlreadyApplied, NoSuchGame
 from bot.tables import access, lobby, messages
 from bot.tables.access import Redirect
-from bot.tables.next_game import follows, next_table, same_group
+from bot.tables.next_game import latest_of_the_group, next_table
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -74,17 +74,15 @@ async def next_game(ctx: Context) -> None:
 
 
 async def _after_the_latest(ctx: Context) -> Table | None:
-    app, last = ctx.app, None
+    app, pressed, later = ctx.app, None, []
     with suppress(NoSuchGame):
-        last = await ctx.table() if ctx.game_id else None
-    recent = await games.recent_tables(app.db, ctx.channel_id, last.id if last else 0)
-    later = next((id_ for id_, seats in recent if follows(seats, last, ctx.user)), None)
-    if later and (last is None or last.mode.shared):
+        pressed = await ctx.table() if ctx.game_id else None
+    for game_id in await games.recent(app.db, ctx.channel_id, pressed.id if pressed else 0):
         with suppress(NoSuchGame):
-            last = await app.tables.get(later)
+            later.append(await app.tables.get(game_id))
+    last, since = latest_of_the_group(pressed, later, ctx.user)
     if last is None:
         return None
-    since = next((s for id_, s in recent if id_ > last.id and same_group(s, last.seats)), [])
     most_guests = (await places.settings(app.db, ctx.place)).guests
     return next_table(last, app.scheduler.now(), ctx.user, ctx.interaction.id, most_guests, since)
 

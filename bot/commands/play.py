@@ -8,7 +8,7 @@ from bot.commands.context import Context, answering, name_of
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
 from bot.storage import places
-from bot.tables import access, guests_and_bots, seating, timeouts, turns
+from bot.tables import access, guests_and_bots, results, seating, timeouts, turns
 from bot.tables.table import User
 from bot.ui.questions import confirm_leaving, confirm_stopping, guest_form
 
@@ -114,6 +114,6 @@ async def stop(interaction: discord.Interaction) -> None:
 
 async def ask_before_stopping(ctx: Context) -> None:
     table = await ctx.table()
-    seating.stop(table, ctx.app.scheduler.now(), ctx.user)  # For its refusal, if any.
-    forfeits = seating.seat_behind(table, ctx.user) is not None
+    stopped = seating.stop(table, ctx.app.scheduler.now(), ctx.user)
+    forfeits = stopped.game is not None and results.is_decided(stopped)
     await ctx.whisper(confirm_stopping(table.id, await ctx.language(), forfeits=forfeits))

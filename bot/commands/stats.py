@@ -63,7 +63,8 @@ async def _audience(ctx: Context, what: Hashable) -> Language:
     """Settle whether everyone sees it, which they do unless the channel has just had its fill."""
     app, at = ctx.app, ctx.reply.token.issued_at
     repeated = app.same_posts.update_rate_limit((ctx.channel_id, what), at)
-    ctx.reply.public = not (repeated or app.posts.update_rate_limit(ctx.channel_id, at))
+    kind = ctx.channel_id, type(what)
+    ctx.reply.public = not (repeated or app.posts.update_rate_limit(kind, at))
     return await (ctx.public_language() if ctx.reply.public else ctx.language())
 
 

@@ -1,7 +1,6 @@
 """Games, their seats and their moves."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from bot.storage.database import Database, Statement, insert
@@ -112,17 +111,10 @@ async def latest_in_channel(db: Database, channel_id: int) -> int | None:
     return rows[0][0] if rows else None
 
 
-async def recent_tables(db: Database, channel_id: int, after: int) -> list[tuple[int, list[Seat]]]:
-    """The ids and seats of the channel's latest tables since this one, newest first."""
-    recent = "SELECT id FROM games WHERE channel_id = ? AND id > ? ORDER BY id DESC LIMIT 50"
-    rows = await db.read(
-        f"SELECT game_id, {', '.join(_SEAT_COLUMNS)} FROM players WHERE game_id IN ({recent}) "
-        "ORDER BY game_id DESC",
-        channel_id,
-        after,
-    )
-    by_game = groupby(rows, key=lambda row: row[0])
-    return [(game_id, [Seat(*row[1:]) for row in seats]) for game_id, seats in by_game]
+async def recent(db: Database, channel_id: int, after: int) -> list[int]:
+    """The ids of the channel's latest tables since this one, oldest first."""
+    select = "SELECT id FROM games WHERE channel_id = ? AND id > ? ORDER BY id DESC LIMIT 30"
+    return [game_id for (game_id,) in reversed(await db.read(select, channel_id, after))]
 
 
 async def live_or_unseen(db: Database) -> dict[int, Address]:

@@ -14,18 +14,40 @@ from bot.tables.table import Table, User
 _MOST_REMEMBERED = 50
 
 
-def follows(later: Sequence[Seat], pressed: Table | None, user: User) -> bool:
-    """Whether a game carries on from the one whose button was pressed, or from any."""
-    dealt = sum(seat.number is not None and seat.user_id is not None for seat in later)
+def latest_of_the_group(
+    pressed: Table | None, later: Sequence[Table], user: User
+) -> tuple[Table | None, Sequence[Seat]]:
+    """The game to follow, and the seats of a table that the group has had since but not played.
+
+    `later` is the channel's tables after the pressed one, oldest first.
+    """
     if pressed is None:
-        return dealt >= 2
-    theirs = user.id in _users(later) and len(_users(later)) >= 2
-    return dealt >= 2 and (theirs or same_group(later, pressed.seats))
+        return next(filter(_was_played, reversed(later)), None), ()
+    last, since = pressed, tuple[Seat, ...]()
+    for table in later if pressed.mode.shared else ():
+        if _same_group(table, last) or _played_in_company(table, user):
+            last, since = (table, ()) if _was_played(table) else (last, table.seats)
+    return last, since
 
 
-def same_group(later: Sequence[Seat], earlier: Sequence[Seat]) -> bool:
-    """One who plays alone, or opens a lobby for strangers, does not stand for their group."""
-    return len(_users(later) & _users(earlier)) >= min(2, len(_users(earlier)) or 1)
+def _was_played(table: Table) -> bool:
+    """By more than one person or guest."""
+    return sum(seat.number is not None and seat.user_id is not None for seat in table.seats) >= 2
+
+
+def _played_in_company(table: Table, user: User) -> bool:
+    users = _users(table.seats)
+    return _was_played(table) and user.id in users and len(users) >= 2
+
+
+def _same_group(later: Table, earlier: Table) -> bool:
+    """It came by Next game, or most of the group sat down to it."""
+    group = _users(earlier.seats)
+    return _series(later) == _series(earlier) or 2 * len(group & _users(later.seats)) > len(group)
+
+
+def _series(table: Table) -> int:
+    return table.state.first_game_id or table.id
 
 
 def _users(seats: Sequence[Seat]) -> set[int]:
@@ -46,6 +68,7 @@ def next_table(
         variant=old.variant,
         options=old.state.options,
     ).with_state(
+        first_game_id=_series(old),
         chosen=old.state.chosen,
         guesses_wanted=old.state.guesses_wanted,
         language=old.state.language,

@@ -1,5 +1,6 @@
 """A night's standings and awards, counted from its games."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -106,6 +107,7 @@ def identity(who: Appearance | Competitor | Seat) -> tuple[Controller, int | Non
 
 def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -> Night:
     """Someone who was erased keeps their wins, so that nobody else becomes champion."""
+    appearances = _in_company(appearances) or appearances
     everyone: dict[object, Competitor] = {}
     for seen in reversed(appearances):
         key = seen.alias or identity(seen)
@@ -133,6 +135,14 @@ def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -
     games = frozenset(seen.game_id for seen in appearances)
     awards = _awards([each for each in in_order if not each.anonymous])
     return Night(games, appearances[-1].ended_at, standings, awards)
+
+
+def _in_company(appearances: Sequence[Appearance]) -> list[Appearance]:
+    """So that nobody takes a group's night by playing the bot alone."""
+    players = Counter(
+        a.game_id for a in appearances if a.seat is not None and a.controller != "bot"
+    )
+    return [each for each in appearances if players[each.game_id] > 1]
 
 
 def _name(latest: Appearance, kicked: Collection[Seat], taken: Collection[str]) -> str:

@@ -79,6 +79,7 @@ class PublicTable(Struct, frozen=True, kw_only=True):
 
     @property
     def next_up(self) -> Seat | None:
+        """For cogs, as in 0.2.0."""
         return self.coming[0] if self.coming else None
 
     @property
@@ -115,6 +116,7 @@ class PublicTable(Struct, frozen=True, kw_only=True):
         return self.in_force.amount_for(self.at(number), sips)
 
     def total(self, number: int) -> Amount:
+        """For cogs, as in 0.2.0."""
         return self.taken.get(number) or self.would_owe(number, 0)
 
 

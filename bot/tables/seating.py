@@ -124,12 +124,12 @@ def stop(table: Table, now: float, user: User) -> Table:
     table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
     table, by = access.with_seat_for(table, user)
-    if (loser := seat_behind(table, user)) is not None:
+    if (loser := _seat_behind(table, user)) is not None:
         return advance(table, now, Move("leave", loser)).explained("closed", by)
     return close(table, now, "stopped").explained("closed", by)
 
 
-def seat_behind(table: Table, user: User) -> int | None:
+def _seat_behind(table: Table, user: User) -> int | None:
     """The side that this user plays in a duel, if it has fewer crossings than the other."""
     if not (table.game and table.mode.rivals):
         return None

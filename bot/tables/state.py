@@ -124,6 +124,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The `clock.idle_since` that the posted reminder is about.
     reminder_for: int | None = None
 
+    # If it came by Next game: the one that began the series.
+    first_game_id: int | None = None
     # None leaves it to the size of the table.
     guesses_wanted: bool | None = None
     guessing: bool = False

@@ -32,16 +32,15 @@ def short_night(night: Night) -> Night:
 
 
 def _cut(everyone: Iterable[Named], ems: float) -> dict[str, str]:
-    """By whole name. Two that would look alike keep their ends, or else stay whole."""
-    whole = {who.name for who in everyone if who.controller != "bot"}
-    shown = {name: _shortened(name, ems, 0) for name in whole}
-    shown |= {name: _shortened(name, ems, _TAIL) for name in _alike(shown)}
-    return {name: shown[name] for name in whole - _alike(shown) if shown[name] != name}
-
-
-def _alike(shown: dict[str, str]) -> set[str]:
-    times = Counter(map(likeness, shown.values()))
-    return {name for name, short in shown.items() if times[likeness(short)] > 1}
+    """By whole name. One that begins like another keeps its end, or else stays whole."""
+    looks = {who.name: likeness(who.name) for who in everyone if who.controller != "bot"}
+    cut = {name: short for name in looks if (short := _shortened(name, ems, 0)) != name}
+    for name, short in cut.items():
+        beginning = likeness(short.removesuffix("…"))
+        if sum(other.startswith(beginning) for other in looks.values()) > 1:
+            cut[name] = _shortened(name, ems, _TAIL)
+    alike = Counter(map(likeness, cut.values()))
+    return {name: short for name, short in cut.items() if alike[likeness(short)] == 1}
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,7 @@
 """The table during a game. It has one height at every move, so that its buttons stay put."""
 
+from collections import Counter
+
 from discord import ButtonStyle
 
 from bot.rules.cards import weight
@@ -69,7 +71,8 @@ def framed(
 ) -> Message:
     """Under the game's title and its cards."""
     say = layout.say
-    number = say("game {number}", number=table.game_number) if table.game_number > 1 else ""
+    numbered = table.mode.shared and table.game_number > 1
+    number = say("game {number}", number=table.game_number) if numbered else ""
     title = house_rules.title(say, table.variant, table.options)
     titles = (title, say(table.variant.name)) if number else (title,)
     title = small(first_that_fits(dotted(words, number) for words in titles))
@@ -81,6 +84,8 @@ def framed(
 
 
 def _small_lines(table: PublicTable) -> int:
+    if table.options.double_down:  # A call has a clock, and its stakes.
+        return 5 if table.dealt > 2 else 4
     return 4 if table.mode.rivals or 2 < table.dealt <= _MOST_WITH_TOTALS else 3
 
 
@@ -88,45 +93,45 @@ def _lines(
     table: PublicTable, view: View, layout: AnyLayout, board: Board, *, pictured: bool
 ) -> list[str]:
     """Four lines that are always there, and a few small ones for whatever matters most."""
-    say, spare = layout.say, _small_lines(table)
-
-    def take(words: str, most: int) -> list[str]:
-        nonlocal spare
-        lines = wrapped(words, SMALL, min(most, spare))
-        spare -= len(lines)
-        return [*map(small, lines)]
-
+    say = layout.say
     top, facts = _news(table, view, layout, board, pictured=pictured)
     top, rest = split(top, HEADLINE)
-    detail, more_details = split(dotted(rest, *facts), NORMAL)
+    detail, details = split(dotted(rest, *facts), NORMAL)
     status, more_status = split(board.status, NORMAL)
     turn, order = _turn(table, view, say)
-
-    after_turn = take(order, 1)
-    after_detail, after_status = take(more_details, 2), take(more_status, 1)
-    scores = [line for words in _scores(table, view, layout) for line in take(words, 1)]
-    after_turn += take(_urgent(table, view, say), 1)
+    urgent, phone = _urgent(table, say), _phone(table, view, say)
+    before, queue = headline.earlier_penalties(table, say), _queue(table, say)
+    scores = _scores(table, view, layout)
     with_totals = not scores and len(view.tallies) <= _MOST_WITH_TOTALS
-    crowded = spare < 3 and (with_totals or table.waiting)
-    after_detail += take(headline.earlier_penalties(table, say), 1 if crowded else 2)
-    if with_totals:
-        scores = take(seats.totals(table, view, layout), 2)
-    if table.waiting:
-        queue = *(names(say, table.waiting, most) for most in (2, 1)), len(table.waiting)
-        scores += take(first_that_fits(say("Queue: {names}", names=who) for who in queue), 1)
+    totals = seats.totals(table, view, layout) if with_totals else ""
 
-    gap = [BLANK] * (not detail) + [small(BLANK)] * spare
+    first_lines = [order, urgent, details, *scores, before, more_status]
+    claims = [*first_lines, details, phone, totals, totals, queue, before]
+    given = _share_out(_small_lines(table), claims)
+
+    def shown(*each: str) -> list[str]:
+        return [small(line) for words in each for line in wrapped(words, SMALL, given[words])]
+
+    gap = [BLANK] * (not detail) + [small(BLANK)] * (_small_lines(table) - given.total())
     return [
         f"## {top}",
         detail,
-        *after_detail,
+        *shown(details, before),
         *gap,
         turn,
-        *after_turn,
+        *shown(order, urgent, phone),
         status or BLANK,
-        *after_status,
-        *scores,
+        *shown(more_status, *scores, totals, queue),
     ]
+
+
+def _share_out(lines: int, claims: list[str]) -> Counter[str]:
+    """Each claim in turn gets one more line for its words, if they need it and one is left."""
+    given = Counter[str]()
+    for words in claims:
+        if given.total() < lines and given[words] < len(wrapped(words, SMALL)):
+            given[words] += 1
+    return given
 
 
 def _news(
@@ -158,16 +163,23 @@ def _turn(table: PublicTable, view: View, say: Language) -> tuple[str, str]:
     return split(dotted(turn, whose), NORMAL)[0], order
 
 
-def _urgent(table: PublicTable, view: View, say: Language) -> str:
-    """What someone must know to press the next button."""
-    seat = table.at(view.active)
+def _urgent(table: PublicTable, say: Language) -> str:
     if not table.options.timer and (clock := _countdown(table, say)):
         return clock
-    if table.open_to_stand_ins:
-        return "💤 " + say("Any player may flip for them")
-    if seat.controller == "guest":
-        return "📱 " + say("On {name}'s phone", name=name(say, seats.sponsor(table, seat)))
-    return ""
+    return "💤 " + say("Any player may flip for them") if table.open_to_stand_ins else ""
+
+
+def _phone(table: PublicTable, view: View, say: Language) -> str:
+    if (seat := table.at(view.active)).controller != "guest":
+        return ""
+    return "📱 " + say("On {name}'s phone", name=name(say, seats.sponsor(table, seat)))
+
+
+def _queue(table: PublicTable, say: Language) -> str:
+    if not table.waiting:
+        return ""
+    queue = *(names(say, table.waiting, most) for most in (2, 1)), len(table.waiting)
+    return first_that_fits(say("Queue: {names}", names=who) for who in queue)
 
 
 def _countdown(table: PublicTable, say: Language) -> str:

@@ -83,6 +83,24 @@ async def test_long_names_are_cut_but_never_to_look_alike(party):
     assert "\n".join(names) in await party.press(party.ana, "More")
 
 
+async def test_a_long_name_keeps_the_number_that_tells_it_from_its_twin(party):
+    await party.lobby(party.ana)
+    await party.command(party.ana, "join", guest="Christopher")
+    lobby = await party.press(party.member("chris", "Christopher"), "Join")
+    assert re.search(r"\*\*Christopher\*\*, \*\*Chris\w*…\(2\)\*\*", lobby.text)
+
+
+@pytest.mark.parametrize("players", [3, 5])
+async def test_a_call_in_long_words_keeps_its_clock_its_stakes_and_the_last_drink(party, players):
+    names = ("Anna", "Jonas", "Katharina", "Lukas", "Mia")[:players]
+    friends = [party.member(name.lower(), name) for name in names]
+    await party.command(party.admin, "settings", unit="Liegestützsprung")
+    await party.deal(*friends, variant="double_down", cards="KA")
+    table = await party.move("Flip", "Take", "Flip")
+    for words in ("Before: Jonas 3", "⏱️ Ends", "Right: 2", "Wrong: 8", "Next: "):
+        assert words in table
+
+
 async def test_leave_asks_only_where_it_would_end_the_game_and_stop_always(party):
     await party.deal(party.ana, party.ben, party.cy)
     await party.more(party.cy, "Leave")

@@ -8,7 +8,7 @@ from tests.play.test_stats import win
 from tests.support.decks import seed_dealing
 
 
-@pytest.mark.parametrize("between", ["solo", "lobby", "bot game", "other group"])
+@pytest.mark.parametrize("between", ["solo", "lobby", "bot game", "other group", "stranger"])
 async def test_next_game_follows_the_groups_game_whatever_came_between(party, between):
     await win(party, party.ben, party.ana, party.cy)
     end = party.table
@@ -16,11 +16,41 @@ async def test_next_game_follows_the_groups_game_whatever_came_between(party, be
         await party.lobby(party.dee, party.mod, party.ana, variant="diamond")
     elif between == "other group":
         await party.deal(party.dee, party.mod, variant="diamond")
+    elif between == "stranger":
+        await party.deal(party.ana, party.dee, variant="diamond")
     else:
         await party.deal(party.ana, variant="solo" if between == "solo" else "diamond")
     await party.command(party.mod, "stop")
-    lobby = await party.press(party.ana, "Next game", on=end)
+    lobby = await party.press(party.cy if between == "stranger" else party.ana, "Next game", on=end)
     assert lineup(lobby) == ["ben", "cy", "ana"] and "3-card bridge" in lobby
+
+
+async def test_a_side_duel_is_not_the_groups_game_but_what_next_game_led_to_is(party):
+    ana, ben, cy, dee = party.ana, party.ben, party.cy, party.dee
+    await win(party, ben, ana, cy, dee)
+    end = party.table
+    await party.deal(ana, ben, variant="diamond")
+    await party.command(ana, "stop")
+    assert lineup(await party.press(cy, "Next game", on=end)) == ["ben", "cy", "dee", "ana"]
+
+    for leaver in (cy, dee):
+        await party.command(leaver, "leave")
+    await party.press(ana, "Deal")
+    await party.command(ana, "stop")
+    assert lineup(await party.press(dee, "Next game", on=end)) == ["ben", "ana", "dee"]
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+async def test_a_kick_holds_where_the_group_was_a_pair(party, replaced):
+    await win(party, party.ben, party.ana)
+    end = party.table
+    await party.press(party.ana, "Next game")
+    await party.command(party.ana, "kick", player=party.ben)
+    if replaced:
+        await party.press(party.cy, "Join")
+        await party.press(party.ana, "Deal")
+    await party.command(party.ana, "stop")
+    assert "were removed" in await party.press(party.ben, "Next game", on=end)
 
 
 async def test_a_solo_game_is_followed_by_solo_and_holds_the_channel_openly(party):

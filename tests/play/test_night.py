@@ -139,6 +139,19 @@ async def test_standings_and_awards_equal_a_recount(config):
     assert seen == {"guess_points", "gambles", "best_run", "luck"}
 
 
+async def test_playing_the_bot_alone_does_not_take_a_groups_night(party):
+    await win(party, party.ben, party.ana)
+    for _ in range(2):
+        await party.deal(party.dee, cards="nnn", length=3)
+        assert "dee crosses" in await party.move("Run")
+    recap = await party.command(party.ana, "night")
+    assert "ben wins the night!" in recap and "dee" not in recap
+
+    await party.lobby(party.dee)
+    await party.choose(party.dee, "Game", "Solo Bridge")
+    assert "· game" not in await party.press(party.dee, "Deal")
+
+
 async def test_solo_is_no_part_of_the_night(party):
     async def solo():
         await party.deal(party.cy, variant="solo", cards="nnn", length=3)

@@ -202,7 +202,7 @@ async def test_repeats_of_a_board_or_a_recap_are_private_for_a_minute(party):
         assert all(each.headline == first.headline and "Only you" in each for each in repeats)
     assert (await party.press(party.cy, "Recap")).private
     cards = [await party.command(party.ana, "stats", player=who) for who in party.members.values()]
-    assert [card.private for card in cards] == [False] + [True] * 5
+    assert [card.private for card in cards] == [False] * 2 + [True] * 4
     assert "7 days" in await party.choose(party.ana, "Period", "Last 7 days", on=cards[-1])
 
     await party.wait(61)

@@ -47,9 +47,11 @@ async def test_stopping_a_duel_from_behind_is_a_forfeit(party, behind):
     await win(party, party.mod, party.cy)
     await party.deal(party.ana, party.mod, variant="diamond", cards="nn.n..n.n")
     await party.move(*ACROSS)
+    assert "forfeits" not in await party.more(party.mod, "Stop"), "too soon to count"
     while party.active is party.mod:
         await party.send_id(party.mod, party.table.next_move, party.table)
     assert party.table.text.count("★") == 1
+    assert "forfeits" in await party.more(party.mod, "Stop")
     await party.command(party.mod if behind else party.ana, "stop")
     assert party.table.headline == ("🏆 ana wins by forfeit" if behind else "🛑 Stopped by ana")
     assert await wins(party) == ({"ana": "1", "mod": "1"} if behind else {"mod": "1"})

@@ -122,7 +122,7 @@ async def tour(party, language):
 
     yield "board", ana, await command(ana, "stats")
     yield "penalties", ana, await command(ana, "stats", board="sips")
-    yield "card", ana, await command(ben, "stats", player=cy)
+    yield "card", ben, await command(ben, "stats", player=cy)
     yield "me", ana, await command(ana, "me", limit=10)
     yield "settings", admin, await command(admin, "settings", unit="shot")
     yield "forget", ana, await command(ana, "forget")
