@@ -48,6 +48,7 @@ async def for_the_readme(party):
 async def everything(party, language):
     async for scene in tour(party, language):
         yield scene
+    await party.command(party.admin, "settings", pictures=True, unit="sips")
     party.channel, tables = party.guild.create_text_channel("ten"), count()
     async for scene in evening(party, language, 10, ("classic", "double_down", "speed", "diamond")):
         if scene[0] != "table" or next(tables) % EVERY_SO_MANY_TABLES == 0:

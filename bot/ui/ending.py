@@ -12,16 +12,16 @@ from bot.text.language import Language
 from bot.text.units import worded
 from bot.ui import guesses, headline, seats
 from bot.ui.components import GOLD, GREY, ButtonId, Message, button, divider, row, text
-from bot.ui.fitting import BLANK, NORMAL, SMALL, clipped, height
+from bot.ui.fitting import BLANK, NORMAL, SMALL, clipped, height, wrapped
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import MEDALS, bold, dotted, name, small, small_lines, unbroken
 from bot.ui.short_names import WIDTHS, short_table
 from bot.ui.table import framed, text_height
 
-# What a phone has left for the text, under the tallest picture and over the buttons.
-_TEXT_PX, _DIVIDER_PX = 250, 17
-# A line game's picture is this much lower than a duel's.
-_LOWER_PICTURE_PX = 54
+# What a phone has for the cards and the text, between the title and the buttons.
+_ROOM_PX, _DIVIDER_PX = 437, 17
+_LINE_PICTURE_PX, _DUEL_PICTURE_PX = 133, 187
+_MOST_ON_OWN_LINES = 6
 
 
 def end_screen(
@@ -31,22 +31,24 @@ def end_screen(
     say, board = layout.say, layout.board(table, view)
     news = headline.news(table, view, layout, board.trail)
     winner = view.ending.winner if table.ranked else None
-    top = [
-        f"## {news.headline}",
-        clipped(dotted(*news.details), NORMAL, 3),
-        small_lines(clipped(headline.earlier_penalties(table, say), SMALL, 1)),
-    ]
+    top = [f"## {news.headline}", clipped(dotted(*news.details), NORMAL, 3)]
     foot = [
         small_lines(clipped(_tonight(say, night), SMALL, 2)) if night else "",
         small_lines(clipped(guesses.leaders(table, say), SMALL, 2)),
         _up_next(table, say),
     ]
-    room = _TEXT_PX + (0 if table.mode.rivals else _LOWER_PICTURE_PX) - height([*top, *foot])
+    cards_px = NORMAL.line_px * len(board.sketch.splitlines())
+    if pictures and board.draw:
+        cards_px = _DUEL_PICTURE_PX if table.mode.rivals else _LINE_PICTURE_PX
+    room = _ROOM_PX - cards_px - height([*top, *foot])
     ranking = _ranking(table, view, layout, winner, night, room)
+    spare_lines = max(0, room - height(ranking)) // SMALL.line_px
+    if spare_lines and (before := headline.earlier_penalties(table, say)):
+        top, spare_lines = [*top, small(clipped(before, SMALL, 1))], spare_lines - 1
     parts = [
         text(*top),
         divider(),
-        text(*ranking, *foot, *_padding(table, [*top, *ranking, *foot])),
+        text(*ranking, *foot, *_padding(table, [*top, *ranking, *foot])[:spare_lines]),
         row(
             button(say("Game log"), ButtonId(table.id, "log")),
             night and button(say("Recap"), ButtonId(table.id, "recap")),
@@ -73,7 +75,7 @@ def _ranking(
 ) -> list[str]:
     """The winner, then those who stayed; among them the most crossings, then the least taken.
 
-    Each has a line if there is room. Otherwise those who took the same share one.
+    In a crowd, or with no room for a line each, those who took the same share one.
     """
     say = layout.say
 
@@ -99,9 +101,10 @@ def _ranking(
             say("{number} tonight", number=worded(say, total)) if more else None,
         )
 
+    crowd = len(order) > _MOST_ON_OWN_LINES and not layout.score(view, 0)
     for with_tonight in (True, False):
         lines = [own_line(number, with_tonight=with_tonight) for number in order]
-        if height(lines) <= room or (len(order) <= 2 and not with_tonight):
+        if (height(lines) <= room and not crowd) or (len(order) <= 2 and not with_tonight):
             return lines
     first = lines[: winner is not None]
     return [*first, _by_amount(table, layout, order[len(first) :], room - height(first))]
@@ -116,12 +119,13 @@ def _by_amount(table: PublicTable, layout: AnyLayout, numbers: list[int], room: 
             amount = seats.total(table, say, number) or say("nothing")
             by_amount[amount].append(seats.seat_label(layout, short.at(number)))
         groups = [
-            f"{bold(unbroken(amount))}: {', '.join(who)}" for amount, who in by_amount.items()
+            unbroken(f"{bold(amount)}: ") + ", ".join(who) for amount, who in by_amount.items()
         ]
-        for lines in (small_lines("\n".join(groups)), small(dotted(*groups))):
-            if height([lines]) <= room:
-                return lines
-    return small_lines(clipped(dotted(*groups), SMALL, max(1, room // SMALL.line_px)))
+        run = dotted(*groups)
+        for lines in (groups, wrapped(run, SMALL), wrapped(run, SMALL, tidy=False)):
+            if height(map(small, lines)) <= room:
+                return "\n".join(map(small, lines))
+    return small_lines(clipped(run, SMALL, max(1, room // SMALL.line_px)))
 
 
 def _tonight(say: Language, night: Night) -> str:

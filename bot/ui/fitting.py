@@ -24,15 +24,17 @@ class Size(NamedTuple):
 
 HEADLINE, NORMAL, SMALL = Size(20, 28, bold=True), Size(16, 22), Size(14, 19)
 
-_NARROW = {
-    "'": 0.24,
-    "ijlıJ!,.:;·\xa0 ": 0.28,
-    "()-Iftr/[]": 0.4,
-    "cksvxyz–": 0.53,
-    "0123456789ae": 0.58,
+_BY_WIDTH = {
+    "'ijlıJ!,.:;·\xa0 ": 0.275,
+    "()-If/[]": 0.36,
+    "tr?_": 0.42,
+    "csz–": 0.49,
+    "vxyFLS": 0.54,
+    "0123456789+aekETZ": 0.572,
+    "w…": 0.8,
+    "mMW@%→★☆æœфжмшщыюФЖМШЩЫЮ": 0.95,
 }
-_EMS = {letter: ems for letters, ems in _NARROW.items() for letter in letters}
-_EMS |= dict.fromkeys("mwMW@%…→★☆æœфжмшщыюФЖМШЩЫЮ", 0.97)
+_EMS = {letter: ems for letters, ems in _BY_WIDTH.items() for letter in letters}
 _BOLD_WIDER, _CODE_PADDING_EMS, _COUNTDOWN_EMS, _EMOJI_EMS = 1.07, 0.75, 6.5, 1.38
 _WHOLE = re.compile(
     r"\*\*|\\.|`[^`]*`|<t:\d+:R>|\u2068[^\u2069]*\u2069|.(?:\u200d.|[\u200b\ufe0f])*", re.S
@@ -154,4 +156,4 @@ def letter_ems(letter: str) -> float:
     if unicodedata.east_asian_width(letter) in "WF":
         return 1.0
     plain = unicodedata.normalize("NFD", letter)[0]
-    return _EMS.get(plain, 0.74 if plain.isupper() else 0.63)
+    return _EMS.get(plain, 0.74 if plain.isupper() else 0.615)

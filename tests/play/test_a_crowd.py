@@ -85,9 +85,9 @@ async def test_long_names_are_cut_but_never_to_look_alike(party):
 
 async def test_a_long_name_keeps_the_number_that_tells_it_from_its_twin(party):
     await party.lobby(party.ana)
-    await party.command(party.ana, "join", guest="Christopher")
-    lobby = await party.press(party.member("chris", "Christopher"), "Join")
-    assert re.search(r"\*\*Christopher\*\*, \*\*Chris\w*…\(2\)\*\*", lobby.text)
+    await party.command(party.ana, "join", guest="Bartholomew")
+    lobby = await party.press(party.member("bart", "Bartholomew"), "Join")
+    assert re.search(r"\*\*Bartholomew\*\*, \*\*Bart\w*…\(2\)\*\*", lobby.text)
 
 
 @pytest.mark.parametrize("players", [3, 5])
