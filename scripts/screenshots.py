@@ -22,7 +22,7 @@ from tests.support.party import open_party
 from tests.support.tour import tour
 
 README_PICTURE = Path(__file__).parents[1] / "docs" / "tables.png"
-FOR_THE_README = ("hit", "gamble", "duel", "recap")
+FOR_THE_README = ("guessed", "gamble", "duel", "recap")
 EVERY_SO_MANY_TABLES = 12
 GAP, PER_SHEET = 20, 6
 

@@ -12,7 +12,7 @@ from bot.text.language import Language
 from bot.text.units import worded
 from bot.ui import guesses, headline, seats
 from bot.ui.components import GOLD, GREY, ButtonId, Message, button, divider, row, text
-from bot.ui.fitting import BLANK, NORMAL, SMALL, clipped, height, wrapped
+from bot.ui.fitting import BLANK, NORMAL, SMALL, clipped, first_that_fits, height, wrapped
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import MEDALS, bold, dotted, name, small, small_lines, unbroken
 from bot.ui.short_names import WIDTHS, short_table
@@ -31,7 +31,8 @@ def end_screen(
     say, board = layout.say, layout.board(table, view)
     news = headline.news(table, view, layout, board.trail)
     winner = view.ending.winner if table.ranked else None
-    top = [f"## {news.headline}", clipped(dotted(*news.details), NORMAL, 3)]
+    most_details = 2 if table.mode.rivals else 3
+    top = [f"## {news.headline}", clipped(dotted(*news.details), NORMAL, most_details)]
     foot = [
         small_lines(clipped(_tonight(say, night), SMALL, 2)) if night else "",
         small_lines(clipped(guesses.leaders(table, say), SMALL, 2)),
@@ -90,13 +91,13 @@ def _ranking(
         place = 1 + [*map(standing, order)].index(standing(number))
         return "🏆" if number == winner else "▫️" if winner is None else f"`{place}`"
 
-    def own_line(number: int, *, with_tonight: bool) -> str:
+    def own_line(number: int, *, with_tonight: bool = False, with_score: bool = True) -> str:
         seat = table.at(number)
         total = tonight.get(identity(seat), {}) if with_tonight else {}
         more = sum(total.values()) > view.tallies[number].sips
         return dotted(
             f"{rank(number)} {bold(seats.seat_label(layout, seat))}",
-            layout.score(view, number),
+            layout.score(view, number) if with_score else None,
             seats.total(table, say, number),
             say("{number} tonight", number=worded(say, total)) if more else None,
         )
@@ -104,8 +105,10 @@ def _ranking(
     crowd = len(order) > _MOST_ON_OWN_LINES and not layout.score(view, 0)
     for with_tonight in (True, False):
         lines = [own_line(number, with_tonight=with_tonight) for number in order]
-        if (height(lines) <= room and not crowd) or (len(order) <= 2 and not with_tonight):
+        if height(lines) <= room and not crowd:
             return lines
+    if len(order) <= 2:
+        return [small(first_that_fits([own_line(n), own_line(n, with_score=False)])) for n in order]
     first = lines[: winner is not None]
     return [*first, _by_amount(table, layout, order[len(first) :], room - height(first))]
 

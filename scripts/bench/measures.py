@@ -201,7 +201,7 @@ async def commits():
 
 
 async def guesses():
-    """19 people guess on each of 8 cards, 150 ms added to every reply, 5 edits in 5 s"""
+    """19 people guess before each of 8 cards, 150 ms added to every reply, 5 edits in 5 s"""
     for seconds in (0.5, 2, 5):
         async with contender("bridge", pictures=True) as bot:
             discord = bot.discord

@@ -14,10 +14,10 @@ MOST_PX, EVERY_SO_MANY_TABLES = 600, 4
 @pytest.mark.parametrize(
     ("language", "variants"),
     [
-        ("en", ("classic", "speed")),
+        ("en", ("classic",)),
         ("de", ("double_down", "classic")),
         ("en", ("diamond",)),
-        ("de", ("royal_decree",)),
+        ("de", ("speed", "royal_decree")),
     ],
 )
 async def test_twenty_players_fit_and_a_table_keeps_one_height(party, language, variants):
