@@ -24,7 +24,8 @@ async def test_leaving_and_rejoining_dodges_neither_the_card_nor_the_clock(party
     await party.wait(25)
     await party.more(party.ben, "Leave")
     assert party.active is party.cy
-    assert "ben is back" in await party.press(party.ben, "Join")
+    table = await party.press(party.ben, "Join")
+    assert "ben is back, and still on turn" in table.text.replace("\n**", " ")
     await party.wait(5)
     assert "ben 2" in party.table
 

@@ -56,9 +56,8 @@ async def test_a_turns_question_is_settled_once_for_one_point_and_costs_nothing(
     await party.command(ana, "stop")
     assert "Best guessers: dee 2 · ana 1" in party.table and party.table.text.count("dee") == 1
     log = await party.press(ana, "Game log")
-    assert "dee" not in log and b"dee" not in party.env.backend.cdn.get(
-        log.stored.attachments[0]["url"]
-    )
+    record = party.env.backend.cdn.get(log.stored.attachments[0]["url"])
+    assert "dee" not in log and not any(word in record for word in (b"right", b"guess", b"answer"))
     recap = await party.press(ana, "Recap")
     assert "**dee**\n-# Best guesser · 2 points" in recap and recap.text.count("dee") == 1
 

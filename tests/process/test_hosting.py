@@ -82,14 +82,15 @@ async def test_a_database_outage_costs_only_the_presses_made_during_it(stage, po
 
 async def test_a_backup_taken_during_play_restores(stage):
     bot = await stage.bot()
-    kept, busy = await stage.deal(1), await stage.deal(2, players=(3, 4, 5))
+    kept = await stage.deal(1)
+    await stage.deal(2, players=(3, 4, 5))
     await stage.flip(kept)
     kept = await stage.changed(kept)
 
     async def keep_writing():
         while True:
-            for label in ("Leave", "Join"):
-                await stage.answer(stage.discord.press(5, busy.id, busy.button(label)))
+            for name in ("leave", "join"):
+                await stage.answer(stage.discord.command(5, 2, name))
                 await asyncio.sleep(0.11)  # The pace of a thumb.
 
     writing = asyncio.create_task(keep_writing())

@@ -18,11 +18,11 @@ from tests.support.stored import query
 pytestmark = pytest.mark.long
 
 CHANNELS = range(1, 7)
-USERS = range(1, 7)
+USERS = range(1, 4)  # Few enough for the table to show every total.
 
 
 def picture_of(game):
-    return game.step, None if game.pending else len(game.ahead), sips(game)
+    return game.step, None if game.pending else len(game.ahead), [*filter(None, sips(game))]
 
 
 class Crowd:
@@ -37,9 +37,7 @@ class Crowd:
         if screen.active:
             _, game_id, step, _ = screen.next_move.split(":")
             to_go = re.search(r"(\d+) cards? to go", screen.text)
-            totals = [
-                int(n) for n in re.findall(r"user\d+ (\d+) sip", screen.text.splitlines()[-1])
-            ]
+            totals = [*map(int, re.findall(r"(\d+) sip", screen.text.partition("Total:")[2]))]
             self.shown[int(game_id)].append((step, to_go and int(to_go[1]), totals))
 
     async def play(self, channel):

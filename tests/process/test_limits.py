@@ -61,7 +61,7 @@ async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
         discord.faults.append(limited)
         for sent in discord.interactions.in_channel(2):
             sent.lost = True
-        await stage.command(3, 2, "skip")
+        await stage.command(9, 2, "skip")
         await until(lambda: not limited.times)
         await stage.answer(discord.press(5, table.id, table.button("Join")))
         assert (await stage.shows(table.id, "user5")).active == 3

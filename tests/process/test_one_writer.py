@@ -23,13 +23,13 @@ def live_copies(discord, channel=1):
 
 
 def reminders(discord, channel=1):
-    return [screen for screen in discord.channel(channel) if not screen.parts]
+    return [screen for screen in discord.channel(channel) if not screen.is_panel]
 
 
 async def moved_down(stage, old, channel=1):
     """Returns the new copy, once the old one says so and a time-out has been drawn on it."""
     await stage.shows(old.id, "moved")
-    *_, new = (screen for screen in stage.discord.channel(channel) if screen.parts)
+    *_, new = (screen for screen in stage.discord.channel(channel) if screen.is_panel)
     await stage.shows(new.id, "Time's up")
     assert [screen.id for screen in live_copies(stage.discord, channel)] == [new.id]
     return new
@@ -212,7 +212,8 @@ async def test_with_every_request_forbidden_presses_log_no_traceback_and_try_lit
     await until(lambda: "could not be drawn" in bot.log)
     forbidden.times = 0
     await stage.flip(table)
-    await stage.shows(table.id, "user12")
+    await stage.shows(table.id, "👉 **user3**")
+    assert "user12" in stage.opened_by(await stage.press(1, table, "More"))
     assert "Traceback" not in bot.log and len(discord.refusals) < 30 * 5
 
 

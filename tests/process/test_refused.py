@@ -19,7 +19,7 @@ async def test_a_guest_whom_automod_refuses_costs_the_table_only_its_names(stage
     first = await stage.bot()
     table = await stage.start(1, 1, length=3, timer=6)
     await stage.command(1, 1, "join", guest=RUDE)
-    lobby = await stage.shows(table.id, "**Player B** · with Player A")
+    lobby = await stage.shows(table.id, "**Player A** (host), **Player B**")
     assert lobby.text.count(WHY) == 1 and "user1" not in lobby
     panel = stage.opened_by(await stage.press(1, lobby, "More"))
     assert "Player A: <@1>\n-# Player B: with <@1>" in panel and RUDE not in str(panel.parts)
@@ -33,7 +33,7 @@ async def test_a_guest_whom_automod_refuses_costs_the_table_only_its_names(stage
     await stage.shows(table.id, "Time's up")
     await stage.command(1, 1, "stop")
     end = await stage.shows(table.id, "Stopped by Player A")
-    assert "Wins tonight: Player A 0 · Player B 0" in end and len(discord.refusals) == refusals
+    assert "**Player A**\n▫️ **Player B** · 2 sips" in end and len(discord.refusals) == refusals
 
     recap = await stage.press(1, end, "Recap")
     assert "AutoMod would not let me post that" in recap.whispers[0]
