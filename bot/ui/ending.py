@@ -103,13 +103,13 @@ def _ranking(
         )
 
     crowd = len(order) > _MOST_ON_OWN_LINES and not layout.score(view, 0)
-    for with_tonight in (True, False):
+    for with_tonight in () if crowd else (True, False):
         lines = [own_line(number, with_tonight=with_tonight) for number in order]
-        if height(lines) <= room and not crowd:
+        if height(lines) <= room:
             return lines
     if len(order) <= 2:
         return [small(first_that_fits([own_line(n), own_line(n, with_score=False)])) for n in order]
-    first = lines[: winner is not None]
+    first = [] if winner is None else [own_line(winner)]
     return [*first, _by_amount(table, layout, order[len(first) :], room - height(first))]
 
 
