@@ -52,6 +52,7 @@ PRESSES = [
     ("paused", "ben", "More", None, "fingerprint"),
     ("classic", "ben", "Guess hit", None, "How many safe cards"),
     ("classic", "cy", "Flip", None, "cy is safe"),
+    ("classic", "cy", "More", None, "ana · 🔮 1\n"),  # For the guess that the release left open.
     ("more", "ana", "Pause", None, "Paused"),
     ("more", "ana", "Skip cy", None, "Give **cy** a moment"),
     ("more", "dee", "Skip cy", None, "skips cy"),
