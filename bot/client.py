@@ -75,7 +75,7 @@ class BridgeBot(commands.Bot):
         routes = Routes(self, Pace(scheduler, share), scheduler.now)
         tables = TableStore(config, db, variants, scheduler.now)
         renderer = Renderer(db, tables, scheduler, variants, layouts)
-        supervisor = Supervisor(config, db, tables, scheduler, renderer, routes)
+        supervisor = Supervisor(config, db, tables, scheduler, renderer, routes, new_seed)
         self.app: App = App(
             db, scheduler, tables, renderer, supervisor, variants, layouts, new_seed
         )

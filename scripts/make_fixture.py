@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from bot.config import Config
 from bot.storage import backups
 from bot.storage.database import migrations
+from tests.support.cups import Cup
 from tests.support.decks import VARIANTS
 from tests.support.party import open_party
 from tests.support.stored import FIXTURES
@@ -30,6 +31,11 @@ async def main():
                 await party.deal(*players, variant=key, cards="nQQ")
                 for _ in range(2):
                     await party.send_id(party.active, party.table.next_move, party.table)
+            party.channel = party.guild.create_text_channel("cups")
+            for entrants in (4, 9):  # One that is won, and one with a heat under way.
+                cup = Cup(party, entrants)
+                await cup.begin(length=3)
+                await (cup.finish() if entrants == 4 else cup.ready(cup.heats[0]))
         backups.copy(config.database_path, FIXTURES / f"schema-{len(migrations())}.sqlite")
 
 

@@ -5,10 +5,19 @@ from typing import Any
 import discord
 from discord import InteractionType
 
-from bot.commands import check, opening, pages, personal, play, settings, stats
+from bot.commands import check, cups, opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
-from bot.tables import guessing, guests_and_bots, hosting, lobby, seating, timeouts, turns
+from bot.tables import (
+    guessing,
+    guests_and_bots,
+    hosting,
+    lobby,
+    roll_call,
+    seating,
+    timeouts,
+    turns,
+)
 from bot.text.marks import N_
 from bot.ui import guesses, house_rules, notices
 from bot.ui.components import NO_GAME, ButtonId
@@ -96,6 +105,15 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(lobby.choose_guesses, user, picked == "guesses:True")
         case "quick":
             await ctx.change(lobby.quick_duels, user)
+
+        case "make_cup":
+            await cups.from_lobby(ctx)
+        case "start_cup":
+            await cups.start(ctx)
+        case "ready":
+            await ctx.change(roll_call.ready, user)
+        case "bracket" if target.step.isdecimal():
+            await cups.round_page(ctx, int(target.step))
 
         case "rematch":
             await opening.next_game(ctx)

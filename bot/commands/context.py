@@ -10,6 +10,7 @@ from zlib import crc32
 import discord
 
 from bot.commands.app import App
+from bot.cups.cup import Cup
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.reply import Reply
@@ -93,9 +94,16 @@ class Context:
             table = await self.app.tables.get(self.game_id)
         if table is None:
             raise Refused("There is no game in this channel. /bridge start begins one.")
-        if table.address.channel_id != self.channel_id:
+        from_a_heat = isinstance(table, Cup) and table.address.place == self.place
+        if table.address.channel_id != self.channel_id and not (from_a_heat and not self.on_table):
             raise Refused("That button belongs to a game in another channel.")
         return table
+
+    async def turn_to_the_cup(self) -> None:
+        """From here on, a command among a cup's heats means the cup."""
+        latest = await self.app.tables.in_channel(self.channel_id, or_latest=True)
+        if latest and (cup := await self.app.tables.cup_of(latest)) and cup.live:
+            self.game_id = cup.id
 
     async def change(self, action: Action[P], *args: P.args, **kwargs: P.kwargs) -> None:
         """Apply an action to the table, and show the result."""
@@ -113,6 +121,8 @@ class Context:
 
         is_guess = cast(object, action) is guessing.guess
         before = await self.table()
+        if isinstance(before, Cup):  # So that stopping it cannot undo a final that is won.
+            await self.app.supervisor.cups.catch_up(before)
         try:
             change = await self.app.tables.apply(before.id, self.interaction.id, act, prepare)
         except StorageError:  # It may have gone through all the same, and the player lost time.
@@ -201,6 +211,9 @@ class Context:
             await self.reply.whisper(notices.table_blocked(await self.language()))
 
     async def _give_receipt(self, change: Change) -> None:
+        if isinstance(change.table, Cup):
+            await self.whisper(notices.cup_receipt(change.table.address, await self.language()))
+            return
         layout = self.app.layout(change.table, await self.language())
         seen = await self.app.renderer.public(change.table)
         await self.whisper(notices.receipt(seen, layout, change.entries))

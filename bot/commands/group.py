@@ -1,7 +1,7 @@
 """Putting `/bridge` together."""
 
 import logging
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import discord
@@ -9,17 +9,17 @@ from discord import app_commands
 from discord.app_commands import Choice
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot.commands import check, opening, pages, personal, play, settings, stats
+from bot.commands import check, cups, opening, pages, personal, play, settings, stats
+from bot.commands.opening import Handler as Handler
 from bot.rules.variant import Variant
 from bot.text.catalogues import codes, language, own_name
 from bot.text.catalogues.reading import DESCRIPTION_LENGTH
 
 log = logging.getLogger(__name__)
 
-Handler = Callable[..., Coroutine[Any, Any, None]]
-
 _HANDLERS: tuple[Handler, ...] = (
     opening.start,
+    cups.cup,
     play.join,
     play.leave,
     play.flip,

@@ -14,11 +14,13 @@ from bot.ui import notices
 
 log = logging.getLogger(__name__)
 
-# What the bot's own token needs, for when an interaction's has run out. Connect is for voice chat.
+# What the bot's own token needs, for when an interaction's has run out. Connect is for voice chat,
+# and the threads that it makes are for a cup's heats.
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
     send_messages_in_threads=True,
+    create_public_threads=True,
     attach_files=True,
     connect=True,
 )

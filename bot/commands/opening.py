@@ -1,6 +1,6 @@
 """Opening a table, by `/bridge start` or by Next game."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import suppress
 from inspect import Parameter, signature
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.commands import permissions
 from bot.commands.context import Context, answering
+from bot.cups.cup import Cup, in_the_way
 from bot.rules.house_rules import HOUSE_RULES, Options
 from bot.rules.refusals import Refused
 from bot.storage import games, places
@@ -21,8 +22,30 @@ from bot.tables.next_game import latest_of_the_group, next_table
 from bot.tables.table import Table
 from bot.ui import notices
 
+Handler = Callable[..., Coroutine[Any, Any, None]]
 
-@app_commands.describe(**{name: rule.summary for name, rule in HOUSE_RULES.items()})
+
+def _house_rule_options() -> Iterator[Parameter]:
+    for name, rule in HOUSE_RULES.items():
+        takes, kind = rule.takes, bool
+        if isinstance(takes, range):
+            kind = app_commands.Range[int, takes[0], takes[-1]]  # type: ignore[assignment]
+        elif isinstance(takes, tuple):
+            kind = Literal[takes]  # type: ignore[assignment]
+        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind | None)
+
+
+def with_house_rules(handler: Handler) -> Handler:
+    """discord.py reads a command's options from its signature, so spell out `**house_rules`."""
+    *first, guesses, _ = signature(handler).parameters.values()
+    handler.__signature__ = signature(handler).replace(  # type: ignore[attr-defined]
+        parameters=[*first, *_house_rule_options(), guesses]
+    )
+    summaries = {name: rule.summary for name, rule in HOUSE_RULES.items()}
+    return app_commands.describe(**summaries)(handler)
+
+
+@with_house_rules
 async def start(
     interaction: discord.Interaction,
     variant: str | None = None,
@@ -37,37 +60,23 @@ async def start(
         guesses: Let everyone else guess how far each turn gets (usual from five players)
     """
     async with answering(interaction) as ctx:
-        table = await _new_table(ctx, variant, Options(**house_rules))
+        table = await new_table(ctx, variant, Options(**house_rules))
         if guesses is not None:
             table = lobby.choose_guesses(table, ctx.app.scheduler.now(), ctx.user, guesses)
-        await _open(ctx, table)
-
-
-def _house_rule_options() -> Iterator[Parameter]:
-    for name, rule in HOUSE_RULES.items():
-        takes, kind = rule.takes, bool
-        if isinstance(takes, range):
-            kind = app_commands.Range[int, takes[0], takes[-1]]  # type: ignore[assignment]
-        elif isinstance(takes, tuple):
-            kind = Literal[takes]  # type: ignore[assignment]
-        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind | None)
-
-
-# discord.py reads a command's options from its signature, so spell out `**house_rules` there.
-*_first, _guesses, _ = signature(start).parameters.values()
-start.__signature__ = signature(start).replace(  # type: ignore[attr-defined]
-    parameters=[*_first, *_house_rule_options(), _guesses]
-)
+        await open_table(ctx, table)
 
 
 async def next_game(ctx: Context) -> None:
     """It follows the latest game of the group that the pressed button belongs to."""
     app = ctx.app
-    if (live := await app.tables.in_channel(ctx.channel_id)) and live.mode.shared:
+    live = await app.tables.in_channel(ctx.channel_id)
+    if live and (cup := await app.tables.cup_of(live)):
+        raise in_the_way(cup)
+    if live and live.mode.shared:
         raise _already_open(ctx, live)
-    table = await _after_the_latest(ctx) or await _new_table(ctx, None, Options())
+    table = await _after_the_latest(ctx) or await new_table(ctx, None, Options())
     try:
-        await _open(ctx, table)
+        await open_table(ctx, table)
     except Redirect as taken:  # Someone is playing alone, or pressed it at the same moment.
         other = await app.tables.get(taken.game_id)
         raise _already_open(ctx, other) if other.mode.shared else taken from None
@@ -77,6 +86,8 @@ async def _after_the_latest(ctx: Context) -> Table | None:
     app, pressed, later = ctx.app, None, []
     with suppress(NoSuchGame):
         pressed = await ctx.table() if ctx.game_id else None
+    if isinstance(pressed, Cup):  # Its entrants would not fit a table.
+        return await new_table(ctx, pressed.variant.key, Options())
     for game_id in await games.recent(app.db, ctx.channel_id, pressed.id if pressed else 0):
         with suppress(NoSuchGame):
             later.append(await app.tables.get(game_id))
@@ -95,19 +106,23 @@ def _already_open(ctx: Context, table: Table) -> Refused:
     return Redirect("The next game is open, and you are seated.", table, "visit")
 
 
-async def _new_table(ctx: Context, key: str | None, options: Options) -> Table:
-    usual = (await places.settings(ctx.app.db, ctx.place)).variant
+async def new_table(
+    ctx: Context, key: str | None, options: Options, *, for_several: bool = False
+) -> Table:
+    usual = ctx.app.default_variant((await places.settings(ctx.app.db, ctx.place)).variant)
+    if usual.solo and for_several:
+        usual = ctx.app.default_variant(None)
     return lobby.new_table(
         ctx.app.scheduler.now(),
         game_id=ctx.interaction.id,
         address=ctx.address,
         host=ctx.user,
-        variant=ctx.app.variant(key) if key else ctx.app.default_variant(usual),
+        variant=ctx.app.variant(key) if key else usual,
         options=options,
     )
 
 
-async def _open(ctx: Context, table: Table) -> None:
+async def open_table(ctx: Context, table: Table) -> None:
     app, now = ctx.app, ctx.app.scheduler.now()
     settings = await places.settings(app.db, ctx.place)
     night = await read_night(app.db, ctx.channel_id, now) if table.mode.shared else None

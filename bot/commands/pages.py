@@ -4,7 +4,9 @@ import asyncio
 
 import discord
 
+from bot.commands import cups
 from bot.commands.context import Context, answering
+from bot.cups.cup import Cup
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.storage import games
@@ -57,6 +59,9 @@ async def _game_in_question(
 async def more(ctx: Context) -> None:
     table = await ctx.table()
     table.require_live()
+    if isinstance(table, Cup):
+        await cups.more(ctx, table)
+        return
     seen = await ctx.app.renderer.public(table)
     panel = more_panel.more(
         seen,

@@ -3,6 +3,7 @@
 import discord
 
 from bot.commands.context import Context
+from bot.cups.cup import NoThreads
 from bot.rules.refusals import Refused
 
 
@@ -39,3 +40,14 @@ def bot_can_post(ctx: Context) -> bool:
     channel = ctx.interaction.channel
     hidden = isinstance(channel, discord.Thread) and channel.is_private()
     return ctx.bot_is_member and not hidden and set(missing(ctx)) <= {"Attach Files"}
+
+
+def why_no_threads(ctx: Context) -> NoThreads | None:
+    """For a cup's heats."""
+    channel, allowed = ctx.interaction.channel, ctx.interaction.app_permissions
+    if channel is None or channel.type is not discord.ChannelType.text:
+        return "chat"
+    if not ctx.bot_is_member:
+        return "absent"
+    granted = allowed.create_public_threads and allowed.send_messages_in_threads
+    return None if granted and allowed.view_channel else "permission"

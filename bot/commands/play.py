@@ -1,16 +1,19 @@
 """The commands for a game in progress. Discord shows each docstring as its description."""
 
+from contextlib import suppress
 from typing import Any
 
 import discord
 
 from bot.commands.context import Context, answering, name_of
+from bot.cups.cup import Cup
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
 from bot.storage import places
+from bot.store.tables import NoSuchGame
 from bot.tables import access, guests_and_bots, results, seating, timeouts, turns
 from bot.tables.table import User
-from bot.ui.questions import confirm_leaving, confirm_stopping, guest_form
+from bot.ui.questions import confirm_leaving, confirm_stopping, confirm_stopping_the_cup, guest_form
 
 
 async def join(interaction: discord.Interaction, guest: str | None = None) -> None:
@@ -56,13 +59,14 @@ async def _most_guests(ctx: Context) -> int:
 async def leave(interaction: discord.Interaction) -> None:
     """Leave this channel's game"""
     async with answering(interaction) as ctx:
+        await ctx.turn_to_the_cup()
         await ctx.change(seating.leave, ctx.user)
 
 
 async def ask_before_leaving(ctx: Context) -> None:
-    """A button can be hit by accident, so one that would end the game asks first."""
+    """A button can be hit by accident, so one that cannot be undone asks first."""
     table = await ctx.table()
-    if seating.leaving_ends_it(table, ctx.app.scheduler.now(), ctx.user):
+    if seating.leaving_ends_it(table, ctx.app.scheduler.now(), ctx.user) or table.mode.drawn:
         await ctx.whisper(confirm_leaving(table.id, table.mode, await ctx.language()))
     else:
         await ctx.change(seating.leave, ctx.user)
@@ -85,7 +89,11 @@ async def table(interaction: discord.Interaction) -> None:
 
 
 async def bring_down(ctx: Context) -> None:
-    """The channel's game, whichever game the button was made for."""
+    """The channel's game, whichever game the button was made for. A live cup's brings the cup."""
+    with suppress(NoSuchGame):
+        if ctx.game_id and isinstance(pressed := await ctx.table(), Cup) and pressed.live:
+            await ctx.repost(pressed)
+            return
     latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
     await ctx.repost(latest or await ctx.table())
 
@@ -103,6 +111,7 @@ async def kick(interaction: discord.Interaction, player: discord.User) -> None:
         player: Who to remove
     """
     async with answering(interaction) as ctx:
+        await ctx.turn_to_the_cup()
         await ctx.change(seating.kick, ctx.user, User(player.id, name_of(player)))
 
 
@@ -116,4 +125,8 @@ async def ask_before_stopping(ctx: Context) -> None:
     table = await ctx.table()
     stopped = seating.stop(table, ctx.app.scheduler.now(), ctx.user)
     forfeits = stopped.game is not None and results.is_decided(stopped)
-    await ctx.whisper(confirm_stopping(table.id, await ctx.language(), forfeits=forfeits))
+    say, heat = await ctx.language(), table.parent is not None
+    if isinstance(table, Cup):
+        await ctx.whisper(confirm_stopping_the_cup(table.id, say))
+    else:
+        await ctx.whisper(confirm_stopping(table.id, say, forfeits=forfeits, heat=heat))

@@ -106,8 +106,10 @@ async def night(interaction: discord.Interaction) -> None:
 
 
 async def recap(ctx: Context) -> None:
-    """From an end screen of an earlier night, that night's."""
-    latest = await read_night(ctx.app.db, ctx.channel_id, ctx.app.scheduler.now())
+    """From an end screen of an earlier night, that night's. In a heat's thread, the cup's."""
+    table = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
+    channel_id = table.home_channel_id if table else ctx.channel_id
+    latest = await read_night(ctx.app.db, channel_id, ctx.app.scheduler.now())
     if ctx.game_id and not (latest and latest.includes(ctx.game_id)):
         latest = await night_of(ctx.app.db, await ctx.table(), ctx.app.scheduler.now())
     if latest is None:

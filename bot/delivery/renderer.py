@@ -6,8 +6,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bot.cups import cup as cups
+from bot.cups.cup import Cup
+from bot.cups.public import PublicCup, public_cup
 from bot.delivery.scheduler import Scheduler
 from bot.rules.variant import Variant
+from bot.storage import games
 from bot.storage.database import Database
 from bot.storage.nights import night_of
 from bot.store.tables import TableStore
@@ -19,6 +23,7 @@ from bot.tables.table import Table
 from bot.text.catalogues import language
 from bot.text.language import Language
 from bot.ui.components import Message
+from bot.ui.cups.screens import cup_screen
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import neutral_name
 from bot.ui.screens import table_screen
@@ -35,11 +40,19 @@ class Renderer:
     async def public(self, table: Table) -> PublicTable:
         return self._public(table, await self._tables.settings.at(table))
 
+    async def public_cup(self, cup: Cup) -> PublicCup:
+        opened = await games.heats(self._db, cup.id, cup.address.place) if cup.bracket else {}
+        return public_cup(cup, {game_id: row.address for game_id, row in opened.items()})
+
     async def language(self, table: Table) -> Language:
         return _language(table, await self._tables.settings.at(table))
 
     async def screen(self, table: Table, *, pictures: bool = True) -> Message:
         in_force, night, expected = await self._tables.settings.at(table), None, None
+        if isinstance(table, Cup):
+            return await self._cup_screen(table, in_force, pictures=pictures)
+        if table.parent:
+            return self.lay_out(table, in_force, pictures=pictures)
         if table.mode.shared and not (table.state.closed or (table.game and table.live)):
             night = await night_of(self._db, table, self._scheduler.now())
         if table.live and not table.game:
@@ -64,9 +77,19 @@ class Renderer:
             self._layouts[table.variant.key](table.rules, say),
             self._variants,
             self._scheduler.now(),
-            pictures=pictures and in_force.settings.pictures and not table.state.text_only,
+            pictures=pictures and _has_pictures(table, in_force),
             night=night,
             forecast=expected,
+        )
+
+    async def _cup_screen(self, cup: Cup, in_force: SettingsInForce, *, pictures: bool) -> Message:
+        expected = await asyncio.to_thread(cups.forecast, cup) if cup.awaits_players else None
+        return cup_screen(
+            self._public(cup, in_force),
+            await self.public_cup(cup),
+            _language(cup, in_force),
+            expected,
+            pictures=pictures and _has_pictures(cup, in_force),
         )
 
     def _public(self, table: Table, in_force: SettingsInForce) -> PublicTable:
@@ -83,6 +106,10 @@ def as_named(table: Table, say: Language) -> Table:
         for seat in table.seats
     )
     return replace(table, seats=tuple(seats))
+
+
+def _has_pictures(table: Table, in_force: SettingsInForce) -> bool:
+    return in_force.settings.pictures and not table.state.text_only
 
 
 def _language(table: Table, in_force: SettingsInForce) -> Language:

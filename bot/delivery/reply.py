@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from typing import Any, TypeVar
 
 import discord
@@ -168,6 +168,11 @@ class Reply:
         log.info("Interaction %d was not answered: %s", self.interaction.id, reason(error))
 
 
+def pinging(user_ids: Iterable[int]) -> discord.AllowedMentions:
+    users = [discord.Object(user_id) for user_id in user_ids]
+    return discord.AllowedMentions(everyone=False, roles=False, users=users) if users else NO_PINGS
+
+
 def as_new(message: str | Message) -> dict[str, Any]:
     if isinstance(message, str):
         return {"content": message, "suppress_embeds": True}
@@ -175,7 +180,11 @@ def as_new(message: str | Message) -> dict[str, Any]:
 
 
 def as_edit(message: str | Message) -> dict[str, Any]:
-    """An edit must list its files, and discord.py leaves the no-ping rule out of it."""
+    """An edit must list its files, and discord.py leaves the no-ping rule out of it.
+
+    An edit pings nobody, but it would take away the mentions that it does not allow.
+    """
     if isinstance(message, str):
         return {"content": message, "allowed_mentions": NO_PINGS}
-    return {"view": message.view, "attachments": message.files(), "allowed_mentions": NO_PINGS}
+    allowed = pinging(message.mentions)
+    return {"view": message.view, "attachments": message.files(), "allowed_mentions": allowed}

@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.delivery.pace import Pace
-from bot.delivery.reply import REQUEST_SECONDS, Tokens, as_edit, as_new
+from bot.delivery.reply import REQUEST_SECONDS, Tokens, as_edit, as_new, pinging
 from bot.tables.deadlines import TOKEN_SECONDS
 from bot.tables.place import Address
 from bot.tables.table import Table, Token
@@ -26,8 +26,7 @@ _MARGIN_SECONDS = 5
 
 
 def _pinging(user_id: int | None, buttons: discord.ui.View | None) -> dict[str, Any]:
-    users = [discord.Object(user_id)] if user_id else []
-    mentions = discord.AllowedMentions(everyone=False, roles=False, users=users)
+    mentions = pinging([user_id] if user_id else [])
     return {"allowed_mentions": mentions, "suppress_embeds": True} | (
         {"view": buttons} if buttons else {}
     )
@@ -56,7 +55,8 @@ class TokenRoute:
         await asyncio.wait_for(editing, REQUEST_SECONDS)
 
     async def post(self, message: Message) -> discord.Message:
-        return await self._follow_up(REQUEST_SECONDS, **as_new(message))
+        allowed = pinging(message.mentions)
+        return await self._follow_up(REQUEST_SECONDS, **as_new(message), allowed_mentions=allowed)
 
     async def ping(
         self,
@@ -114,8 +114,11 @@ class BotRoute:
     async def edit(self, message_id: int, message: Message) -> None:
         await self._send(self._channel.get_partial_message(message_id).edit, **as_edit(message))
 
-    async def post(self, message: Message, nonce: str) -> discord.Message:
-        return await self._send(self._channel.send, **as_new(message), nonce=nonce)
+    async def post(self, message: Message, nonce: str, *, ping: bool = False) -> discord.Message:
+        allowed = pinging(message.mentions if ping else ())
+        return await self._send(
+            self._channel.send, **as_new(message), allowed_mentions=allowed, nonce=nonce
+        )
 
     async def ping(
         self,

@@ -1,8 +1,10 @@
 """Every table's loop, and telling them when players could not press."""
 
 import logging
+from collections.abc import Callable
 
 from bot.config import Config
+from bot.delivery.cup_runner import CupRunner
 from bot.delivery.reach import Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
@@ -36,11 +38,13 @@ class Supervisor:
         scheduler: Scheduler,
         renderer: Renderer,
         routes: Routes,
+        new_seed: Callable[[], str],
     ) -> None:
         self._config, self._db, self._tables = config, db, tables
         self._scheduler, self._renderer, self.routes = scheduler, renderer, routes
         self.reach = Reach(config)
         self._reminders = Reminders(tables, scheduler, renderer, routes)
+        self.cups = CupRunner(db, tables, scheduler, renderer, routes, self.reach, self, new_seed)
         # For each game that is unfinished, or whose ending is still to be shown.
         self._loops: dict[int, TableLoop] = {}
         # Those waiting for their turn to be woken, newest last.
@@ -65,6 +69,20 @@ class Supervisor:
         """Draw it soon, if it is one of this process's."""
         if loop := self._loops.get(game_id):
             loop.show()
+
+    def take_on(self, table: Table) -> None:
+        """Draw it soon, whoever's it was."""
+        self.loop_of(table).show()
+
+    def wake(self, game_id: int) -> None:
+        if loop := self._loops.get(game_id):
+            loop.wake()
+
+    def has_loop(self, game_id: int) -> bool:
+        return game_id in self._loops
+
+    def channels_in_use(self) -> set[int]:
+        return {loop.address.channel_id for loop in self._loops.values()}
 
     async def recover(self) -> None:
         """Take on the games that another process left. Each is loaded when it is woken."""
@@ -120,13 +138,15 @@ class Supervisor:
 
     def _add(self, game_id: int, address: Address) -> TableLoop:
         writer = Writer(self._tables, self._renderer, self.routes)
-        shared = self._tables, self._scheduler, self.reach, self._reminders
+        shared = self._tables, self._scheduler, self.reach, self._reminders, self.cups
         self._loops[game_id] = TableLoop(game_id, address, writer, *shared, self._remove)
         return self._loops[game_id]
 
     def _remove(self, loop: TableLoop) -> None:
         self._loops.pop(loop.game_id, None)
-        self.reach.held.discard(loop.address.channel_id)
+        if not (loop.address.channel_id in self.reach.held and self._at(loop.address.channel_id)):
+            self.reach.held.discard(loop.address.channel_id)
+        self.cups.lose(loop.game_id)
 
     def _wake_in_turn(self, loops: list[TableLoop]) -> None:
         """Their clocks stop now, and begin again as each is drawn."""

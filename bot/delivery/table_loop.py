@@ -9,6 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from bot.delivery import failures
+from bot.delivery.cup_runner import CupRunner
 from bot.delivery.failures import FAILURES
 from bot.delivery.reach import Reach
 from bot.delivery.reminders import Reminders
@@ -53,6 +54,7 @@ class TableLoop:
     _scheduler: Scheduler
     _reach: Reach
     _reminders: Reminders
+    _cups: CupRunner
     _when_done: Callable[["TableLoop"], None]
 
     # The number of the wait that players have been able to see. Only then does its clock count.
@@ -161,6 +163,7 @@ class TableLoop:
 
     async def _draw_and_run_clock(self, now: float) -> None:
         table, writer = await self._tables.get(self.game_id), self.writer
+        self._cups.notice(table)
         due = self._is_running(table) and timeouts.is_due(table, now)
         look, self._to_look = self._to_look, False
         if look or (due and timeouts.would_cost_a_turn(table)):
@@ -175,6 +178,7 @@ class TableLoop:
 
     async def _tidy_and_set_alarm(self) -> None:
         table, writer = await self._tables.get(self.game_id), self.writer
+        self._cups.notice(table)
         reminding = self._reminders.update(table)
         table = await writer.retire_old_copies(table)
         if not self._in_reach(table):
@@ -191,7 +195,9 @@ class TableLoop:
             self.ring_by(min(writer.due_at, deadlines.due(table) if table.live else inf))
         elif reminding and not reminding.done():
             reminding.add_done_callback(lambda _: self.wake())
-        elif await self._tables.put_away(table.id, table.version):
+        elif await self._cups.may_put_away(table) and await self._tables.put_away(
+            table.id, table.version
+        ):
             self._finish()
 
     async def _draw(self, draw: Draw) -> None:
@@ -208,7 +214,9 @@ class TableLoop:
             self.seen_wait = table.state.clock.number
 
     async def _restart_if_late(self, table: Table) -> Table:
-        late = table.live and self._scheduler.now() - deadlines.began(table) > LATE_SECONDS
+        late = (
+            table.awaits_players and self._scheduler.now() - deadlines.began(table) > LATE_SECONDS
+        )
         if not (late and self._is_unseen(table)):
             return table
         number = table.state.clock.number

@@ -117,10 +117,10 @@ class Writer:
                 _, message = await self._send(table, partial(self._edit, table, message_id))
             except discord.HTTPException as error:
                 if error.code != UNKNOWN_MESSAGE:
-                    hopeful = table.live or table.token in self._routes.tokens.unanswered
+                    hopeful = table.awaits_players or table.token in self._routes.tokens.unanswered
                     if hopeful or not failures.is_refusal(error):
                         raise
-                    return True  # An ending that is refused waits for a press on its table.
+                    return True  # An ending or a bracket that is refused waits for a press on it.
             else:
                 self._drawn = message_id, message.digest
                 return True
@@ -182,13 +182,17 @@ class Writer:
 
         async def post_as_the_bot() -> Found:
             in_text = await self._renderer.screen(table, pictures=False)
-            return await self._routes.own(table.address).post(in_text, str(cause)), None
+            own = self._routes.own(table.address)
+            return await own.post(in_text, str(cause), ping=first), None
 
         async def follow_up(route: TokenRoute) -> Found:
             """It has no nonce, so it has no buttons either until it is known."""
-            return await route.post(notices.placeholder()), replace(route.token, original=False)
+            in_text = await self._renderer.screen(table, pictures=False)
+            sent = await route.post(notices.placeholder(in_text.mentions if first else ()))
+            return sent, replace(route.token, original=False)
 
-        follow_ups = self._routes.through([token] if token else table.tokens)
+        first, borrowed = table.address.message_id is None, table.pending_messages.borrowed_tokens
+        follow_ups = self._routes.through([token] if token else (*borrowed, *table.tokens))
         ways: list[Callable[[], Awaitable[Found]]] = [
             *(partial(find_answer, route) for route in self._routes.through([token])),
             post_as_the_bot,
@@ -202,6 +206,8 @@ class Writer:
                     return await self._tables.note(
                         table.id, messages.posted, cause, found.id, leading_to_it
                     )
+        if first and table.in_thread:  # Its cup opens it again, in the channel.
+            await self._tables.discard(table.id)
         return await self._tables.note(table.id, messages.posted, cause, None)
 
     async def _send(

@@ -23,6 +23,14 @@ class GameRow(NamedTuple):
     version: int
     state: str
     pending_messages: str | None = None
+    cup: str | None = None
+    cup_id: int | None = None
+    cup_channel_id: int | None = None
+
+
+class HeatRow(NamedTuple):
+    address: Address
+    live: bool
 
 
 _SEAT_COLUMNS = (
@@ -53,6 +61,10 @@ def update_columns(game: GameRow) -> Statement:
         "UPDATE games SET message_id = ?, reminder_id = ?, host_id = ?, live = ? WHERE id = ?",
         (game.message_id, game.reminder_id, game.host_id, game.live, game.id),
     )
+
+
+def update_cup(game: GameRow) -> Statement:
+    return "UPDATE games SET cup = ? WHERE id = ?", (game.cup, game.id)
 
 
 def replace_seats(game_id: int, seats: Sequence[Seat]) -> Iterator[Statement]:
@@ -100,8 +112,18 @@ async def ended_at(db: Database, game_id: int) -> float | None:
 
 
 async def live_in_channel(db: Database, channel_id: int) -> int | None:
-    rows = await db.read("SELECT id FROM games WHERE channel_id = ? AND live = 1", channel_id)
+    """A heat comes before its cup."""
+    rows = await db.read(
+        "SELECT id FROM games WHERE channel_id = ? AND live = 1 ORDER BY cup_id IS NULL", channel_id
+    )
     return rows[0][0] if rows else None
+
+
+async def heats(db: Database, cup_id: int, place: Place) -> dict[int, HeatRow]:
+    """Those that have been opened, by their ids."""
+    select = "SELECT id, channel_id, message_id, live FROM games WHERE cup_id = ?"
+    rows = await db.read(select, cup_id)
+    return {row[0]: HeatRow(Address(place, row[1], row[2]), bool(row[3])) for row in rows}
 
 
 async def latest_in_channel(db: Database, channel_id: int) -> int | None:
@@ -112,8 +134,11 @@ async def latest_in_channel(db: Database, channel_id: int) -> int | None:
 
 
 async def recent(db: Database, channel_id: int, after: int) -> list[int]:
-    """The ids of the channel's latest tables since this one, oldest first."""
-    select = "SELECT id FROM games WHERE channel_id = ? AND id > ? ORDER BY id DESC LIMIT 30"
+    """The ids of the channel's latest tables since this one, oldest first. Cups are left out."""
+    select = (
+        "SELECT id FROM games WHERE channel_id = ? AND id > ? AND cup IS NULL AND cup_id IS NULL "
+        "ORDER BY id DESC LIMIT 30"
+    )
     return [game_id for (game_id,) in reversed(await db.read(select, channel_id, after))]
 
 

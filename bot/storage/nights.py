@@ -10,9 +10,11 @@ from bot.tables.seat import Seat
 from bot.tables.table import Table
 from bot.text.units import Amount
 
-_FIGURES = ", ".join(f"COALESCE({name}, 0)" for name in ("won", "luck", "best_run", "gambles"))
+_FIGURES = ", ".join(
+    f"COALESCE({name}, 0)" for name in ("won", "luck", "best_run", "gambles", "cups_won")
+)
 _SO_FAR = (
-    "channel_id = ? AND games.ended_at <= ? "
+    "COALESCE(cup_channel_id, channel_id) = ? AND games.ended_at <= ? "
     "AND NOT EXISTS (SELECT 1 FROM results WHERE game_id = games.id AND league = 'solo')"
 )
 _LATEST = f"SELECT ended_at FROM games WHERE {_SO_FAR} ORDER BY ended_at DESC LIMIT 1"
@@ -50,7 +52,8 @@ async def read_night(db: Database, channel_id: int, until: float) -> Night | Non
 async def _kicked(db: Database, channel_id: int, first_game_id: int) -> list[Seat]:
     rows = await db.read(
         "SELECT seat_id, name, controller, user_id FROM games JOIN players ON game_id = id "
-        "WHERE channel_id = ? AND id >= ? AND status = 'kicked' AND user_id IS NOT NULL",
+        "WHERE channel_id = ? AND id >= (SELECT COALESCE(cup_id, id) FROM games WHERE id = ?) "
+        "AND status = 'kicked' AND user_id IS NOT NULL",
         channel_id,
         first_game_id,
     )
@@ -60,4 +63,4 @@ async def _kicked(db: Database, channel_id: int, first_game_id: int) -> list[Sea
 async def night_of(db: Database, table: Table, now: float) -> Night | None:
     """The night as it stood when this game ended, or as it stands."""
     ended_at = None if table.live else await games.ended_at(db, table.id)
-    return await read_night(db, table.address.channel_id, ended_at or now)
+    return await read_night(db, table.home_channel_id, ended_at or now)

@@ -66,7 +66,8 @@ async def forget(db: Database, user_id: int) -> None:
 async def _aliases(db: Database, user_id: int) -> list[Statement]:
     """One for the person and one for each guest, in each channel. None leads back to them."""
     seats = await db.scan(
-        "SELECT game_id, ordinal, channel_id, CASE WHEN controller = 'guest' THEN name END "
+        "SELECT game_id, ordinal, COALESCE(cup_channel_id, channel_id), "
+        "CASE WHEN controller = 'guest' THEN name END "
         "FROM players JOIN games ON id = game_id WHERE user_id = ? AND ended_at IS NOT NULL",
         user_id,
     )

@@ -8,7 +8,7 @@ from bot.tables.night import NIGHT_SECONDS
 from bot.tables.results import Result
 from bot.text.units import Amount, add
 
-Ranking = Literal["wins", "crossings", "sips", "luck", "gambles"]
+Ranking = Literal["wins", "crossings", "sips", "luck", "gambles", "cups"]
 Period = Literal["tonight", "week", "month", "all"]
 
 _HOUR = 3600
@@ -20,6 +20,7 @@ _COLUMNS: dict[Ranking, str] = {
     "sips": "sips",
     "luck": "luck",
     "gambles": "gambles_won",
+    "cups": "cups_won",
 }
 
 
@@ -62,6 +63,7 @@ class Career(NamedTuple):
     best_run: int
     gambles: int
     gambles_won: int
+    cups_won: int
     streak: int
     best_streak: int
 
@@ -72,6 +74,11 @@ def start_of(period: Period, now: float) -> float:
 
 def record(result: Result) -> Statement:
     return insert("results", Result._fields, result)
+
+
+def record_cup(game_id: int) -> Statement:
+    """On a game that its champion won, so that whatever befalls results befalls cups too."""
+    return "UPDATE results SET cups_won = 1 WHERE game_id = ? AND won = 1", (game_id,)
 
 
 async def leaderboard(db: Database, scope: Scope, ranking: Ranking) -> list[Standing]:
@@ -116,7 +123,8 @@ async def career(db: Database, scope: Scope, user_id: int) -> Career | None:
     theirs = f"FROM results WHERE {where} AND user_id = ?"
     [totals] = await db.scan(
         "SELECT COUNT(*), SUM(won), SUM(crossings), SUM(sips), SUM(handed_out), SUM(flips), "
-        f"SUM(hits), SUM(luck), MAX(best_run), SUM(gambles), SUM(gambles_won) {theirs}",
+        "SUM(hits), SUM(luck), MAX(best_run), SUM(gambles), SUM(gambles_won), SUM(cups_won) "
+        f"{theirs}",
         *args,
         user_id,
     )

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from bot.cups.cup import Cup, Progress
 from bot.rules.variant import Variant
 from bot.storage import games, penalties, places, stats
 from bot.storage.database import Database, Statement
@@ -13,7 +14,7 @@ from bot.tables import results, wording
 from bot.tables.place import Address, Place
 from bot.tables.settings import SettingsInForce
 from bot.tables.state import Entry, State
-from bot.tables.table import PendingMessages, Table, Token
+from bot.tables.table import Parent, PendingMessages, Table, Token
 
 PENALTIES_IN_VIEW = 3
 
@@ -64,6 +65,10 @@ def update(
     yield from games.new_version(row, interaction_id, _logged(entries))
     if _seldom_changed(new) != _seldom_changed(old):
         yield games.update_columns(row)
+    if isinstance(new, Cup):
+        yield games.update_cup(row)
+        if old.live and new.bracket and (win := new.bracket.best_win):
+            yield stats.record_cup(new.table_id(*win))
     if new.seats != old.seats:
         yield from games.replace_seats(new.id, new.seats)
     for entry in entries:
@@ -92,6 +97,7 @@ async def load(db: Database, variants: Mapping[str, Variant], game_id: int) -> T
             version=row.version,
             variant=variant,
             address=Address(Place(row.place_id, bool(row.private)), row.channel_id, row.message_id),
+            parent=Parent(row.cup_id, row.cup_channel_id or 0) if row.cup_id else None,
             token=token,
             reminder_id=row.reminder_id,
             pending_messages=msgspec.json.decode(
@@ -101,6 +107,8 @@ async def load(db: Database, variants: Mapping[str, Variant], game_id: int) -> T
             seats=seats,
             state=_state(data, variant),
         )
+        if row.cup:
+            table = Cup(**asdict(table), progress=msgspec.json.decode(row.cup, type=Progress))
         for number in range(len(table.game.tallies) if table.game else 0):
             table.at(number)
     except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
@@ -145,4 +153,7 @@ def _row(table: Table) -> games.GameRow:
         version=table.version,
         state=msgspec.json.encode(table.state).decode(),
         pending_messages=msgspec.json.encode(table.pending_messages).decode(),
+        cup=msgspec.json.encode(table.progress).decode() if isinstance(table, Cup) else None,
+        cup_id=table.parent and table.parent.id,
+        cup_channel_id=table.parent and table.parent.channel_id,
     )

@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
 from bot.config import Config
+from bot.cups.cup import Cup, in_the_way
 from bot.rules.base import MAX_MOVES
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
@@ -76,6 +77,12 @@ class TableStore:
         except NoSuchGame:
             return None
 
+    async def cup_of(self, table: Table) -> Cup | None:
+        """The table itself, or the cup that it is a heat of."""
+        with suppress(NoSuchGame):
+            table = await self.get(table.parent.id) if table.parent else table
+        return table if isinstance(table, Cup) else None
+
     def drop_finished(self) -> None:
         """One is kept from its last move until it is put away, and may hold an erased name."""
         for game_id in [table.id for table in self._live.values() if not table.live]:
@@ -90,6 +97,8 @@ class TableStore:
                 if (await games.progress(self._db, table.id, table.id))[1]:
                     raise AlreadyApplied from None
                 if other := await self.in_channel(table.address.channel_id):
+                    if cup := await self.cup_of(other):
+                        raise in_the_way(cup) from None
                     raise Redirect(
                         "There is already a game in this channel. To end it, its host, {host}, "
                         "can press {more} and then Stop, or use /bridge stop.",
@@ -205,7 +214,8 @@ class TableStore:
             for user_id in filter(None, charged):
                 self.settings.charged(new, user_id, change.in_force.tonight.get(user_id, 0))
         if old.live and not new.live:
-            outcome = new.game.ending.outcome if new.game and new.game.ending else new.state.closed
+            ending = new.game and new.game.ending
+            outcome = ending.outcome if ending else new.state.closed or "finished"
             log.info("Game %d in place %d ended: %s", new.id, new.address.place.id, outcome)
         self._keep(change.table)
         return change

@@ -14,7 +14,7 @@ from bot.text.marks import Name
 # Players, leavers and watchers together.
 MAX_NAMES = 100
 
-Offer = Literal["join", "resume", "down", "visit"]
+Offer = Literal["join", "resume", "down", "visit", "cup"]
 
 
 class Redirect(Refused):
@@ -39,12 +39,18 @@ def require_welcome(table: Table, user: User) -> None:
 
 
 def require_present(table: Table, user: User) -> Seat:
-    """The user's seat, in the game, the lobby or the queue; or where they stand instead."""
+    """The user's seat, in the game, the lobby or the queue; or where they stand instead.
+
+    Only a draw can seat a guest without their sponsor, for whom that seat then does.
+    """
     table.require_live()
     seat = table.find(user.id)
     if seat and seat.present:
         return seat
     require_welcome(table, user)
+    if guests := table.guests_here(user.id):
+        return guests[0]
+    require_way_in(table, seat)
     if not table.mode.shared:
         raise Refused("This is a game for one, so you can only watch.")
     if seat and seat.status == "unseated":
@@ -52,6 +58,16 @@ def require_present(table: Table, user: User) -> Seat:
     if seat and seat.status == "left":
         raise Redirect("You left this game. Want to come back?", table, "join")
     raise Redirect("You're not in this game. Want to join?", table, "join")
+
+
+def require_way_in(table: Table, seat: Seat | None) -> None:
+    """After a draw, only someone who was dealt in and missed their turns can come back."""
+    dealt_in = seat is not None and table.game is not None and seat.number is not None
+    if not table.mode.drawn or (seat and dealt_in and seat.status == "unseated"):
+        return
+    if table.parent:
+        raise Refused("You're not playing in this heat, but you can watch.")
+    raise Refused("The draw is made and you're not in the running, but you can watch any heat.")
 
 
 def require_playing(table: Table, user: User) -> Seat:
@@ -82,7 +98,7 @@ def require_charge(table: Table, user: User) -> None:
     table.require_live()
     if in_charge(table, user):
         return
-    if table.game is None:
+    if table.game is None and not table.mode.organised:
         raise only_the_host(table)
     if table.address.place.private:
         raise Refused("Only the host, {host}, can do that.", host=host_name(table))

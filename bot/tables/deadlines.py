@@ -5,9 +5,11 @@ import math
 from msgspec.structs import replace
 
 from bot.tables.state import Clock
-from bot.tables.table import Table
+from bot.tables.table import AnyTable, Table
 
 LOBBY_SECONDS = 10 * 60
+# A heat waits this long for its players, and only a moment once the last absentee has left it.
+READY_SECONDS, ALL_READY_SECONDS = 60, 1
 SOLO_SECONDS = 10 * 60
 PAUSE_SECONDS = 15 * 60
 # A bot takes longer over its first card, while people read what happened before it.
@@ -27,7 +29,7 @@ TOKEN_ONLY_PAUSE_SECONDS = 10 * 60
 LAST_CALL_SECONDS = TOKEN_SECONDS - 30
 
 
-def new_wait(table: Table, now: float, seconds: float | None = None) -> Table:
+def new_wait(table: AnyTable, now: float, seconds: float | None = None) -> AnyTable:
     """Begin waiting for whatever the table needs next, for the usual time unless told."""
     clock = table.state.clock
     start = clock.paused_at or now
@@ -108,7 +110,9 @@ def on_the_clock(table: Table) -> bool:
 
 
 def shows_countdown(table: Table) -> bool:
-    return bool(table.game and table.live and (table.state.clock.paused or on_the_clock(table)))
+    if table.game is None:
+        return table.live and table.parent is not None
+    return table.live and (table.state.clock.paused or on_the_clock(table))
 
 
 def warning_seconds(table: Table) -> int:
@@ -136,6 +140,8 @@ def seconds_left(table: Table, now: float) -> float:
 def due(table: Table) -> float:
     """When the table next needs attention."""
     clock = table.state.clock
+    if table.live and not table.awaits_players:
+        return math.inf
     if clock.paused_at is None:
         return min(clock.remind_at or clock.deadline, last_call(table))
     longest = TOKEN_ONLY_PAUSE_SECONDS if table.state.token_only else PAUSE_SECONDS
@@ -155,6 +161,8 @@ def needs_new_token(table: Table, now: float) -> bool:
 
 
 def _usual_seconds(table: Table) -> float:
+    if table.game is None and table.parent:
+        return READY_SECONDS if table.unready else ALL_READY_SECONDS
     if table.game is None:
         return LOBBY_SECONDS
     if table.active.controller == "bot":

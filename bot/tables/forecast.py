@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from bot.rules.autoplay import autoplay
 from bot.rules.base import MAX_MOVES, Rules
 from bot.rules.game import Tally
+from bot.rules.variant import Variant
 from bot.tables.table import Table
 
 SAMPLE_GAMES = 40
@@ -21,10 +22,14 @@ class Forecast(NamedTuple):
 
 def forecast(table: Table) -> Forecast | None:
     """None for a game that may not end. The first call plays games, so make it off the loop."""
-    fewest = table.variant.min_players
-    players = min(max(fewest, len(table.present)), table.variant.max_players)
-    small = _sample(table.rules, fewest)
-    larger = small and _sample(table.rules, min(fewest + 1, players))
+    return estimate(table.variant, table.rules, len(table.present))
+
+
+def estimate(variant: Variant, rules: Rules[Any], present: int) -> Forecast | None:
+    fewest = variant.min_players
+    players = min(max(fewest, present), variant.max_players)
+    small = _sample(rules, fewest)
+    larger = small and _sample(rules, min(fewest + 1, players))
     if not (small and larger):
         return None
     (seconds, sips), (_, more_sips) = small, larger

@@ -21,7 +21,8 @@ def handed_to(table: Table, now: float, user_id: int | None) -> Table:
 def may_take_over(table: Table, now: float, user: User) -> bool:
     seat, since = table.find(user.id), table.state.host_heard_at or deadlines.began(table)
     waiting = table.live and table.game is None and seat is not None and seat.present
-    return waiting and user.id != table.host_id and now - since >= SILENT_SECONDS
+    silent = now - since >= SILENT_SECONDS and not table.mode.organised
+    return waiting and user.id != table.host_id and silent
 
 
 def taken_over_if_silent(table: Table, now: float, user: User) -> Table:

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.rules import record
+from bot.rules.game import Game
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
@@ -37,13 +38,13 @@ def choose_variant(table: Table, now: float, user: User, variant: Variant) -> Ta
     table = _as_host(table, now, user)
     if len(table.present) > variant.room:
         variant.check_players(len(table.present))
-    return _settled(replace(table, variant=variant), now, table.state.chosen)
+    return settled(replace(table, variant=variant), now, table.state.chosen)
 
 
 def choose_rule(table: Table, now: float, user: User, name: str, value: Any) -> Table:
     table = _as_host(table, now, user)
     table.variant.settle(Options(**{name: value}))
-    return _settled(table, now, replace(table.state.chosen, **{name: value}))
+    return settled(table, now, replace(table.state.chosen, **{name: value}))
 
 
 def choose_guesses(table: Table, now: float, user: User, wanted: bool) -> Table:
@@ -60,7 +61,7 @@ def quick_duels(table: Table, now: float, user: User) -> Table:
     table.require_lobby()
     access.require_present(table, user)
     table.variant.settle(Options(crossings=1))
-    return _settled(table, now, replace(table.state.chosen, crossings=1))
+    return settled(table, now, replace(table.state.chosen, crossings=1))
 
 
 def deal(table: Table, now: float, user: User, seed: str) -> Table:
@@ -84,6 +85,10 @@ def deal(table: Table, now: float, user: User, seed: str) -> Table:
     game = table.rules.start(seed, len(playing))
     if alone:
         playing.insert(game.active, playing.pop(0))
+    return dealt(table, now, playing, game)
+
+
+def dealt(table: Table, now: float, playing: list[Seat], game: Game) -> Table:
     for number, seat in enumerate(playing):
         table = table.with_seat(seat._replace(number=number))
     news = (*table.state.news, Entry(None, game.events))
@@ -105,7 +110,7 @@ def play_the_bot(table: Table, now: float, user: User, seed: str) -> Table:
     return deal(table, now, user, seed)
 
 
-def _settled(table: Table, now: float, chosen: Options) -> Table:
+def settled(table: Table, now: float, chosen: Options) -> Table:
     """The host's rules are in force wherever the variant takes them."""
     variant = table.variant
     fitting = {name: v for name, v in chosen.given().items() if v and name in variant.accepts}

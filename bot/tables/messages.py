@@ -5,7 +5,9 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bot.tables import deadlines
-from bot.tables.table import Table, Token
+from bot.tables.table import AnyTable, Table, Token
+
+_MOST_BORROWED = 3
 
 
 def shown_at(
@@ -30,7 +32,17 @@ def shown_at(
     return replace(table.with_pending_messages(spare_token=spare), token=token)
 
 
-def about_to_post(table: Table, now: float, cause: int, token: Token | None) -> Table:
+def borrow_tokens(table: AnyTable, other: Table) -> AnyTable:
+    """The newest that either has, if the two share a channel."""
+    had = table.pending_messages.borrowed_tokens
+    known = dict.fromkeys((*had, *other.tokens, *other.pending_messages.borrowed_tokens))
+    newest = tuple(sorted(known, key=lambda token: -token.issued_at)[:_MOST_BORROWED])
+    if newest == had or table.address.channel_id != other.address.channel_id:
+        return table
+    return table.with_pending_messages(borrowed_tokens=newest)
+
+
+def about_to_post(table: AnyTable, now: float, cause: int, token: Token | None) -> AnyTable:
     posts = table.pending_messages.posts
     return table if cause in posts else table.with_pending_messages(posts=posts | {cause: token})
 

@@ -16,6 +16,10 @@ class PlayMode(NamedTuple):
     rivals: bool = False
     # Others may flip for someone who is idle.
     stand_ins: bool = True
+    # It is a cup or one of its heats, where nobody takes over from a silent host.
+    organised: bool = False
+    # A draw has settled who plays.
+    drawn: bool = False
 
 
 GROUP = PlayMode()
@@ -24,5 +28,6 @@ SOLO = PlayMode("solo", shared=False, stand_ins=False)
 
 
 @cache
-def mode_of(variant: Variant) -> PlayMode:
-    return SOLO if variant.solo else DUEL if variant.duel else GROUP
+def mode_of(variant: Variant, heat: bool = False) -> PlayMode:
+    usual = SOLO if variant.solo else DUEL if variant.duel else GROUP
+    return usual._replace(organised=heat, drawn=heat)

@@ -35,6 +35,7 @@ class Appearance(NamedTuple):
     luck: float
     best_run: int
     gambles: int
+    cups_won: int = 0
     # What tells one erased player from another.
     alias: str | None = None
     taken: Amount | None = None
@@ -54,6 +55,7 @@ class Competitor:
     best_run: int = 0
     gambles: int = 0
     guess_points: int = 0
+    cups_won: int = 0
     rank: int = 0
     # Their rank, if it earns one. A crowd that ties gets none.
     medal: int | None = None
@@ -83,6 +85,10 @@ class Night(NamedTuple):
     @property
     def champions(self) -> list[Competitor]:
         return [each for each in self.standings if each.rank == 1 and each.wins]
+
+    @property
+    def cup_winners(self) -> list[Competitor]:
+        return [each for each in self.standings if each.cups_won]
 
     def includes(self, game_id: int) -> bool:
         return game_id in self.game_ids
@@ -121,6 +127,7 @@ def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -
         each.luck += seen.luck
         each.best_run = max(each.best_run, seen.best_run)
         each.gambles += seen.gambles
+        each.cups_won += seen.cups_won
         each.guess_points += seen.guess_points
 
     in_order = list(reversed(everyone.values()))

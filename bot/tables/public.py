@@ -1,7 +1,7 @@
 """What anyone at a table may see. Screens get this, and never the table itself."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,6 +23,19 @@ _COMING_SHOWN = 3
 _NOBODY = Seat(-1, "", "erased", None, status="left")
 
 
+class PublicHeat(NamedTuple):
+    """Rounds and heats count from 0."""
+
+    round: int
+    number: int
+    final: bool
+    # Seat ids: those whom the deal waits for, and once it is over whoever has it.
+    unready: Sequence[int]
+    winner: int | None
+    # The cup's channel, if the heat is in a thread.
+    way_back: Address | None
+
+
 class PublicTable(Struct, frozen=True, kw_only=True):
     id: int
     address: Address
@@ -32,6 +45,8 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     rules: Rules[Any]
     game_number: int
     in_force: SettingsInForce
+    room: int
+    heat: PublicHeat | None = None
 
     seats: tuple[Seat, ...]
     # In a lobby, everyone. After the deal, the queue.
@@ -75,7 +90,7 @@ class PublicTable(Struct, frozen=True, kw_only=True):
 
     @property
     def has_room(self) -> bool:
-        return sum(seat.present for seat in self.seats) < self.variant.room
+        return sum(seat.present for seat in self.seats) < self.room and not self.mode.drawn
 
     @property
     def next_up(self) -> Seat | None:
@@ -136,8 +151,6 @@ def public(
         progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
     elif game:
         paused, past = state.clock.paused, state.past_question
-        ticking = deadlines.on_the_clock(table) and not paused
-        warned = now >= deadlines.warn_at(table) - timeouts.EARLY_SECONDS
         progress = {
             "coming": [table.at(number) for number in _after_the_active(game)],
             "question": guessing.open_question(table) if state.guessing else None,
@@ -146,7 +159,11 @@ def public(
             "turn": game.turn,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
             "paused_until": deadlines.due(table) - skew if paused else None,
-            "clock_ends": state.clock.deadline - skew if ticking else None,
+        }
+    if deadlines.shows_countdown(table) and not state.clock.paused:
+        warned = now >= deadlines.warn_at(table) - timeouts.EARLY_SECONDS
+        progress |= {
+            "clock_ends": state.clock.deadline - skew,
             "clock_seconds": state.clock.seconds,
             "last_seconds": deadlines.warning_seconds(table) if warned else None,
         }
@@ -159,6 +176,8 @@ def public(
         rules=table.rules,
         game_number=state.game_number,
         in_force=in_force,
+        room=table.room,
+        heat=_heat(table),
         seats=names.without_barred_guests(table.seats),
         waiting=[s for s in table.present if s.number is None]
         if game
@@ -176,6 +195,15 @@ def public(
         names_just_hidden=state.names_hidden_in == messages.turn_number(table),
         **progress,
     )
+
+
+def _heat(table: Table) -> PublicHeat | None:
+    if (heat := table.state.heat) is None:
+        return None
+    winner = None if table.live else results.goes_on(table)[0]
+    way_back = Address(table.address.place, table.home_channel_id) if table.in_thread else None
+    unready = [seat.id for seat in table.unready]
+    return PublicHeat(heat.round, heat.number, heat.final, unready, winner and winner.id, way_back)
 
 
 def _after_the_active(game: Game) -> list[int]:

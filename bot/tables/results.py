@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from bot.rules.game import Game
+from bot.tables.seat import Seat
 from bot.tables.table import Table
 
 
@@ -44,6 +45,17 @@ def is_decided(table: Table) -> bool:
 
 def all_finished_a_turn(game: Game) -> bool:
     return all(tally.hits or tally.crossings or tally.actions for tally in game.tallies)
+
+
+def goes_on(table: Table) -> tuple[Seat | None, bool]:
+    """Who has a heat that is over, and whether by play or only as the last one there."""
+    ending = table.game and table.game.ending
+    if ending and ending.winner is not None:
+        winner = table.at(ending.winner)
+        return (winner if winner.controller != "bot" else None), is_decided(table)
+    awake = [seat for seat in table.present if seat.user_id and not seat.misses]
+    gave_way = ending is not None or table.state.closed == "expired"
+    return (awake[0] if gave_way and len(awake) == len(table.present) == 1 else None), False
 
 
 def results(table: Table, now: float) -> list[Result]:

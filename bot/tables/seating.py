@@ -31,10 +31,11 @@ def sit_down(table: Table, now: float, seat: Seat) -> Table:
     """Into the lobby, the game or its queue."""
     if not table.mode.shared:
         raise Refused("This is a game for one, so you can only watch.")
+    access.require_way_in(table, seat)
     game, number = table.game, seat.number
     if game and number is None and not table.mode.queues:
         number = len(game.tallies)
-    if len(table.present) >= table.variant.room or number == MAX_SEATS:
+    if len(table.present) >= table.room or number == MAX_SEATS:
         raise Refused("This table is full.")
     if table.state.moves >= MOVES_UNTIL_NO_JOINING:
         raise Refused("This game has gone on too long to take anyone new. Join the next one.")
@@ -49,7 +50,8 @@ def sit_down(table: Table, now: float, seat: Seat) -> Table:
 
 
 def leave(table: Table, now: float, user: User) -> Table:
-    return remove(table, now, access.require_present(table, user), "leave")
+    table = remove(table, now, access.require_present(table, user), "leave")
+    return _without_guests(table, now, user.id)
 
 
 def leaving_ends_it(table: Table, now: float, user: User) -> bool:
@@ -67,7 +69,15 @@ def kick(table: Table, now: float, user: User, target: User) -> Table:
     if seat.present:
         return remove(table, now, seat, "kick", by)
     note: Note = "kicked" if seat.status in ("left", "unseated") else "barred"
-    return table.with_seat(seat._replace(status="kicked")).with_note(note, by, seat)
+    table = table.with_seat(seat._replace(status="kicked")).with_note(note, by, seat)
+    return _without_guests(table, now, target.id)
+
+
+def _without_guests(table: Table, now: float, user_id: int) -> Table:
+    """Those who play on without their sponsor, as they may after a draw."""
+    for guest in table.guests_here(user_id):
+        table = remove(table, now, guest, "leave") if table.live else table
+    return table
 
 
 def cannot_kick_oneself() -> Refused:
@@ -76,7 +86,7 @@ def cannot_kick_oneself() -> Refused:
 
 def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
     """Their guests go with them. With only bots left, the table closes."""
-    guests = [s for s in table.present if s.controller == "guest" and s.user_id == seat.person_id]
+    guests = table.guests_here(seat.person_id)
     playing = [going for going in (seat, *guests) if going.number is not None]
     if table.mode.rivals and playing and (how == "kick" or len(playing) > 1):
         # Nobody wins a duel by a kick, or by walking out with their opponent.
@@ -87,7 +97,7 @@ def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = No
     table = _vacate(table, now, seat, how, by)
     if not any(s.user_id and (s.number is not None or not table.game) for s in table.present):
         table = close(table, now, "abandoned")
-    if seat.person_id is None or seat.person_id != table.host_id:
+    if seat.person_id is None or seat.person_id != table.host_id or table.parent:
         return table
     heir = next((other for other in table.present if other.person_id), None)
     table = hosting.handed_to(table, now, heir and heir.person_id)
@@ -98,9 +108,9 @@ def _vacate(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None) ->
     table = table.with_seat(seat._replace(status=_STATUS[how]))
     if not table.live:
         return table
-    if seat.number is None:
+    if seat.number is None or table.game is None:
         table = table.with_note("kicked" if how == "kick" else "left", by, seat)
-        return table if table.game else deadlines.new_wait(table, now)
+        return table if table.game or table.unready else deadlines.new_wait(table, now)
     return advance(table, now, Move(how, seat.number)).explained(by=by)
 
 
@@ -157,6 +167,8 @@ def anonymise(table: Table, now: float, user_id: int) -> Table:
     """Forget someone who has left a game that is still going, and their guests."""
     require_gone(table, user_id)
     own = table.find(user_id)
+    if table.host_id == user_id:  # A cup's host need not be playing.
+        table = replace(table, host_id=None)
     if own and own.status == "kicked" and table.live:
         table = table.with_state(barred=(*table.state.barred, access.bar_mark(table, user_id)))
     for seat in table.seats:

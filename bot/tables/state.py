@@ -82,6 +82,18 @@ class Question(Struct, frozen=True, omit_defaults=True):
         return f"{self.turn}.{self.seat}"
 
 
+class HeatState(Struct, frozen=True, omit_defaults=True):
+    """All that a table knows of being a heat. Rounds and heats count from 0."""
+
+    round: int
+    number: int
+    final: bool
+    # For the deal, which a time-out may bring about.
+    seed: str
+    # Seat ids.
+    ready: frozenset[int] = frozenset()
+
+
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     format: int
     variant_key: str
@@ -92,6 +104,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     language: str | None = None
     # Which game of its night this is.
     game_number: int = 1
+    heat: HeatState | None = None
     game: Game | None = None
     # That of the release that dealt it.
     rules_version: int = 1

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,6 +47,15 @@ class PendingMessages(Struct, frozen=True, omit_defaults=True):
     # The bot may have posted a reminder whose id it does not have.
     reminding: bool = False
     reminder_token: Token | None = None
+    # Those of another table in its channel, to post with where the bot cannot.
+    borrowed_tokens: tuple[Token, ...] = ()
+
+
+class Parent(NamedTuple):
+    """The cup that a table is a heat of."""
+
+    id: int
+    channel_id: int
 
 
 class Table(Struct, frozen=True, kw_only=True):
@@ -54,6 +63,7 @@ class Table(Struct, frozen=True, kw_only=True):
     version: int = 0
     variant: Variant
     address: Address
+    parent: Parent | None = None
     token: Token | None = None
     reminder_id: int | None = None
     pending_messages: PendingMessages = PendingMessages()
@@ -68,7 +78,21 @@ class Table(Struct, frozen=True, kw_only=True):
 
     @property
     def mode(self) -> PlayMode:
-        return mode_of(self.variant)
+        return mode_of(self.variant, self.parent is not None)
+
+    @property
+    def room(self) -> int:
+        return self.variant.room
+
+    @property
+    def home_channel_id(self) -> int:
+        """That of its night."""
+        return (self.parent or self.address).channel_id
+
+    @property
+    def in_thread(self) -> bool:
+        """Whether it is a heat that is played away from its cup."""
+        return self.home_channel_id != self.address.channel_id
 
     @property
     def game(self) -> Game | None:
@@ -79,6 +103,11 @@ class Table(Struct, frozen=True, kw_only=True):
         return not (self.state.closed or (self.game and self.game.ending))
 
     @property
+    def awaits_players(self) -> bool:
+        """Whether it has a deadline, and so must be seen."""
+        return self.live
+
+    @property
     def tokens(self) -> tuple[Token, ...]:
         """Those that lead to its message, newest first."""
         return tuple(filter(None, (self.token, self.pending_messages.spare_token)))
@@ -86,6 +115,12 @@ class Table(Struct, frozen=True, kw_only=True):
     @property
     def present(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.present]
+
+    @property
+    def unready(self) -> list[Seat]:
+        """Those whom a heat's deal waits for."""
+        heat = self.state.heat
+        return [seat for seat in self.present if heat and seat.id not in heat.ready]
 
     @property
     def active(self) -> Seat:
@@ -101,8 +136,13 @@ class Table(Struct, frozen=True, kw_only=True):
         """This user's own seat."""
         return next((s for s in self.seats if user_id and s.person_id == user_id), None)
 
+    def guests_here(self, user_id: int | None) -> list[Seat]:
+        return [s for s in self.present if s.controller == "guest" and s.user_id == user_id]
+
     def running(self) -> Game:
         self.require_live()
+        if self.game is None and self.parent:
+            raise _not_ready()
         if self.game is None:
             raise Refused(
                 "The cards are not dealt yet. Press {deal} when everyone is in.", deal=Label("Deal")
@@ -117,29 +157,38 @@ class Table(Struct, frozen=True, kw_only=True):
         self.require_live()
         if self.game:
             raise Refused("The cards are already dealt.")
+        if self.parent:
+            raise _not_ready()
 
-    def with_state(self, **fields: object) -> "Table":
+    def with_state(self, **fields: object) -> Self:
         return replace(self, state=replace(self.state, **fields))
 
-    def with_pending_messages(self, **fields: object) -> "Table":
+    def with_pending_messages(self, **fields: object) -> Self:
         return replace(self, pending_messages=replace(self.pending_messages, **fields))
 
-    def with_seat(self, seat: Seat) -> "Table":
+    def with_seat(self, seat: Seat) -> Self:
         return replace(self, seats=tuple(seat if s.id == seat.id else s for s in self.seats))
 
-    def with_note(self, note: Note, by: Seat | None = None, about: Seat | None = None) -> "Table":
+    def with_note(self, note: Note, by: Seat | None = None, about: Seat | None = None) -> Self:
         table = self.with_state(news=(*self.state.news, Entry(None, ())))
         return table.explained(note, by, about)
 
     def explained(
         self, note: Note | None = None, by: Seat | None = None, about: Seat | None = None
-    ) -> "Table":
+    ) -> Self:
         """Say of the latest entry why it happened, who did it, and to whom."""
         return self.amended(note=note, by=by and by.id, about=about and about.id)
 
-    def amended(self, **fields: object) -> "Table":
+    def amended(self, **fields: object) -> Self:
         *earlier, latest = self.state.news
         return self.with_state(news=(*earlier, replace(latest, **fields)))
+
+
+AnyTable = TypeVar("AnyTable", bound=Table)
+
+
+def _not_ready() -> Refused:
+    return Refused("This heat deals when its players have pressed {ready}.", ready=Label("Ready"))
 
 
 def lineup(seats: list[Seat], variant: Variant) -> list[Seat]:

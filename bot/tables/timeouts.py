@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
-from bot.tables import access, deadlines, seating
+from bot.tables import access, deadlines, roll_call, seating
 from bot.tables.moves import advance
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
@@ -35,6 +35,8 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
 
 
 def pause(table: Table, now: float, user: User) -> Table:
+    if table.mode.organised:  # A whole cup waits for it.
+        access.require_charge(table, user)
     table, by = _pauser(table, user)
     if table.state.clock.paused:
         raise Refused("The game is already paused.")
@@ -81,6 +83,8 @@ def time_up(table: Table, now: float) -> Table:
     if now > deadlines.due(table) + OVERSLEPT_SECONDS:
         return deadlines.afresh(table, now)
     if game is None:
+        if table.parent:
+            return roll_call.go_ahead(table, now)
         return seating.close(table, now, "expired")
     if state.clock.paused:
         table = deadlines.resumed(table, now).with_state(deserted=True).with_note("resumed")

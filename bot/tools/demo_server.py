@@ -5,6 +5,7 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +27,34 @@ from bot.ui.components import ButtonId
 
 PLAYERS = ("ana", "ben", "cy", "dee", "eli", "flo", "gus", "hana", "ivo", "jo")
 TICK_SECONDS = 0.25
+# The fewest for two heats of a line game.
+CUP_ENTRANTS = 7
+
+
+@dataclass
+class Pages:
+    """A preview shows one channel, so each channel and each thread has its own."""
+
+    env: simcord.Env
+    players: Sequence[Any]
+    stack: AsyncExitStack
+    previews: list[Preview] = field(default_factory=list)
+
+    async def add(self, channel: Any) -> str:
+        """Returns a link to it."""
+        self.env._preview = None  # SimCord expects only one.
+        preview = self.env.preview(channel, viewers=self.players, layout="channel")
+        self.previews.append(await self.stack.enter_async_context(preview))
+        return f"[#{channel.name}]({preview.url})"
+
+    async def add_new_threads(self) -> list[Preview]:
+        """The bot's own links are to Discord, so the first player posts some that work here."""
+        known, count = {preview.channel.id for preview in self.previews}, len(self.previews)
+        for parent in self.previews[:count]:
+            links = [await self.add(t) for t in parent.channel.threads if t.id not in known]
+            if links:
+                await self.players[0].send(parent.channel, f"In the demo: {', '.join(links)}")
+        return self.previews[count:]
 
 
 async def serve_demo(language: str | None, *, open_browser: bool) -> None:
@@ -40,23 +69,26 @@ async def serve_demo(language: str | None, *, open_browser: bool) -> None:
             env.backend.bot_user.name = "Bridge"
             await env.start()
             stack.push_async_callback(env.shutdown)
-            previews = lobby, free = await _party(env, db, language, stack)
-            await stack.enter_async_context(_ticking(env, previews))
+            pages = await _party(env, db, language, stack)
+            lobby, free, *_ = pages.previews
+            await stack.enter_async_context(_ticking(env, pages))
             print(f"The demo is at {lobby.url}")
             print(f"A free channel, for /bridge start, is at {free.url}")
             print('Switch players under "Viewing as". Ctrl+C stops it.', flush=True)
             if open_browser:
                 await asyncio.to_thread(webbrowser.open, lobby.url)
-            closings = [asyncio.create_task(preview.wait_closed()) for preview in previews]
+            closings = [asyncio.create_task(preview.wait_closed()) for preview in pages.previews]
             await asyncio.wait(closings, return_when=asyncio.FIRST_COMPLETED)
 
 
 async def _party(
     env: simcord.Env, db: Database, language: str | None, stack: AsyncExitStack
-) -> list[Preview]:
-    """A channel with a lobby, and a free one. The first player may use the moderators' commands."""
+) -> Pages:
+    """A lobby, a free channel and two cups. The first player may use the moderators' commands."""
     guild = env.create_guild("Game night")
-    channels = bridge, free = [guild.create_text_channel(name) for name in ("bridge", "free")]
+    bridge, free, cup = (guild.create_text_channel(name) for name in ("bridge", "free", "cup"))
+    denied = discord.PermissionOverwrite(create_public_threads=False)
+    plain_cup = guild.create_text_channel("no-threads", overwrites={guild.default_role: denied})
     powers = discord.Permissions(manage_guild=True, manage_messages=True)
     moderators = guild.create_role("Moderators", permissions=powers)
     players = [
@@ -68,24 +100,27 @@ async def _party(
         await people.update_preferences(db, player.id, language=language)
     await env.settle()
 
-    previews = []
-    for channel in channels:
-        env._preview = None  # A preview shows one channel, and SimCord expects only one preview.
-        preview = env.preview(channel, viewers=players, layout="channel")
-        previews.append(await stack.enter_async_context(preview))
-    await host.send(bridge, f"To try commands, go to [#free]({previews[1].url}).")
-    await host.send(free, f"Type `/bridge start` here, or go back to [#bridge]({previews[0].url}).")
+    pages = Pages(env, players, stack)
+    links = [await pages.add(channel) for channel in (bridge, free, cup, plain_cup)]
+    cups = f"Cups are in {links[2]} and {links[3]}."
+    await host.send(bridge, f"To try commands, go to {links[1]}. {cups}")
+    await host.send(free, f"Type `/bridge start` here, or go back to {links[0]}.")
 
-    lobby = (await host.slash(bridge, "bridge start")).response
-    game_id = await games.live_in_channel(db, bridge.id)
-    assert lobby and game_id
-    for player in others[: USUAL_FROM_PLAYERS - 1]:
-        await player.click(lobby, custom_id=str(ButtonId(game_id, "join")))
-    return previews
+    for channel, command, size in (
+        (bridge, "start", USUAL_FROM_PLAYERS),
+        (cup, "cup", CUP_ENTRANTS),
+        (plain_cup, "cup", CUP_ENTRANTS),
+    ):
+        lobby = (await host.slash(channel, f"bridge {command}")).response
+        game_id = await games.live_in_channel(db, channel.id)
+        assert lobby and game_id
+        for player in others[: size - 1]:
+            await player.click(lobby, custom_id=str(ButtonId(game_id, "join")))
+    return pages
 
 
 @asynccontextmanager
-async def _ticking(env: simcord.Env, previews: Sequence[Preview]) -> AsyncIterator[None]:
+async def _ticking(env: simcord.Env, pages: Pages) -> AsyncIterator[None]:
     """Move the simulated clock with the real one. SimCord does one thing at a time."""
     turn, bridge = asyncio.Lock(), bridge_command(discover(), Config())
 
@@ -109,7 +144,7 @@ async def _ticking(env: simcord.Env, previews: Sequence[Preview]) -> AsyncIterat
 
     def publish(but: str | None = None) -> None:
         """SimCord itself renews only the tab that acted."""
-        for preview in previews:
+        for preview in pages.previews:
             preview._advance_presentation_time()
             for page in tuple(preview._pages.values()):
                 if page.id != but and page.id in preview._pages and page is not preview._python:
@@ -123,11 +158,15 @@ async def _ticking(env: simcord.Env, previews: Sequence[Preview]) -> AsyncIterat
                 requests, elapsed = len(env.http_requests), time.perf_counter() - last
                 last += elapsed
                 await env.advance_time(elapsed)
-                if len(env.http_requests) > requests:
+                take_turns(new := await pages.add_new_threads())
+                if new or len(env.http_requests) > requests:
                     publish()
 
-    for preview in previews:
-        preview._action = partial(act_in_turn, preview)  # type: ignore[method-assign]
+    def take_turns(previews: list[Preview]) -> None:
+        for preview in previews:
+            preview._action = partial(act_in_turn, preview)  # type: ignore[method-assign]
+
+    take_turns(pages.previews)
     ticker = asyncio.create_task(tick())
     try:
         yield

@@ -57,6 +57,8 @@ class Message:
     parts: list[Part]
     accent: int = GREEN
     file: tuple[str, bytes] | None = None
+    # The users whom it may ping.
+    mentions: tuple[int, ...] = ()
 
     @cached_property
     def view(self) -> ui.LayoutView:

@@ -10,7 +10,7 @@ from bot.tables.night import PODIUM, Night, identity
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.text.units import worded
-from bot.ui import guesses, headline, seats
+from bot.ui import guesses, headline, heat, seats
 from bot.ui.components import GOLD, GREY, ButtonId, Message, button, divider, row, text
 from bot.ui.fitting import BLANK, NORMAL, SMALL, clipped, first_that_fits, height, wrapped
 from bot.ui.layouts.base import AnyLayout
@@ -36,7 +36,7 @@ def end_screen(
     foot = [
         small_lines(clipped(_tonight(say, night), SMALL, 2)) if night else "",
         small_lines(clipped(guesses.leaders(table, say), SMALL, 2)),
-        _up_next(table, say),
+        heat.what_next(table, table.heat, say) if table.heat else _up_next(table, say),
     ]
     cards_px = NORMAL.line_px * len(board.sketch.splitlines())
     if pictures and board.draw:
@@ -54,7 +54,9 @@ def end_screen(
             button(say("Game log"), ButtonId(table.id, "log")),
             night and button(say("Recap"), ButtonId(table.id, "recap")),
         ),
-        row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)),
+        heat.way_on(table, table.heat, say)
+        if table.heat
+        else row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)),
     ]
     accent = GREY if winner is None else GOLD
     return framed(table, layout, board, parts, accent, pictures=pictures)

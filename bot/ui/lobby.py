@@ -19,7 +19,8 @@ from bot.ui.markup import bold, dotted, name, names, small, unbroken
 from bot.ui.short_names import WIDTHS, short_table
 
 # What a phone has left for the text, beside the menus and the buttons.
-_TEXT_PX = 350
+_TEXT_PX, _ROW_PX = 350, 40
+_MOST_WITHOUT_A_CUP = 8
 
 
 def lobby(
@@ -38,16 +39,18 @@ def lobby(
         f"## {say(variant.name)}",
         say(variant.summary),
         small(dotted(*rules)) if rules else None,
-        forecast and small(_forecast(table, say, forecast)),
+        forecast and small(expect(table, say, forecast)),
         small("👑 " + say("Defending the title: {names}", names=champions)) if defending else None,
     ]
-    foot = _what_now(table, say, forecast)
-    if any(SIPS in table.in_force.amount_for(seat, 1) for seat in table.waiting):
-        foot.append(small(say("Any drink counts, water too.")))
+    foot = [*_what_now(table, say, forecast), any_drink_counts(table, say)]
+    to_cup = []
+    if len(table.waiting) > (variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP):
+        to_cup.append(row(button(say("Make it a cup"), ButtonId(table.id, "make_cup"))))
+    room = _TEXT_PX - _ROW_PX * len(to_cup) - height([*top, *foot])
     parts = [
         text(*top),
         divider(),
-        text(_seats(table, layout, _TEXT_PX - height([*top, *foot])), *foot),
+        text(_seats(table, layout, room), *foot),
         house_rules.variant_menu(say, ButtonId(table.id, "variant"), variants, variant),
     ]
     if changes := [*house_rules.on_offer(say, variant, table.rules), *_guesses(table, say)]:
@@ -70,6 +73,7 @@ def lobby(
                 button(say("How to play"), ButtonId(table.id, "help")),
                 points if table.in_force.settings.unit != POINTS else None,
             ),
+            *to_cup,
         ]
     )
 
@@ -82,7 +86,12 @@ def closed_lobby(table: PublicTable, say: Language) -> Message:
     return Message([text(title, f"### {why}"), row(again)], GREY)
 
 
-def _forecast(table: PublicTable, say: Language, forecast: Forecast) -> str:
+def any_drink_counts(table: PublicTable, say: Language) -> str | None:
+    drinking = any(SIPS in table.in_force.amount_for(seat, 1) for seat in table.waiting)
+    return small(say("Any drink counts, water too.")) if drinking else None
+
+
+def expect(table: PublicTable, say: Language, forecast: Forecast) -> str:
     """For whoever would take the most. It names those who would take points instead."""
 
     def apart_from_points(amount: Amount) -> int:

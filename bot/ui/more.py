@@ -45,7 +45,8 @@ def more(
     ) -> Part | None:
         return button(label, ButtonId(game_id, action)) if shown else None
 
-    may_pause = view and (in_charge or any(seat.number is not None for seat in own))
+    playing = any(seat.number is not None for seat in own)
+    may_pause = view and (in_charge or (playing and (table.paused_until or not table.heat)))
     pause = (say("Resume"), "resume") if table.paused_until else (say("Pause"), "pause")
     points = offer(say("Points for me"), "dry", view)
     if table.in_force.of(user_id).dry:

@@ -43,7 +43,9 @@ def refusal(say: Language, refused: Refused) -> str | Message:
         return sentence
     labels = {"join": say("Join"), "resume": say("Resume"), "down": say("Move down")}
     offer, visit = refused.offer, link_button(say("Go to the table"), link(refused.address))
-    if offer == "visit":
+    if offer == "cup":
+        visit = link_button(say("Go to the cup"), link(refused.address))
+    if offer in ("visit", "cup"):
         return Message([text(sentence), row(visit)], GREY)
     remedy = button(labels[offer], ButtonId(refused.game_id, offer), ButtonStyle.success)
     return Message([text(sentence), row(remedy, visit if offer == "down" else None)], GREY)
@@ -107,9 +109,14 @@ def receipt(table: PublicTable, layout: AnyLayout, entries: Sequence[Entry]) -> 
     return f"{told}\n{_jump(table.address, say)}"
 
 
-def placeholder() -> Message:
+def cup_receipt(address: Address, say: Language) -> str:
+    return f"{done(say)} [{say('Go to the cup')}]({link(address)})"
+
+
+def placeholder(mentions: tuple[int, ...] = ()) -> Message:
     """A message that is about to become the table."""
-    return plain_panel("🌉 …")
+    words = " ".join(("🌉 …", *(f"<@{user_id}>" for user_id in mentions)))
+    return replace(plain_panel(words), mentions=mentions)
 
 
 def moved(address: Address, say: Language) -> Message:
@@ -117,7 +124,7 @@ def moved(address: Address, say: Language) -> Message:
 
 
 def reminder(address: Address, seat: Seat, say: Language) -> str:
-    """The only message of a game that pings anyone."""
+    """The only message of a game that pings anyone, but for a heat's first."""
     mention = f"<@{seat.user_id}>"
     if seat.controller == "guest":
         words = say("{mention}, it's {name}'s turn!", mention=mention, name=name(say, seat))

@@ -9,7 +9,9 @@ from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, row, tex
 
 
 def confirm_leaving(game_id: int, mode: PlayMode, say: Language) -> Message:
-    if mode.rivals:
+    if mode.drawn:
+        question, label = say("Leave? That puts you out of the cup."), say("Leave")
+    elif mode.rivals:
         question, label = say("Leave the duel? That forfeits it."), say("Leave and forfeit")
     elif mode.shared:
         question, label = say("Leave? Too few would be left, so the game ends."), say("Leave")
@@ -18,10 +20,17 @@ def confirm_leaving(game_id: int, mode: PlayMode, say: Language) -> Message:
     return _confirm(say, question, label, ButtonId(game_id, "leave_now"))
 
 
-def confirm_stopping(game_id: int, say: Language, *, forfeits: bool) -> Message:
+def confirm_stopping(game_id: int, say: Language, *, forfeits: bool, heat: bool) -> Message:
     question = say("Stop the game for everyone? It cannot be resumed.")
+    if heat:
+        question = say("Stop this heat? Nobody goes on from it.")
     if forfeits:
         question = say("Stop the duel? You are behind, so that forfeits it.")
+    return _confirm(say, question, say("Stop"), ButtonId(game_id, "stop"))
+
+
+def confirm_stopping_the_cup(game_id: int, say: Language) -> Message:
+    question = say("Stop the cup, with all its heats? It cannot be resumed.")
     return _confirm(say, question, say("Stop"), ButtonId(game_id, "stop"))
 
 

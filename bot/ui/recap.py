@@ -28,7 +28,12 @@ _TEXT_PX = 350
 def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     night = short_night(night)
     games = say.plural("{count} game", "{count} games", len(night.game_ids))
-    top = [f"## {_title(night, say)}", small(dotted(games, f"<t:{night.ended_at:.0f}:d>"))]
+    title, champions = _title(night, say), night.cup_winners
+    if len(champions) > 1:
+        title = "👑 " + say("Cups won: {names}", names=names(say, champions, 3)) + f"\n{title}"
+    elif champions:
+        title = "👑 " + say("{name} wins the cup!", name=name(say, champions[0])) + f"\n{title}"
+    top = [f"## {title}", small(dotted(games, f"<t:{night.ended_at:.0f}:d>"))]
     awards = [_award(say, award) for award in night.awards]
     foot = small("🌉 " + say("Across the Bridge"))
     best = [each for each in night.standings[:PODIUM] if each.wins]

@@ -7,7 +7,7 @@ from bot.rules.variant import Variant
 from bot.tables.forecast import Forecast
 from bot.tables.night import Night
 from bot.tables.public import PublicTable
-from bot.ui import notices
+from bot.ui import heat, notices
 from bot.ui.components import Message, text
 from bot.ui.ending import end_screen
 from bot.ui.layouts.base import AnyLayout
@@ -29,7 +29,10 @@ def table_screen(
 ) -> Message:
     """A lobby and an ending tell of the channel's latest night. Only a lobby has a forecast."""
     table, night = short_table(table), night and short_night(night)
-    if table.closed:
+    if table.heat and table.view is None:
+        before_the_deal = heat.roll_call if table.live else heat.not_played
+        screen = before_the_deal(table, table.heat, layout.say)
+    elif table.closed:
         screen = closed_lobby(table, layout.say)
     elif table.view is None:
         defending = night.champions if night and night.is_over(now) else []

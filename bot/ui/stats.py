@@ -25,7 +25,14 @@ from bot.ui.markup import MEDALS, bold, code, dotted, small, user_name, within
 PAGE_SIZE = 10
 BAR_WIDTH = 4
 EVERY_GAME = "*"
-_EMOJI = {"wins": "🏆", "crossings": "🌉", "sips": "💥", "luck": "🍀", "gambles": "🎲"}
+_EMOJI = {
+    "wins": "🏆",
+    "crossings": "🌉",
+    "sips": "💥",
+    "luck": "🍀",
+    "gambles": "🎲",
+    "cups": "👑",
+}
 
 
 class Query(NamedTuple):
@@ -176,6 +183,9 @@ def _career(say: Language, card: PlayerCard, career: Career) -> list[str]:
             number=say.number(career.handed_out),
         ),
     ]
+    if career.cups_won:
+        cups = say.plural("{count} cup", "{count} cups", career.cups_won)
+        lines.insert(0, f"{_EMOJI['cups']} {bold(cups)}")
     if career.gambles:
         won = bold(say.number(career.gambles_won))
         lines.append("🎲 " + say("Double downs won: {won} of {all}", won=won, all=career.gambles))
@@ -223,6 +233,7 @@ def _rankings(say: Language) -> dict[Ranking, str]:
         "sips": say("Penalties taken"),
         "luck": say("Luck"),
         "gambles": say("Double downs won"),
+        "cups": say("Cups won"),
     }
 
 

@@ -23,6 +23,7 @@ from bot.ui.components import (
     row,
     text,
 )
+from bot.ui.countdown import time_left
 from bot.ui.fitting import (
     BLANK,
     HEADLINE,
@@ -33,8 +34,9 @@ from bot.ui.fitting import (
     split,
     wrapped,
 )
+from bot.ui.heat import heat_name
 from bot.ui.layouts.base import AnyLayout, Board
-from bot.ui.markup import bold, cards, countdown, dotted, name, names, small
+from bot.ui.markup import bold, cards, dotted, name, names, small
 from bot.ui.short_names import WIDTHS, short_table
 
 # Beyond this many players, the totals are under More.
@@ -73,10 +75,11 @@ def framed(
     say = layout.say
     numbered = table.mode.shared and table.game_number > 1
     number = say("game {number}", number=table.game_number) if numbered else ""
+    number = heat_name(say, table.heat) if table.heat else number
     title = house_rules.title(say, table.variant, table.options)
-    titles = (title, say(table.variant.name)) if number else (title,)
+    titles = [title, *([say(table.variant.name)] if number else []), *([""] if table.heat else [])]
     title = small(first_that_fits(dotted(words, number) for words in titles))
-    clock = f"### {_countdown(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
+    clock = f"### {time_left(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
     if not (pictures and board.draw):
         return Message([text(title, clock, board.sketch), *parts], accent)
     alt = say("The cards on the table: {status}", status=board.status)
@@ -164,7 +167,7 @@ def _turn(table: PublicTable, view: View, say: Language) -> tuple[str, str]:
 
 
 def _urgent(table: PublicTable, say: Language) -> str:
-    if not table.options.timer and (clock := _countdown(table, say)):
+    if not table.options.timer and (clock := time_left(table, say)):
         return clock
     return "💤 " + say("Any player may flip for them") if table.open_to_stand_ins else ""
 
@@ -180,26 +183,6 @@ def _queue(table: PublicTable, say: Language) -> str:
         return ""
     queue = *(names(say, table.waiting, most) for most in (2, 1)), len(table.waiting)
     return first_that_fits(say("Queue: {names}", names=who) for who in queue)
-
-
-def _countdown(table: PublicTable, say: Language) -> str:
-    """Where its words would wrap, the time stands alone."""
-    if table.paused_until:
-        mark, when, seconds = "⏸️", countdown(table.paused_until), ""
-        words = say("Resumes {when}", when=when)
-    elif table.clock_ends:
-        mark, when = "⏱️", countdown(table.clock_ends)
-        words = say("Ends {when}", when=when)
-        # The seconds are in plain text too, for a phone on which the countdown stands still.
-        seconds = say("of {seconds} s", seconds=max(1, round(table.clock_seconds)))
-        if table.last_seconds:
-            seconds = "≤ " + say("{seconds} s", seconds=table.last_seconds)
-        seconds = f" ({seconds})"
-    else:
-        return ""
-    whole = f"{mark} {words}{seconds}"
-    roomy = fits(bold(whole), NORMAL) if table.options.timer else fits(whole, SMALL)
-    return whole if roomy else f"{mark} {when}{seconds}"
 
 
 def _scores(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:
@@ -242,4 +225,6 @@ def _controls(table: PublicTable, say: Language) -> Part:
     join = button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room)
     resume = button(say("Resume"), ButtonId(table.id, "resume"), ButtonStyle.success)
     more = button(say("More"), ButtonId(table.id, "more"))
+    if table.heat:
+        join = button(say("Bracket"), ButtonId(table.id, "bracket"))
     return row(join if table.mode.shared else None, more, resume if table.paused_until else None)

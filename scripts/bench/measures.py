@@ -13,9 +13,11 @@ from scripts.bench import seeding
 from scripts.bench.clocks import SECONDS, Onlooker
 from scripts.bench.commits import play_moves
 from scripts.bench.players import contender, shown
+from tests.support.entrants import Entrants
 from tests.support.guessers import EVERYONE, guessing_crowd
 from tests.support.postgres import scratch_database
 from tests.support.stage import Stage
+from tests.support.standin.process import until
 
 # A pause between single presses, so that each finds its bot at rest.
 REST_SECONDS = 0.004
@@ -273,4 +275,31 @@ async def clocks():
     report("reminders sent", str(reminders))
 
 
-ALL = (latency, throughput, crowd, clocks, many_games, endurance, commits, guesses, leaderboards)
+async def cups():
+    """A cup of 64 from Start to its first round, Discord's limits on, 100 ms on every reply"""
+    for variant, heats, new_threads in (
+        ("classic", 11, (5, 5)),
+        ("diamond", 32, (5, 5)),
+        ("diamond", 32, (50, 300)),
+    ):
+        async with contender("bridge", pictures=True) as bot:
+            discord, cup = bot.discord, Entrants(bot.discord, 64)
+            await cup.sign_up(variant=variant)
+            discord.rate_limits, discord.latency = True, 0.1
+            discord.limits.new_threads, requests = new_threads, discord.request_count
+            began = (await cup.start()).sent_at
+            await until(lambda cup=cup: len(cup.discord.messages.pings) == 64)
+            seconds = time.perf_counter() - began
+            await until(lambda cup=cup, heats=heats: f"getting ready: {heats}" in cup.bracket)
+            await asyncio.sleep(2)
+            refused = sum(status == 429 for status, _ in discord.refusals)
+            name = "{} heats, {} threads in {} s".format(heats, *new_threads)
+            report(f"{name}: open after", f"{seconds:.1f} s", "within 15 s", seconds <= 15)
+            report(f"{name}: 429s", str(refused), "0", refused == 0)
+            report(f"{name}: requests", str(discord.request_count - requests))
+
+
+ALL = (
+    *(latency, throughput, crowd, clocks, many_games),
+    *(endurance, commits, guesses, leaderboards, cups),
+)

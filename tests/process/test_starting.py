@@ -40,7 +40,9 @@ async def test_it_connects_syncs_invites_and_stops_cleanly(stage, stop):
     assert (command["name"], command["nsfw"], command["contexts"]) == ("bridge", False, [0, 1, 2])
     assert command["integration_types"] == [0, 1] and "integration_type=1" in bot.log
     link = next(word for word in bot.log.split() if "oauth2" in word)
-    assert parse_qs(urlsplit(link).query)["permissions"] == [str(274877942784 + (1 << 20))]
+    assert parse_qs(urlsplit(link).query)["permissions"] == [
+        str(274877942784 + (1 << 20) + (1 << 35))
+    ]
 
     table = await stage.deal()
     stage.discord.faults.append(Fault("POST /interactions/*", delay=100))

@@ -17,7 +17,9 @@ TABLES = ("places", "preferences", "games", "players", "moves", "results", "pena
 async def test_a_stored_database_plays_on(stage, config, version):
     discord, folder, url = stage.discord, stage.folder, config.database_url
     shutil.copy(FIXTURES / f"schema-{version}.sqlite", folder / "bridge.db")
-    live = [game[1:3] for game in await query(folder, "SELECT * FROM games WHERE live = 1")]
+    has_cups = version >= 3
+    games = "SELECT * FROM games WHERE live = 1" + " AND cup IS NULL AND cup_id IS NULL" * has_cups
+    live = [game[1:3] for game in await query(folder, games)]
     guild = live[0][0]
     discord.gateway.guilds = [guild]
 
@@ -43,3 +45,11 @@ async def test_a_stored_database_plays_on(stage, config, version):
         )
         await discord.press(user, table.id, table.next_move, guild)
         await stage.changed(table)
+
+    if has_cups:
+        assert "· **1**" in await stage.command(1, 1, "stats", guild_id=guild, board="cups")
+        [(channel,)] = await query(
+            folder, "SELECT channel_id FROM games WHERE live = 1 AND cup > ''"
+        )
+        [bracket] = await until(lambda: discord.channel(channel))
+        assert "playing: 1" in bracket and "getting ready: 2" in bracket

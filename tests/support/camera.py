@@ -17,9 +17,9 @@ async def open_camera(party, scale=1):
 
         @asynccontextmanager
         async def look_at(screen, viewer):
-            async with party.env.preview(
-                party.channel, viewers=[viewer], layout="channel"
-            ) as preview:
+            where = {each.id: each for each in (party.channel, *party.channel.threads)}
+            channel = where[screen.stored.channel_id]
+            async with party.env.preview(channel, viewers=[viewer], layout="channel") as preview:
                 await page.goto(preview.url)
                 await page.wait_for_function("() => window.simcordPreview?.ready")
                 message = page.locator(f"article[data-message-id='{screen.id}']")

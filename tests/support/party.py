@@ -67,7 +67,8 @@ class Party:
         return member
 
     def screen(self, message):
-        stored = self.env.backend.get_message(self.channel.id, message.id)
+        channels = self.env.backend.messages.values()
+        stored = next(channel[message.id] for channel in channels if message.id in channel)
         screen = Screen(stored.id, stored.components, stored.content, bool(stored.flags & 64))
         screen.stored = stored
         screen.assert_fits_discord()
@@ -76,7 +77,10 @@ class Party:
     @property
     def messages(self):
         """What everyone sees in the channel, oldest first."""
-        screens = map(self.screen, self.env.backend.messages[self.channel.id].values())
+        return self.messages_in(self.channel)
+
+    def messages_in(self, channel):
+        screens = map(self.screen, self.env.backend.messages[channel.id].values())
         return [screen for screen in screens if not screen.private]
 
     @property

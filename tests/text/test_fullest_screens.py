@@ -66,7 +66,7 @@ async def test_a_recap_a_board_and_a_card(code, users, unit):
     names, amounts = {user.id: user.name for user in users}, {user.id: taken for user in users}
     query, caller = stats.Query("sips", page=2), stats.Caller(*users[0][:2], 9)
     as_screen(stats.leaderboard(say, query, standings, names, amounts, caller, VARIANTS))
-    rivalry, career = (users[1].name, 999, 999), Career(*[99_999] * 13)
+    rivalry, career = (users[1].name, 999, 999), Career(*[99_999] * 14)
     heading = stats.card_heading(say, users[0].name)
     card = stats.PlayerCard(heading, career, taken, False, 999, rivalry)
     as_screen(stats.player_card(say, query._replace(player_id=users[0].id), card, VARIANTS))

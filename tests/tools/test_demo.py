@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -5,10 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.cli import main
-from tests.support.browser import in_a_browser, open_demo, running_demo
+from tests.support.browser import PATIENCE_MS, in_a_browser, open_demo, running_demo
 
 # The bot, without the `av` that the demo must not need.
 WITHOUT_AV = "import sys; sys.modules['av'] = None; from bot.cli import main; sys.exit(main())"
+# The bot, with a roll call that outlasts a busy machine.
+PATIENT = f"from bot.tables import deadlines; deadlines.READY_SECONDS = 900; {WITHOUT_AV}"
 
 
 @in_a_browser
@@ -80,6 +83,40 @@ def test_the_check_passes_in_the_demo(tmp_path):
         free.shows("Did the picture change")
         free.press("Yes")
         free.shows("Ready to play")
+
+
+@in_a_browser
+@pytest.mark.long
+@pytest.mark.parametrize("channel", ["#cup", "#no-threads"])
+def test_a_cup_on_a_phone(tmp_path, channel):
+    def play(heat):
+        heat.shows("to be dealt in")
+        for name in re.findall(r"@(\w+)", heat.table.inner_text()):
+            heat.be(name)
+            heat.press("Ready")
+        while heat.active:
+            heat.play("Run")
+
+    with open_demo(tmp_path, width=390, command=(sys.executable, "-c", PATIENT)) as demo:
+        cup = demo.tab(demo.page.get_by_role("link", name=channel).get_attribute("href"))
+        demo.page.close()
+        cup.shows("7 of 64")
+        cup.press("Start")
+        if channel == "#cup":
+            links = cup.page.get_by_role("link", name="#🏆 Cup table")
+            expect(links).to_have_count(2, timeout=PATIENCE_MS)
+            for link in links.all():
+                play(heat := cup.tab(link.get_attribute("href")))
+                heat.page.close()
+        else:
+            expect(cup.page.get_by_text("I lack Create Public Threads")).to_be_visible()
+            for number in (1, 2):
+                cup.shows(f"Heat {number}")
+                play(cup)
+        cup.shows("Final")
+        play(cup)
+        cup.shows("7 players · 2 rounds")
+        expect(cup.table.locator("img.gallery-image")).to_have_js_property("naturalWidth", 720)
 
 
 def test_it_stops_on_sigterm_in_the_background(tmp_path):

@@ -12,10 +12,12 @@ REASONS = {
     40094: "This interaction has hit the maximum number of follow up messages",
     50001: "Missing Access",
     50013: "Missing Permissions",
+    50024: "Cannot execute action on this channel type",
     50027: "Invalid Webhook Token",
     50035: "Invalid Form Body",
     50083: "Thread is archived",
     160005: "Thread is locked",
+    160006: "Maximum number of active threads reached",
     200000: "Message was blocked by automatic moderation",
 }
 

@@ -35,7 +35,8 @@ class Session:
 
 
 class Gateway:
-    def __init__(self):
+    def __init__(self, places):
+        self._places = places
         self.guilds = [payloads.GUILD_ID]
         self.unavailable = set()
         self.sessions = []
@@ -55,7 +56,7 @@ class Gateway:
 
     async def make_available(self, guild_id):
         self.unavailable.discard(guild_id)
-        await self.dispatch(guild_id, "GUILD_CREATE", payloads.guild(guild_id))
+        await self.dispatch(guild_id, "GUILD_CREATE", self._guild(guild_id))
 
     async def drop(self):
         for session in self.sessions:
@@ -92,6 +93,10 @@ class Gateway:
                     await socket.ping()
                     await pong.wait()
 
+    def _guild(self, guild_id):
+        threads = (t for t in self._places.threads(archived=False) if t.guild_id == guild_id)
+        return payloads.guild(guild_id, [thread.channel_payload() for thread in threads])
+
     def _ponged(self, socket):
         if pong := self._pings.pop(socket, None):
             pong.set()
@@ -112,7 +117,7 @@ class Gateway:
         await session.dispatch("READY", ready)
         for guild_id in guilds:
             if guild_id not in self.unavailable:
-                await session.dispatch("GUILD_CREATE", payloads.guild(guild_id))
+                await session.dispatch("GUILD_CREATE", self._guild(guild_id))
 
     async def _resume(self, socket, data):
         session = self.sessions[int(data["session_id"])]

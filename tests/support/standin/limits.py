@@ -28,8 +28,8 @@ class Limits:
         self.enforced = False
         # Each is so many requests in so many seconds.
         self.overall, self.per_channel = (50, 1), (5, 5)
-        # Discord publishes neither of these.
-        self.per_token, self.command_syncs = (5, 2), (2, 60)
+        # Discord publishes none of these.
+        self.per_token, self.command_syncs, self.new_threads = (5, 2), (2, 60), (5, 5)
         # Whether edits by a token count towards their channel's limit too.
         self.on_token_edits = False
         self.global_429s = self.channel_429s = 0
@@ -47,6 +47,10 @@ class Limits:
 
     def admit_sync(self, path, now):
         return self._take("commands", path, self.command_syncs, now) if self.enforced else {}
+
+    def admit_thread(self, channel_id, now):
+        self.admit(None, now)
+        return self._take("threads", channel_id, self.new_threads, now) if self.enforced else {}
 
     def admit_token(self, token, now):
         return self._take("webhook", token, self.per_token, now) if self.enforced else {}

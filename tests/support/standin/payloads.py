@@ -30,8 +30,9 @@ def application(user_installs):
     }
 
 
-def guild(guild_id):
-    return {"id": str(guild_id), "name": "Party", "unavailable": False, "member_count": 1}
+def guild(guild_id, threads=()):
+    about = {"id": str(guild_id), "name": "Party", "unavailable": False, "member_count": 1}
+    return about | {"threads": list(threads)}
 
 
 def message(message_id, channel_id):
@@ -54,7 +55,7 @@ def message(message_id, channel_id):
     }
 
 
-def thread_fields(locked, archived):
+def thread_fields(locked, archived, parent_id=None):
     metadata = {
         "locked": locked,
         "archived": archived,
@@ -62,7 +63,9 @@ def thread_fields(locked, archived):
         "archive_timestamp": "2025-01-01T00:00:00+00:00",
     }
     counts = {"message_count": 0, "member_count": 1}
-    return {"parent_id": "999999", "owner_id": "1", "thread_metadata": metadata, **counts}
+    parent_id, owner_id = (parent_id, APP_ID) if parent_id else (999999, 1)
+    ids = {"parent_id": str(parent_id), "owner_id": str(owner_id)}
+    return {**ids, "thread_metadata": metadata, **counts}
 
 
 def interaction(sent, data, locale):

@@ -24,6 +24,7 @@ class Kind:
 _NO_BOT = {"has_bot_user": False, "bot_has_access": False}
 KINDS = {
     "text": Kind(),
+    "voice": Kind(2),
     "thread": Kind(11),
     "private_thread": Kind(12, bot_has_access=False),
     "bot_dm": Kind(1, IN_BOT_DM, None),
@@ -47,6 +48,9 @@ class Place:
     archived: bool = False
     # Whether a locked or archived thread refuses interaction tokens as well.
     tokens_fail: bool = False
+    # For a thread that the bot has made.
+    parent_id: int | None = None
+    deleted: bool = False
     # The servers in which every request fails. All places share one set.
     outages: set = field(default_factory=set)
 
@@ -63,6 +67,8 @@ class Place:
     def check_up(self):
         if self.guild_id in self.outages:
             raise Refusal(503)
+        if self.deleted:
+            raise Refusal(404, 10003)
 
     def _check_thread(self, posting):
         if self.locked:
@@ -76,7 +82,9 @@ class Place:
             return channel
         channel |= {"guild_id": str(self.guild_id), "name": "bridge", "position": 0}
         if self.kind.channel_type in (11, 12):
-            channel |= payloads.thread_fields(self.locked, self.archived)
+            channel |= payloads.thread_fields(self.locked, self.archived, self.parent_id)
+        if self.kind.channel_type == 2:
+            channel |= {"bitrate": 64000, "user_limit": 0}
         return channel
 
     def interaction_fields(self, user_id, permissions, guild_locale):
@@ -107,6 +115,11 @@ class Places(dict):
     def __init__(self):
         super().__init__()
         self.outages = set()
+
+    def threads(self, *, archived=None):
+        """Those that the bot has made and that still exist, oldest first."""
+        made = (place for place in self.values() if place.parent_id and not place.deleted)
+        return [place for place in made if archived in (None, place.archived)]
 
     def declare(self, channel_id, kind, guild_id, details):
         guild_id = kind.default_guild_id and (guild_id or kind.default_guild_id)

@@ -75,6 +75,8 @@ class Rest:
         limits, (kind, *ids) = self._discord.limits, path.split("/")[1:]
         if kind == "interactions":
             return {}
+        if path.endswith("/threads"):
+            return limits.admit_thread(ids[0], now)
         if kind != "webhooks":
             headers = limits.admit(ids[0] if kind == "channels" else None, now)
             return limits.admit_sync(path, now) if method == "PUT" else headers
@@ -114,6 +116,14 @@ class Rest:
                 return await self._post(discord.places[int(channel_id)], body)
             case [method, "channels", channel_id, "messages", message_id]:
                 return self._message(method, discord.places[int(channel_id)], int(message_id), body)
+            case ["POST", "channels", channel_id, "threads"]:
+                return await discord.make_thread(discord.places[int(channel_id)], body)
+            case [method, "channels", channel_id]:
+                place = discord.places[int(channel_id)]
+                place.check_bot_token(posting=False)
+                if method == "PATCH":
+                    await discord.update_thread(place.channel_id, archived=body["archived"])
+                return place.channel_payload()
             case [method, "applications", *_, "commands"]:
                 if method == "PUT":
                     self._register(body)

@@ -7,7 +7,7 @@ from itertools import count
 from aiohttp import web
 
 from tests.support.standin import inputs, payloads
-from tests.support.standin.faults import Fault
+from tests.support.standin.faults import Fault, Refusal
 from tests.support.standin.gateway import GUILD_MESSAGES, Gateway
 from tests.support.standin.inputs import User
 from tests.support.standin.interactions import Interaction, Interactions
@@ -40,7 +40,9 @@ class Discord:
 
     def __init__(self):
         self._ids = count(int(time.time() * 1000 - 1_420_070_400_000) << 22)
-        self.gateway, self.limits, self.places = Gateway(), Limits(), Places()
+        self.limits, self.places = Limits(), Places()
+        self.gateway = Gateway(self.places)
+        self.most_open_threads = 1000
         self.messages = Messages(self._ids, lambda message_id: self.watcher(message_id))
         self.interactions = Interactions(self.messages)
         self.commands = []
@@ -123,6 +125,11 @@ class Discord:
         if place.kind.bot_has_access:
             await self.gateway.dispatch(place.guild_id, "THREAD_UPDATE", place.channel_payload())
 
+    async def delete_thread(self, channel_id):
+        place = self.places[channel_id]
+        place.deleted = True
+        await self.gateway.dispatch(place.guild_id, "THREAD_DELETE", place.channel_payload())
+
     # What Discord is like, and what befalls it.
 
     def declare(self, channel_id, kind="text", *, guild_id=None, **details):
@@ -134,6 +141,20 @@ class Discord:
     def post(self, channel_id, body):
         """Post as the bot's token does."""
         return self.messages.post(channel_id, body, parsed=("users", "roles", "everyone"))
+
+    async def make_thread(self, parent, body):
+        """As the bot's token does. Discord says so in the channel."""
+        parent.check_bot_token(posting=True)
+        if parent.kind != KINDS["text"] or body.get("type") != 11:
+            raise Refusal(400, 50024)
+        if len(self.places.threads(archived=False)) >= self.most_open_threads:
+            raise Refusal(400, 160006)
+        where = {"guild_id": parent.guild_id, "parent_id": parent.channel_id}
+        thread = self.declare(next(self._ids), "thread", **where).channel_payload()
+        self.post(parent.channel_id, {"content": f"Bridge started a thread: {body['name']}"})
+        created = thread | {"newly_created": True}
+        await self.gateway.dispatch(parent.guild_id, "THREAD_CREATE", created)
+        return thread
 
     def expire_tokens(self):
         self.interactions.expire_all()

@@ -1,0 +1,69 @@
+"""`/bridge cup`, and what only a cup or a heat has."""
+
+from typing import Any
+
+import discord
+
+from bot.commands import opening, permissions
+from bot.commands.context import Context, answering
+from bot.cups import cup as cups
+from bot.cups.cup import Cup
+from bot.rules.house_rules import Options
+from bot.rules.refusals import Refused
+from bot.tables import access, guests_and_bots, lobby
+from bot.ui.cups import bracket
+from bot.ui.cups import more as more_panel
+
+
+@opening.with_house_rules
+async def cup(
+    interaction: discord.Interaction,
+    variant: str | None = None,
+    *,
+    guesses: bool | None = None,
+    **house_rules: Any,
+) -> None:
+    """Open sign-ups for a cup: heats side by side, and one champion
+
+    Args:
+        variant: Which game to play
+        guesses: Let everyone else guess how far each turn gets (usual in a cup)
+    """
+    async with answering(interaction) as ctx:
+        now = ctx.app.scheduler.now()
+        table = await opening.new_table(ctx, variant, Options(**house_rules), for_several=True)
+        if guesses is not None:
+            table = lobby.choose_guesses(table, now, ctx.user, guesses)
+        why_not = permissions.why_no_threads(ctx)
+        await opening.open_table(ctx, cups.from_lobby(table, now, ctx.user, why_not))
+
+
+async def from_lobby(ctx: Context) -> None:
+    await ctx.change(cups.from_lobby, ctx.user, permissions.why_no_threads(ctx))
+
+
+async def start(ctx: Context) -> None:
+    await ctx.change(cups.start, ctx.user, ctx.app.new_seed(), permissions.why_no_threads(ctx))
+
+
+async def round_page(ctx: Context, number: int) -> None:
+    """From the cup or from any of its heats."""
+    its_cup = await ctx.app.tables.cup_of(await ctx.table())
+    if its_cup is None or its_cup.bracket is None:
+        raise Refused("That cup is over. /bridge cup opens another.")
+    renderer = ctx.app.renderer
+    seen, drawn = await renderer.public(its_cup), await renderer.public_cup(its_cup)
+    await ctx.whisper(bracket.page(seen, drawn, await ctx.language(), ctx.user.id, number))
+
+
+async def more(ctx: Context, its_cup: Cup) -> None:
+    seen = await ctx.app.renderer.public(its_cup)
+    panel = more_panel.more(
+        seen,
+        await ctx.language(),
+        ctx.user.id,
+        in_charge=access.in_charge(its_cup, ctx.user),
+        removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(its_cup, ctx.user)],
+        has_commands=ctx.bot_is_member,
+    )
+    await ctx.whisper(panel)

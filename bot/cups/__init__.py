@@ -1,0 +1,1 @@
+"""Pure: the bracket, the cup that holds it, and its heats as tables."""

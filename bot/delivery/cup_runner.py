@@ -1,0 +1,221 @@
+"""Making a cup's heats and threads match its bracket. It draws nothing: table loops do that.
+
+A cup has a task of its own, so that no table waits for a thread, and no heat for the bracket.
+"""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from bot.cups import bracket, heats
+from bot.cups.cup import Cup, moved_down, without_threads
+from bot.delivery import failures, threads
+from bot.delivery.failures import FAILURES
+from bot.delivery.reach import Reach
+from bot.delivery.renderer import Renderer
+from bot.delivery.routes import Routes
+from bot.delivery.scheduler import Scheduler
+from bot.delivery.threads import Threads
+from bot.rules.refusals import Refused
+from bot.storage import games
+from bot.storage.database import Database, StorageError
+from bot.store import cups
+from bot.store.tables import AlreadyApplied, NoSuchGame, TableStore
+from bot.tables import seating
+from bot.tables.table import Table
+from bot.ui.cups.words import thread_name
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2
+# Beyond this many failures in a row, it does without making or archiving a thread.
+THREAD_TRIES = 3
+# Discord announces each thread in the channel. More than these push the bracket off a phone.
+_THREADS_IN_VIEW = 3
+
+
+class Loops(Protocol):
+    """What the supervisor does for it."""
+
+    def show(self, game_id: int) -> None: ...
+    def take_on(self, table: Table) -> None: ...
+    def wake(self, game_id: int) -> None: ...
+    def has_loop(self, game_id: int) -> bool: ...
+    def channels_in_use(self) -> set[int]: ...
+
+
+class _Seen(NamedTuple):
+    cup_id: int
+    mark: object
+
+
+@dataclass
+class CupRunner:
+    _db: Database
+    _tables: TableStore
+    _scheduler: Scheduler
+    _renderer: Renderer
+    _routes: Routes
+    _reach: Reach
+    _loops: Loops
+    _new_seed: Callable[[], str]
+    # By the id of a cup or a heat, what it was like when it last woke its cup.
+    _seen: dict[int, _Seen] = field(default_factory=dict)
+    # For each cup whose task is running, whether it must go round again.
+    _again: dict[int, bool] = field(default_factory=dict)
+    # Cups that are over, with no heat or thread left open.
+    _cleared_up: set[int] = field(default_factory=set)
+
+    def notice(self, table: Table) -> None:
+        """A table's loop calls this whenever it goes round."""
+        if table.parent:
+            seen = _Seen(table.parent.id, (table.address, table.game is None, table.live))
+        elif isinstance(table, Cup) and table.bracket:
+            seen = _Seen(table.id, table.version)
+        else:
+            return
+        if self._seen.get(table.id) != seen:
+            self._seen[table.id] = seen
+            self._wake(seen.cup_id)
+            if table.parent:  # The bracket links to its message.
+                self._loops.show(table.parent.id)
+
+    async def may_put_away(self, table: Table) -> bool:
+        """Until then a restart looks at it again: a heat till its cup has the result."""
+        if isinstance(table, Cup):
+            return table.bracket is None or table.id in self._cleared_up
+        if table.parent and (cup := await self._tables.cup_of(table)):
+            await self.catch_up(cup)
+        return True
+
+    def lose(self, game_id: int) -> None:
+        """Its loop has finished."""
+        self._cleared_up.discard(game_id)
+        if seen := self._seen.pop(game_id, None):
+            self._wake(seen.cup_id)
+
+    async def catch_up(self, cup: Cup) -> Cup:
+        new = await cups.catch_up(self._db, self._tables, cup)
+        if new.version != cup.version:
+            self._loops.take_on(new)
+        return new
+
+    def _wake(self, cup_id: int) -> None:
+        if cup_id not in self._again:
+            self._scheduler.start(self._run(cup_id))
+        self._again[cup_id] = True
+
+    async def _run(self, cup_id: int) -> None:
+        tries = 0
+        try:
+            while self._again[cup_id]:
+                self._again[cup_id] = False
+                try:
+                    await self._attend(cup_id, patient=tries < THREAD_TRIES)
+                    tries = 0
+                except NoSuchGame:
+                    return
+                except (*FAILURES, StorageError, Refused, AlreadyApplied) as error:
+                    log.info("Cup %d tries again: %s", cup_id, failures.reason(error))
+                    tries += isinstance(error, FAILURES)
+                    self._again[cup_id] = True
+                    await self._scheduler.sleep(RETRY_SECONDS)
+        except Exception:
+            log.exception("Cup %d cannot go on and is closed", cup_id)
+            await self._tables.note(cup_id, seating.close, "abandoned")
+            self._cleared_up.add(cup_id)
+            self._loops.show(cup_id)
+        finally:
+            del self._again[cup_id]
+
+    async def _attend(self, cup_id: int, *, patient: bool) -> None:
+        cup = await self._get(cup_id)
+        if not self._reach.allows(cup.address):  # Its threads may not be known yet.
+            self._seen.pop(cup_id, None)
+            return
+        cup = await self.catch_up(cup)
+        await self._correct_heats(cup)
+        cup = await self._open_heats(cup, patient=patient)
+        await self._clear_up(cup, patient=patient)
+
+    async def _correct_heats(self, cup: Cup) -> None:
+        for game_id, row in (await games.heats(self._db, cup.id, cup.address.place)).items():
+            if row.live:
+                with suppress(NoSuchGame):
+                    table = await self._tables.get(game_id)
+                    corrected = await self._tables.note(game_id, heats.keep_to_the_cup, cup)
+                    if corrected is not table or not self._loops.has_loop(game_id):
+                        self._loops.take_on(corrected)
+
+    async def _open_heats(self, cup: Cup, *, patient: bool) -> Cup:
+        threads_before = len(Threads(self._routes).of(cup))
+        while cup.live and cup.bracket and (number := bracket.next_heat(cup.bracket)) is not None:
+            channel_id = await self._thread_for(cup, patient=patient)
+            cup = await self._get(cup.id)  # Making a thread takes a while.
+            if not (cup.live and cup.bracket and bracket.next_heat(cup.bracket) == number):
+                self._again[cup.id] = True
+                break
+            if channel_id is None and not await self._channel_is_free(cup):
+                break
+            now, channel_id = self._scheduler.now(), channel_id or cup.address.channel_id
+            table = heats.new_heat(cup, now, number, channel_id, self._new_seed())
+            joined = self._routes.client.get_guild(cup.address.place.id) is not None
+            await self._tables.open(table, joined=joined)
+            try:
+                cup = await self.catch_up(cup)
+            finally:
+                self._loops.take_on(table)
+        if cup.live and len(Threads(self._routes).of(cup)) > threads_before + _THREADS_IN_VIEW:
+            self._loops.take_on(await self._tables.note(cup.id, moved_down))
+        return cup
+
+    async def _thread_for(self, cup: Cup, *, patient: bool) -> int | None:
+        """One that is free, or else a new one. None is for the channel itself."""
+        why_not, its_threads = cup.progress.no_threads, Threads(self._routes)
+        if (cup.bracket and cup.bracket.at_the_final) or why_not == "permission":
+            return None
+        made, in_use = its_threads.of(cup), self._loops.channels_in_use()
+        free = next((thread.id for thread in made if thread.id not in in_use), None)
+        if free or why_not:
+            return free
+        try:
+            name = thread_name(await self._renderer.language(cup), len(made) + 1)
+            return await its_threads.make(cup, name)
+        except FAILURES as error:
+            if patient and not failures.is_refusal(error):
+                raise
+            log.warning("Cup %d goes on without new threads: %s", cup.id, failures.reason(error))
+            why_not = threads.why_not(error)
+        self._loops.take_on(await self._tables.note(cup.id, partial(without_threads, why=why_not)))
+        return None
+
+    async def _channel_is_free(self, cup: Cup) -> bool:
+        """Not while the bracket is on its way down, or it would land below the heat."""
+        playing = await games.live_in_channel(self._db, cup.address.channel_id)
+        return playing == cup.id and not cup.pending_messages.posts
+
+    async def _clear_up(self, cup: Cup, *, patient: bool) -> None:
+        """A heat's thread stays open until the next round has taken those that it needs."""
+        assert cup.bracket
+        opened = await games.heats(self._db, cup.id, cup.address.place)
+        kept = self._loops.channels_in_use()
+        if cup.live:
+            round_, stages = len(cup.bracket.rounds) - 1, [h.stage for h in cup.bracket.heats]
+            if "waiting" in stages:
+                return
+            rows = (opened.get(cup.table_id(round_, n)) for n in range(len(stages)))
+            kept |= {row.address.channel_id for row in rows if row}
+        finished = not (cup.live or any(map(self._loops.has_loop, opened)))
+        if patient:
+            await Threads(self._routes).archive(cup, but=kept)
+        if finished and self._loops.has_loop(cup.id):
+            self._cleared_up.add(cup.id)
+            self._loops.wake(cup.id)
+
+    async def _get(self, cup_id: int) -> Cup:
+        cup = await self._tables.get(cup_id)
+        assert isinstance(cup, Cup)
+        return cup

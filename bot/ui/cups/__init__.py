@@ -1,0 +1,1 @@
+"""A cup's screens: its sign-ups, its bracket and its private panels."""

@@ -1,0 +1,88 @@
+"""A cup before its draw."""
+
+from discord import ButtonStyle
+
+from bot.cups.public import PublicCup
+from bot.tables.forecast import Forecast
+from bot.tables.public import PublicTable
+from bot.text.language import Language
+from bot.text.units import POINTS
+from bot.ui import lobby, story
+from bot.ui.components import GOLD, ButtonId, Message, button, divider, row, text
+from bot.ui.cups import words
+from bot.ui.fitting import NORMAL, SMALL, clipped, height
+from bot.ui.markup import bold, dotted, name, small, small_lines, unbroken
+from bot.ui.short_names import WIDTHS, short_table
+
+# What a phone has left for the text, beside the buttons.
+_TEXT_PX = 440
+
+
+def sign_ups(
+    table: PublicTable, cup: PublicCup, say: Language, forecast: Forecast | None
+) -> Message:
+    top = [
+        words.title(table, say),
+        "## 🏆 " + say("Who's in?"),
+        _course(cup, say),
+        forecast and small(say("If you reach the final:")),
+        forecast and small(lobby.expect(table, say, forecast)),
+        words.why_no_threads(cup, say) if len(cup.course) > 1 else None,
+    ]
+    count = bold(say("{count} of {most} signed up", count=len(table.waiting), most=table.room))
+    latest = table.news[-1] if table.news else None
+    needed = say.plural(
+        "It needs {count} more player.", "It needs {count} more players.", cup.players_needed
+    )
+    foot = [
+        small(story.note(table, say, latest)) if latest and latest.by is not None else None,
+        small(needed) if cup.players_needed else None,
+        lobby.any_drink_counts(table, say),
+    ]
+    entrants = _entrants(table, say, _TEXT_PX - height([*top, count, *foot]))
+    join = button(
+        say("Join"), ButtonId(table.id, "join"), ButtonStyle.success, enabled=table.has_room
+    )
+    points = button(say("Points for me"), ButtonId(table.id, "dry"))
+    parts = [
+        text(*top),
+        divider(),
+        text(count, entrants, *foot),
+        row(join, button(say("Leave"), ButtonId(table.id, "leave"))),
+        row(
+            button(say("Start"), ButtonId(table.id, "start_cup"), ButtonStyle.primary),
+            button(say("More"), ButtonId(table.id, "more")),
+        ),
+        row(
+            button(say("How to play"), ButtonId(table.id, "help")),
+            points if table.in_force.settings.unit != POINTS else None,
+        ),
+    ]
+    return Message(parts, GOLD)
+
+
+def _course(cup: PublicCup, say: Language) -> str:
+    if len(cup.course) == 1:
+        return say("So far, one game would decide it. More players make heats.")
+    heats = sum(size > 1 for size in cup.course[0])
+    return dotted(
+        say.plural("{count} round", "{count} rounds", len(cup.course)),
+        say.plural("{count} heat to begin with", "{count} heats to begin with", heats),
+    )
+
+
+def _entrants(table: PublicTable, say: Language, room: int) -> str:
+    """The newest first in a crowd, so that whoever joins sees their name."""
+
+    def run(ems: float) -> list[str]:
+        host = unbroken(f" ({say('host')})")
+        seats = short_table(table, ems).waiting
+        return [name(say, s) + host * bool(table.host and s.id == table.host.id) for s in seats]
+
+    if height([everyone := ", ".join(run(WIDTHS[0]))]) <= min(room, 4 * NORMAL.line_px):
+        return everyone
+    for ems in WIDTHS:
+        if height([everyone := small(", ".join(run(ems)))]) <= room:
+            return everyone
+    newest_first = ", ".join(reversed(run(WIDTHS[-1])))
+    return small_lines(clipped(newest_first, SMALL, max(1, room // SMALL.line_px)))

@@ -1,0 +1,85 @@
+"""What a table shows for being a heat: its name, its roll call, and who goes on."""
+
+from discord import ButtonStyle
+
+from bot.tables.public import PublicHeat, PublicTable
+from bot.tables.seat import Seat
+from bot.text.language import Language
+from bot.ui import house_rules, seats
+from bot.ui.components import GOLD, GREY, ButtonId, Message, Part, button, link_button, row, text
+from bot.ui.countdown import time_left
+from bot.ui.markup import bold, dotted, link, name, small
+
+
+def round_name(say: Language, round_: int, *, final: bool) -> str:
+    return say("Final") if final else say("Round {number}", number=round_ + 1)
+
+
+def heat_name(say: Language, heat: PublicHeat) -> str:
+    number = None if heat.final else say("Heat {number}", number=heat.number + 1)
+    return dotted(round_name(say, heat.round, final=heat.final), number)
+
+
+def roll_call(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
+    """Its mentions ping once, when it is first posted."""
+
+    def line(seat: Seat) -> str:
+        mark = "🔔" if seat.id in heat.unready else "✅"
+        if seat.controller != "guest":
+            return f"{mark} {bold(name(say, seat))}"
+        sponsor = say("with {name}", name=name(say, seats.sponsor(table, seat)))
+        return dotted(f"{mark} {bold(name(say, seat))}", sponsor)
+
+    users = tuple(dict.fromkeys(seat.user_id for seat in table.waiting if seat.user_id))
+    mentions = " ".join(f"<@{user_id}>" for user_id in users)
+    parts = [
+        text(
+            small(house_rules.title(say, table.variant, table.options)),
+            f"## 🏆 {heat_name(say, heat)}",
+            *map(line, table.waiting),
+        ),
+        text(
+            say("Press **Ready** to be dealt in."),
+            small(time_left(table, say)),
+            small(mentions),
+        ),
+        row(
+            button(say("Ready"), ButtonId(table.id, "ready"), ButtonStyle.success),
+            button(say("More"), ButtonId(table.id, "more")),
+        ),
+        row(button(say("How to play"), ButtonId(table.id, "help"))),
+    ]
+    return Message(parts, GOLD, mentions=users)
+
+
+def not_played(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
+    latest = table.news[-1]
+    if heat.winner is not None:
+        why = "🚶 " + say("A walkover for {name}", name=name(say, table.seat(heat.winner)))
+    elif table.closed == "stopped" and latest.by is not None:
+        why = "🛑 " + say("Stopped by {name}", name=name(say, table.seat(latest.by)))
+    elif table.closed == "stopped":
+        why = "🛑 " + say("The game was stopped")
+    elif latest.note == "unreachable":
+        why = "📡 " + say("The table was out of reach for too long")
+    else:
+        why = "💤 " + (say("Too few players are left") if table.waiting else say("Nobody came"))
+    words = text(small(heat_name(say, heat)), f"### {why}", what_next(table, heat, say))
+    return Message([words, way_on(table, heat, say)], GREY if heat.winner is None else GOLD)
+
+
+def what_next(table: PublicTable, heat: PublicHeat, say: Language) -> str:
+    if heat.winner is None:
+        return small(
+            say("The cup ends with no champion") if heat.final else say("Nobody goes on from here.")
+        )
+    winner = name(say, table.seat(heat.winner))
+    if heat.final:
+        return small("🏆 " + say("{name} wins the cup!", name=winner))
+    return small("➡️ " + say("{name} goes on to the next round.", name=winner))
+
+
+def way_on(table: PublicTable, heat: PublicHeat, say: Language) -> Part:
+    if heat.way_back:
+        return row(link_button(say("Go to the cup"), link(heat.way_back)))
+    return row(button(say("Bracket"), ButtonId(table.id, "bracket")))

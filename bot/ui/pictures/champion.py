@@ -1,0 +1,56 @@
+"""A cup's ending: the trophy above a crowd, with one pawn for each entrant."""
+
+from functools import lru_cache
+from math import ceil
+
+from PIL.Image import Image
+
+from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery, shapes
+from bot.ui.pictures.pen import Pen, Sprite
+
+SIZE, HORIZON = (720, 440), 250
+MIDDLE, FLOOR_Y = 360, 416
+PLINTH_WIDTH, PLINTH_HEIGHT, TROPHY_HEIGHT = 170, 104, 250
+FIREWORKS = ((112, 104), 88), ((612, 96), 80), ((226, 44), 36), ((502, 40), 34), ((684, 200), 28)
+# The crowd stands on both sides of the plinth, in rows of up to this many.
+IN_A_ROW = 8
+
+
+def draw(entrants: int) -> bytes:
+    picture = scenery.backdrop(SIZE, HORIZON, palette.NIGHT)
+    effects.put_fireworks(picture, FIREWORKS)
+    top = FLOOR_Y - PLINTH_HEIGHT
+    scenery.glow(palette.GOLD, 230, 0.5).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
+    marks.rays(300).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
+    props.bank(1100, 130).put(picture, (MIDDLE, SIZE[1] + 6))
+    beaten = entrants - 1
+    _put_crowd(picture, -1, ceil(beaten / 2))
+    _put_crowd(picture, 1, beaten // 2)
+    _plinth().put(picture, (MIDDLE, FLOOR_Y))
+    marks.number(entrants, 68).put(picture, (MIDDLE, FLOOR_Y - PLINTH_HEIGHT / 2 + 8))
+    effects.trophy(TROPHY_HEIGHT, palette.CARD_BACK).put(picture, (MIDDLE, top))
+    effects.put_confetti(picture, (0, 0, SIZE[0], top), 54)
+    return jpeg.encode(picture)
+
+
+def _put_crowd(picture: Image, side: int, count: int) -> None:
+    """From the back row to the front. A few stand larger, and further apart."""
+    height, gap = (88, 62) if count <= IN_A_ROW / 2 else (58, 31)
+    for index in reversed(range(count)):
+        row, place = divmod(index, IN_A_ROW)
+        x = PLINTH_WIDTH / 2 + gap * (place + 0.8 + row % 2 / 2 - row / 8)
+        colour = palette.PARTY[(index + row + side) % len(palette.PARTY)]
+        props.pawn(colour, height - 3 * row).put(picture, (MIDDLE + side * x, FLOOR_Y - 22 * row))
+
+
+@lru_cache
+def _plinth() -> Sprite:
+    half = PLINTH_WIDTH / 2
+    pen = Pen((-half - 4, -PLINTH_HEIGHT, half + 4, 2))
+    pen.box((-half, -PLINTH_HEIGHT + 4, half, 0), palette.CARD_BACK, 5)
+    pen.box((-half, -PLINTH_HEIGHT + 4, half, -PLINTH_HEIGHT + 20), palette.ROCK)
+    pen.box((-half - 4, -PLINTH_HEIGHT, half + 4, -PLINTH_HEIGHT + 14), palette.GOLD, 4)
+    for side in (-1, 1):
+        at = side * (half - 18), -PLINTH_HEIGHT / 2 + 8
+        pen.shape(shapes.placed(shapes.SPARKLE, at, 12), palette.GOLD)
+    return pen.sprite()

@@ -1,0 +1,100 @@
+"""What a cup leaves behind: boards, the night, and erasing it."""
+
+import re
+
+import pytest
+
+from bot.storage import places
+from tests.support.cups import Cup
+from tests.support.party import open_party
+
+
+@pytest.fixture
+async def party(config):
+    async with open_party(config) as opened:
+        yield opened
+
+
+async def champion_of(cup, **options):
+    await cup.begin(**options or {"length": 3})
+    return cup.party.members[re.search(r"(\w+) wins the cup", (await cup.finish()).text)[1]]
+
+
+async def test_a_cup_is_on_the_boards_the_card_and_the_night(party):
+    await party.deal(party.ana, party.ben, length=3, cards="nnn")
+    await party.finish()
+    champion = await champion_of(cup := Cup(party, 7))
+    board = await party.command(party.ana, "stats", board="cups")
+    assert "Cups won" in board and re.findall(r"(\w+) · \*\*(\d)", board.text) == [
+        (champion.name, "1")
+    ]
+    card = await party.command(party.ana, "stats", player=champion)
+    assert "**1 cup**" in card and "**2 wins** · 2 games" in card
+    assert "1 cup" not in await party.command(party.ben, "stats", player=party.ben)
+    assert "Nobody" in await party.command(party.ana, "stats", board="cups", variant="speed")
+
+    recap = await cup.press(party.ana, "recap")
+    assert recap.headline == f"👑 {champion.name} wins the cup!" and "4 games" in recap
+    assert all(person.name in recap for person in (*cup.people, party.ben))
+    party.channel = party.channel.threads[0]
+    party.env.backend.edit_channel(party.channel.id, {}, thread_metadata={"archived": False})
+    assert "4 games" in await party.command(party.ana, "night")
+
+
+async def test_a_cup_among_ones_own_guests_is_on_no_board(party):
+    cup = Cup(party, 1)
+    await cup.sign_up(length=3)
+    for guest in ("Sam", "Kit", "Max"):
+        await party.command(cup.host, "join", guest=guest)
+    await cup.press(cup.host, "start_cup")
+    assert "on no board" in await cup.finish()
+    assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
+
+
+async def test_reset_takes_a_cup_off_the_board(party):
+    champion = await champion_of(Cup(party, 4))
+    question = await party.command(party.admin, "reset", player=champion)
+    await party.send_id(party.admin, question.buttons[0]["custom_id"], question)
+    assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
+
+
+async def everything(db):
+    tables = ("games", "players", "results", "penalties", "moves")
+    return str([list(map(tuple, await db.read(f"SELECT * FROM {table}"))) for table in tables])
+
+
+async def forget(party, who):
+    question = await party.command(who, "forget")
+    return await party.send_id(who, question.buttons[0]["custom_id"], question)
+
+
+async def test_a_champion_can_be_forgotten(party):
+    cup = Cup(party, 7, "secret{}")
+    champion = await champion_of(cup)
+    name = f"secret{champion.name[1:]}"
+    assert name in await everything(party.db)
+    await forget(party, champion)
+    assert not re.search(f"{name}|{champion.id}", await everything(party.db))
+    assert "Someone wins the cup" in await party.command(party.ana, "table")
+    assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
+
+
+async def test_a_host_who_is_out_can_be_forgotten_while_it_goes_on(party):
+    cup = Cup(party, 6, "secret{}")
+    await cup.begin(variant="diamond")
+    assert "still seated" in await party.command(cup.host, "forget")
+    heat = next(heat for heat in cup.heats if cup.host in cup.called(heat))
+    await cup.ready(heat, [each for each in cup.called(heat) if each is not cup.host])
+    for other in cup.heats:
+        await cup.ready(other, [] if other.id == heat.id else None)
+    await party.wait(60)
+    assert "erased" in await forget(party, cup.host)
+    assert "wins the cup" in await cup.finish()
+    assert not re.search(f"secret1|{cup.host.id}", await everything(party.db))
+
+
+async def test_a_place_that_is_erased_takes_its_cups_along(party):
+    await champion_of(Cup(party, 7))
+    await places.set_erasure(party.db, party.guild.id, 1.0)
+    await places.erase_if_due(party.db, party.guild.id, 2.0)
+    assert await everything(party.db) == str([[]] * 5)

@@ -1,0 +1,181 @@
+"""Whole cups on the stand-in, with its rate limits on."""
+
+import asyncio
+import re
+import signal
+from collections import Counter
+from fnmatch import fnmatch
+from random import Random
+
+import pytest
+
+from tests.support.entrants import Entrants
+from tests.support.standin.process import until
+from tests.support.standin.server import Fault
+from tests.support.stored import query, until_no_rows
+
+pytestmark = pytest.mark.long
+NEW_THREAD, POST = "POST /channels/1/threads", "POST /channels/*/messages"
+
+
+@pytest.fixture
+def discord(stage):
+    stage.discord.rate_limits = True
+    return stage.discord
+
+
+async def check_ending(stage, cup, heats, url=None):
+    """Each heat was opened and called once, the title is counted, and nothing is left open."""
+    await until(lambda: "wins the cup" in cup.bracket and cup.bracket.has_picture)
+    await until_no_rows(stage.folder, "SELECT * FROM unseen_endings", url)
+    assert not stage.discord.places.threads(archived=False)
+    assert not [screen for screen in cup.screens if "More" in screen.labels]
+    stored = await query(stage.folder, "SELECT message_id FROM games WHERE cup_id > 0", url)
+    assert len(stored) == heats == sum("Game log" in screen.labels for screen in cup.screens)
+    seated = await query(
+        stage.folder,
+        "SELECT message_id, user_id FROM games JOIN players ON game_id = id "
+        "WHERE cup_id > 0 AND seat IS NOT NULL",
+        url,
+    )
+    assert Counter(cup.pings) == Counter(seated)
+    champion = int(re.search(r"user(\d+) wins the cup", cup.bracket.text)[1])
+    titles = await query(stage.folder, "SELECT user_id FROM results WHERE cups_won > 0", url)
+    assert titles == [(champion,)]
+
+
+@pytest.mark.parametrize(
+    ("size", "heats", "options"), [(13, 4, {"length": 3}), (5, 4, {"variant": "diamond"})]
+)
+async def test_kills_at_every_stage_of_a_cup(
+    stage, discord, config, pytestconfig, size, heats, options
+):
+    url, cup, random = config.database_url, Entrants(discord, size), Random(size)
+    bot = await stage.bot(DATABASE_URL=url or "")
+
+    async def kill_at(route, skipped=0):
+        """When such a request has been carried out, and before the bot hears of it."""
+        nonlocal bot
+        seen = []
+
+        def watch(each):
+            seen.extend([each] * fnmatch(each, route))
+            return Fault("", delay=1) if len(seen) > skipped else None
+
+        discord.random_fault = watch
+        await cup.play(lambda: len(seen) > skipped or cup.bracket.over)
+        await bot.stop(signal.SIGKILL)
+        discord.random_fault = lambda _: None
+        await until(lambda: not discord.under_way)
+        bot = await stage.bot(DATABASE_URL=url or "")
+
+    await cup.sign_up(**options)
+    starting = asyncio.create_task(cup.start())
+    await kill_at(NEW_THREAD)
+    await starting
+    await kill_at(POST)
+    for _ in range(pytestconfig.getoption("kill_rounds") // 2):
+        await kill_at("POST /interactions/*", random.randrange(3))
+    await kill_at("PATCH /channels/" + "?" * 19)  # Between rounds, a thread is archived.
+    await cup.play()
+    await check_ending(stage, cup, heats, url)
+    assert len(discord.places.threads()) == (3 if size == 13 else 2)
+    assert discord.global_429s == 0
+
+
+async def test_a_kill_as_each_heat_ends(stage, discord, config):
+    url, cup = config.database_url, Entrants(discord, 7)
+    bot = await stage.bot(DATABASE_URL=url or "")
+    await cup.sign_up(length=3)
+    await cup.start()
+    for ended in (1, 2, 3):
+        await cup.play(lambda n=ended: sum("Game log" in s.labels for s in cup.screens) >= n)
+        await bot.stop(signal.SIGKILL)
+        bot = await stage.bot(DATABASE_URL=url or "")
+    await check_ending(stage, cup, 3, url)
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("voice", "this kind of chat"),
+        ("thread", "this kind of chat"),
+        ("group_dm", "this kind of chat"),
+        ("server_without_app", "not a member of this server"),
+    ],
+)
+async def test_where_there_are_no_threads_heats_take_turns(stage, discord, kind, words):
+    discord.declare(1, kind)
+    await stage.bot()
+    cup = Entrants(discord, 7)
+    await cup.sign_up(length=3)
+    assert words in cup.bracket
+    await cup.start()
+    await until(lambda: cup.roll_calls and "to come: 1" in cup.bracket)
+    assert words in cup.bracket and len(cup.roll_calls) == 1
+    await cup.play()
+    await check_ending(stage, cup, 3)
+    assert not discord.places.threads()
+
+
+async def test_a_cup_in_a_group_chat_outlives_its_first_tokens(stage, discord):
+    """Each heat ends with tokens that are younger than the bracket's."""
+    discord.declare(1, "group_dm")
+    bot, cup = await stage.bot(), Entrants(discord, 7)
+    await cup.sign_up(length=20)
+    await cup.start()
+    for name in ("Heat 1", "Heat 2", "Final"):
+        await until(lambda name=name: any(name in heat for heat in cup.roll_calls))
+        await cup.play(lambda: any(screen.active for screen in cup.screens))
+        await stage.settle()
+        await until(lambda: not discord.under_way)
+        discord.expire_tokens()
+        bot.step_clock(300)
+    end = await cup.play()
+    assert "wins the cup" in end and "Heat 2" in end and discord.channel(1)[-1].id == end.id
+
+
+async def test_at_the_servers_limit_the_threads_that_it_has_stay_in_use(stage, discord):
+    discord.most_open_threads = 1
+    await stage.bot()
+    cup = Entrants(discord, 9)
+    await cup.sign_up(length=3)
+    await cup.start()
+    await until(lambda: len(cup.roll_calls) == 2 and "as many threads as" in cup.bracket)
+    await cup.play()
+    await check_ending(stage, cup, 4)
+
+
+@pytest.mark.parametrize(
+    ("fault", "threads", "words"),
+    [
+        (Fault(NEW_THREAD, answer_lost=True), 2, None),
+        (Fault(NEW_THREAD, 503), 2, None),
+        (Fault(NEW_THREAD, 503, times=99), 0, "would not make a thread"),
+        (Fault(NEW_THREAD, 403, 50013), 0, "I lack"),
+    ],
+    ids=["lost answer", "hiccup", "outage", "refused"],
+)
+async def test_it_never_fails_for_want_of_a_thread(stage, discord, fault, threads, words):
+    await stage.bot()
+    cup = Entrants(discord, 7)
+    await cup.sign_up(length=3)
+    discord.faults.append(fault)
+    await cup.start()
+    await until(lambda: cup.roll_calls and (words or "getting ready: 2") in cup.bracket)
+    await cup.play()
+    await check_ending(stage, cup, 3)
+    assert len(discord.places.threads()) == threads
+
+
+async def test_a_thread_that_is_deleted_while_the_bot_is_down(stage, discord):
+    bot, cup = await stage.bot(), Entrants(discord, 7)
+    await cup.sign_up(length=3)
+    await cup.start()
+    await until(lambda: len(cup.roll_calls) == 2 and cup.bracket.text.count("](") == 2)
+    await until_no_rows(stage.folder, "SELECT id FROM games WHERE message_id IS NULL")
+    await bot.stop(signal.SIGKILL)
+    await discord.delete_thread(discord.places.threads()[0].channel_id)
+    await stage.bot()
+    end = await cup.play()
+    assert "no winner" in end and "wins the cup" in end
