@@ -142,13 +142,16 @@ def course(cup: Cup) -> list[list[int]]:
 
 
 def forecast(cup: Cup) -> Forecast | None:
-    """For someone who plays in every round. Make the first call off the loop."""
+    """For someone who plays in every round, with a minute for each roll call.
+
+    Make the first call off the loop.
+    """
     minutes = sips = 0
     for sizes in course(cup):
         if (heat := estimate(cup.variant, cup.rules, sizes[0])) is None:
             return None
         in_turn = sum(size > 1 for size in sizes) if cup.progress.no_threads else 1
-        minutes, sips = minutes + in_turn * heat.minutes, sips + heat.sips_each
+        minutes, sips = minutes + in_turn * (heat.minutes + 1), sips + heat.sips_each
     return Forecast(minutes, sips)
 
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from bot.cups import bracket
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup, moved_down
-from bot.tables import deadlines, messages, results, seating
+from bot.tables import access, deadlines, messages, results, seating
 from bot.tables.seat import Seat
 from bot.tables.state import FORMAT, Clock, HeatState, State
-from bot.tables.table import Parent, Table
+from bot.tables.table import Parent, Table, User
 
 
 def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> Table:
@@ -82,7 +82,7 @@ def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Table
 
 
 def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
-    """A heat loses those who have left the cup, and ends with it."""
+    """A heat loses those who have left the cup, has the same host, and ends with it."""
     assert cup.bracket and table.state.heat
     heat = cup.bracket.rounds[table.state.heat.round][table.state.heat.number]
     if heat.over or not cup.live:
@@ -93,6 +93,10 @@ def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
             table = seating.remove(
                 table, now, seat, "kick" if entrant.status == "kicked" else "leave"
             )
+    if table.live and table.host_id != cup.host_id:
+        if host := cup.find(cup.host_id):
+            table, _ = access.with_seat_for(table, User(host.user_id or 0, host.name))
+        table = replace(table, host_id=cup.host_id)
     return table if table.address.message_id else messages.borrow_tokens(table, cup)
 
 

@@ -7,18 +7,17 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple, Protocol
+
+import discord
 
 from bot.cups import bracket, heats
 from bot.cups.cup import Cup, moved_down, without_threads
-from bot.delivery import failures, threads
+from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.reach import Reach
-from bot.delivery.renderer import Renderer
-from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
-from bot.delivery.threads import Threads
+from bot.delivery.threads import NoThread, Threads
 from bot.rules.refusals import Refused
 from bot.storage import games
 from bot.storage.database import Database, StorageError
@@ -26,7 +25,6 @@ from bot.store import cups
 from bot.store.tables import AlreadyApplied, NoSuchGame, TableStore
 from bot.tables import seating
 from bot.tables.table import Table
-from bot.ui.cups.words import thread_name
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +55,8 @@ class CupRunner:
     _db: Database
     _tables: TableStore
     _scheduler: Scheduler
-    _renderer: Renderer
-    _routes: Routes
+    _client: discord.Client
+    _threads: Threads
     _reach: Reach
     _loops: Loops
     _new_seed: Callable[[], str]
@@ -151,7 +149,7 @@ class CupRunner:
                         self._loops.take_on(corrected)
 
     async def _open_heats(self, cup: Cup, *, patient: bool) -> Cup:
-        threads_before = len(Threads(self._routes).of(cup))
+        threads_before = len(self._threads.of(cup))
         while cup.live and cup.bracket and (number := bracket.next_heat(cup.bracket)) is not None:
             channel_id = await self._thread_for(cup, patient=patient)
             cup = await self._get(cup.id)  # Making a thread takes a while.
@@ -162,35 +160,26 @@ class CupRunner:
                 break
             now, channel_id = self._scheduler.now(), channel_id or cup.address.channel_id
             table = heats.new_heat(cup, now, number, channel_id, self._new_seed())
-            joined = self._routes.client.get_guild(cup.address.place.id) is not None
+            joined = self._client.get_guild(cup.address.place.id) is not None
             await self._tables.open(table, joined=joined)
             try:
                 cup = await self.catch_up(cup)
             finally:
                 self._loops.take_on(table)
-        if cup.live and len(Threads(self._routes).of(cup)) > threads_before + _THREADS_IN_VIEW:
+        if cup.live and len(self._threads.of(cup)) > threads_before + _THREADS_IN_VIEW:
             self._loops.take_on(await self._tables.note(cup.id, moved_down))
         return cup
 
     async def _thread_for(self, cup: Cup, *, patient: bool) -> int | None:
-        """One that is free, or else a new one. None is for the channel itself."""
-        why_not, its_threads = cup.progress.no_threads, Threads(self._routes)
-        if (cup.bracket and cup.bracket.at_the_final) or why_not == "permission":
+        """None is for the channel itself."""
+        if cup.bracket and cup.bracket.at_the_final:
             return None
-        made, in_use = its_threads.of(cup), self._loops.channels_in_use()
-        free = next((thread.id for thread in made if thread.id not in in_use), None)
-        if free or why_not:
-            return free
         try:
-            name = thread_name(await self._renderer.language(cup), len(made) + 1)
-            return await its_threads.make(cup, name)
-        except FAILURES as error:
-            if patient and not failures.is_refusal(error):
-                raise
-            log.warning("Cup %d goes on without new threads: %s", cup.id, failures.reason(error))
-            why_not = threads.why_not(error)
-        self._loops.take_on(await self._tables.note(cup.id, partial(without_threads, why=why_not)))
-        return None
+            in_use = self._loops.channels_in_use()
+            return await self._threads.for_a_heat(cup, in_use, patient=patient)
+        except NoThread as none:
+            self._loops.take_on(await self._tables.note(cup.id, without_threads, none.why))
+            return None
 
     async def _channel_is_free(self, cup: Cup) -> bool:
         """Not while the bracket is on its way down, or it would land below the heat."""
@@ -210,7 +199,7 @@ class CupRunner:
             kept |= {row.address.channel_id for row in rows if row}
         finished = not (cup.live or any(map(self._loops.has_loop, opened)))
         if patient:
-            await Threads(self._routes).archive(cup, but=kept)
+            await self._threads.archive(cup, but=kept)
         if finished and self._loops.has_loop(cup.id):
             self._cleared_up.add(cup.id)
             self._loops.wake(cup.id)

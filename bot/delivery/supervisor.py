@@ -11,6 +11,7 @@ from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.table_loop import TableLoop
+from bot.delivery.threads import Threads
 from bot.delivery.writer import Writer
 from bot.storage import games
 from bot.storage.database import Database
@@ -44,7 +45,10 @@ class Supervisor:
         self._scheduler, self._renderer, self.routes = scheduler, renderer, routes
         self.reach = Reach(config)
         self._reminders = Reminders(tables, scheduler, renderer, routes)
-        self.cups = CupRunner(db, tables, scheduler, renderer, routes, self.reach, self, new_seed)
+        threads = Threads(routes, renderer)
+        self.cups = CupRunner(
+            db, tables, scheduler, routes.client, threads, self.reach, self, new_seed
+        )
         # For each game that is unfinished, or whose ending is still to be shown.
         self._loops: dict[int, TableLoop] = {}
         # Those waiting for their turn to be woken, newest last.

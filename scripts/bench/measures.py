@@ -277,12 +277,16 @@ async def clocks():
 
 async def cups():
     """A cup of 64 from Start to its first round, Discord's limits on, 100 ms on every reply"""
+
+    async def declare_channel(discord, _):
+        discord.declare(1)
+
     for variant, heats, new_threads in (
         ("classic", 11, (5, 5)),
         ("diamond", 32, (5, 5)),
         ("diamond", 32, (50, 300)),
     ):
-        async with contender("bridge", pictures=True) as bot:
+        async with contender("bridge", pictures=True, seed=declare_channel) as bot:
             discord, cup = bot.discord, Entrants(bot.discord, 64)
             await cup.sign_up(variant=variant)
             discord.rate_limits, discord.latency = True, 0.1

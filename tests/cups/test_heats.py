@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.cups import Cup
 from tests.support.decks import VARIANTS
-from tests.support.tour import actions
+from tests.support.screen import actions
 
 
 def winner_of(end):
@@ -165,6 +165,17 @@ async def test_a_player_can_neither_pause_a_heat_nor_come_back_after_leaving(par
     assert "Only the host" in await party.send_id(player, pause, table)
     await cup.press(player, "leave_now", await cup.more(player, "leave", table))
     assert "not playing in this heat" in await party.command(player, "join")
+
+
+async def test_a_host_who_leaves_is_no_longer_in_charge_of_the_heats(party):
+    cup = Cup(party, 7)
+    await cup.begin()
+    await party.command(cup.host, "leave")
+    await cup.settled()
+    for heat in cup.heats:
+        assert "Stop" not in (await cup.press(cup.host, "more", heat)).labels
+        panel = await cup.press(cup.people[1], "more", heat)
+        assert "Stop" in panel.labels and "Host: p2" in panel
 
 
 async def test_the_host_or_a_moderator_stops_the_cup_with_its_heats(party):

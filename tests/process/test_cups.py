@@ -21,6 +21,7 @@ NEW_THREAD, POST = "POST /channels/1/threads", "POST /channels/*/messages"
 @pytest.fixture
 def discord(stage):
     stage.discord.rate_limits = True
+    stage.discord.declare(1)
     return stage.discord
 
 
@@ -122,10 +123,10 @@ async def test_a_cup_in_a_group_chat_outlives_its_first_tokens(stage, discord):
     """Each heat ends with tokens that are younger than the bracket's."""
     discord.declare(1, "group_dm")
     bot, cup = await stage.bot(), Entrants(discord, 7)
-    await cup.sign_up(length=20)
+    await cup.sign_up(length=3)
     await cup.start()
     for name in ("Heat 1", "Heat 2", "Final"):
-        await until(lambda name=name: any(name in heat for heat in cup.roll_calls))
+        await cup.play(lambda name=name: any(name in heat for heat in cup.roll_calls))
         await cup.play(lambda: any(screen.active for screen in cup.screens))
         await stage.settle()
         await until(lambda: not discord.under_way)
@@ -152,9 +153,10 @@ async def test_at_the_servers_limit_the_threads_that_it_has_stay_in_use(stage, d
         (Fault(NEW_THREAD, answer_lost=True), 2, None),
         (Fault(NEW_THREAD, 503), 2, None),
         (Fault(NEW_THREAD, 503, times=99), 0, "would not make a thread"),
+        (Fault(NEW_THREAD, 429, retry_after=280), 0, "would not make a thread"),
         (Fault(NEW_THREAD, 403, 50013), 0, "I lack"),
     ],
-    ids=["lost answer", "hiccup", "outage", "refused"],
+    ids=["lost answer", "hiccup", "outage", "rate limit", "refused"],
 )
 async def test_it_never_fails_for_want_of_a_thread(stage, discord, fault, threads, words):
     await stage.bot()

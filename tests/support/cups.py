@@ -6,7 +6,7 @@ import discord
 from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 
-from tests.support.tour import actions
+from tests.support.screen import actions
 
 MOVES = ("run", "flip", "left", "take")
 

@@ -3,7 +3,8 @@
 from random import Random
 
 from bot.storage import people
-from tests.support.tour import Guide, actions
+from tests.support.screen import actions
+from tests.support.tour import Guide
 
 NAMES = [
     *("Alexandra", "Mo", "Konstantin", "xX_Sn1per_Xx", "Jules", "Wolfgang Amadeus Müller", "Priya"),

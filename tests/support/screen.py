@@ -20,6 +20,12 @@ def walk(components):
         yield from walk(component.get("components", ()))
 
 
+def actions(screen):
+    """The ids of its buttons and menus, by what they do."""
+    ids = (part["custom_id"] for part in screen.parts if part.get("custom_id"))
+    return {custom_id.split(":")[3]: custom_id for custom_id in ids}
+
+
 class Screen:
     def __init__(self, message_id, components, content="", private=False):
         self.id = message_id

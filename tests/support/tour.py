@@ -1,7 +1,9 @@
 """An evening that passes every kind of screen. It goes by ids, to suit any language."""
 
 from bot.storage import people
+from tests.support.cups import Cup
 from tests.support.decks import seed_dealing
+from tests.support.screen import actions
 
 
 class Guide:
@@ -32,11 +34,6 @@ class Guide:
         for action in moves:
             await self.press(who, action)
         return self.table
-
-
-def actions(screen):
-    ids = (part["custom_id"] for part in screen.parts if part.get("custom_id"))
-    return {custom_id.split(":")[3]: custom_id for custom_id in ids}
 
 
 async def tour(party, language):
@@ -134,3 +131,26 @@ async def tour(party, language):
     yield "check asks", admin, (sample := party.screen(sample))
     await guide.press(admin, "check_yes", sample)
     yield "checked", admin, party.screen(sample)
+
+    async for each in _a_cup(party, [*party.members.values(), party.member("eli")]):
+        yield each
+
+
+async def _a_cup(party, people):
+    cup, ana = Cup(party), party.ana
+    cup.people = people
+    yield "sign-ups", ana, await cup.sign_up(length=3)
+    yield "cup more", ana, await cup.press(ana, "more")
+    yield "cup taken", ana, await party.command(ana, "cup")
+    await cup.press(ana, "start_cup")
+    yield "bracket", ana, await cup.settled()
+    first, second = cup.heats
+    yield "roll call", ana, await cup.ready(first, cup.called(first)[:1])
+    yield "heat", ana, await cup.ready(first, cup.called(first)[1:])
+    yield "heat won", ana, await cup.play(party.screen(first))
+    await cup.ready(second, cup.called(second)[:1])
+    await party.wait(60)
+    yield "walkover", ana, party.screen(second)
+    yield "round", ana, await cup.press(ana, "bracket")
+    yield "champion", ana, await cup.finish()
+    yield "cup recap", ana, await cup.press(ana, "recap")

@@ -5,13 +5,23 @@ from random import Random
 
 import pytest
 
+from bot.cups import cup as cups
+from bot.cups.bracket import Heat, report
+from bot.cups.public import public_cup
 from bot.rules.house_rules import Options
 from bot.storage.stats import Career, Standing
-from bot.tables import lobby
+from bot.tables import lobby, seating
+from bot.tables.forecast import Forecast
 from bot.tables.night import Appearance, count_up
+from bot.tables.place import Address, Place
 from bot.tables.public import public
+from bot.tables.settings import Settings, SettingsInForce
+from bot.tables.table import User
 from bot.text import catalogues
 from bot.ui import game_log, more, recap, stats
+from bot.ui.cups import bracket
+from bot.ui.cups import more as cup_more
+from bot.ui.cups.screens import cup_screen
 from tests.support.crowd import USERS, WIDE_USERS, crowded_table, play_one_move
 from tests.support.decks import VARIANTS, seed
 from tests.support.tabletop import as_screen
@@ -70,3 +80,38 @@ async def test_a_recap_a_board_and_a_card(code, users, unit):
     heading = stats.card_heading(say, users[0].name)
     card = stats.PlayerCard(heading, career, taken, False, 999, rivalry)
     as_screen(stats.player_card(say, query._replace(player_id=users[0].id), card, VARIANTS))
+
+
+@pytest.mark.parametrize("key", ["double_down", "royal_decree"])
+async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
+    """With the longest ids, and every heat named and linked."""
+    say, big = catalogues.language(code), 9 * 10**18
+    in_force, address = SettingsInForce(Settings(unit)), Address(Place(big), big, big)
+    people = [User(big + n, f"{n}{users[n % len(users)].name}"[:32]) for n in range(64)]
+    where = {"game_id": big, "address": address, "host": people[0], "variant": VARIANTS[key]}
+    cup = cups.from_lobby(
+        lobby.new_table(0, **where, options=Options()), 0, people[0], "permission"
+    )
+    for person in people[1:]:
+        cup = seating.join(cup, 0, person)
+
+    def show(cup, thread):
+        seen = public(cup, in_force)
+        ids = (cup.table_id(round_, number) for round_ in range(6) for number in range(32))
+        drawn = public_cup(cup, dict.fromkeys(ids, address._replace(channel_id=big + thread)))
+        screen = as_screen(cup_screen(seen, drawn, say, Forecast(999, 999), pictures=True))
+        for page in range(len(drawn.rounds)):
+            as_screen(bracket.page(seen, drawn, say, big, page + 1))
+        assert not (cup.bracket and cup.live) or screen.text.count("](") >= len(cup.bracket.heats)
+
+    show(cup, 0)
+    panel = {"in_charge": True, "removable": cup.present[1:], "has_commands": False}
+    as_screen(cup_more.more(public(cup, in_force), say, big, **panel))
+    cup = cups.start(cup, 0, people[0], seed(1), "permission")
+    while cup.live:
+        show(cup, 0)
+        show(cup, 1)
+        heats = enumerate(cup.bracket.heats)
+        news = {n: Heat(heat.players, "walkover", heat.players[0]) for n, heat in heats}
+        cup = cup.with_progress(bracket=report(cup.bracket, news))
+    show(cup, 1)

@@ -11,13 +11,14 @@ from bot.text import catalogues
 from bot.text.units import POINTS, counted, parse_unit
 from bot.tools import catalogue as tool
 from tests.support.languages import reload_languages
-from tests.support.tour import Guide, actions, tour
+from tests.support.screen import actions
+from tests.support.tour import Guide, tour
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 TO_GREEK = str.maketrans(LATIN + LATIN.upper(), "αβψδεφγηιξκλμνοπϙρστυωϝχθζ" * 2)
 # A bug report, names, what is typed or linked, and a server's own unit.
 STAYS_AS_IT_IS = r"(?s)```.*```|`[^`]*`|\(https[^)]*\)|<[^>]*>|\b[0-9a-f]{64}\b"
-STAYS_AS_IT_IS += r"|\b(ana|ben|cy|dee|Sam|shots?)\b"
+STAYS_AS_IT_IS += r"|\b(ana|ben|cy|dee|eli|mod|admin|Sam|shots?)\b"
 
 
 def add_greek(folder, translate):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.browser import in_a_browser
 from tests.support.camera import open_camera
+from tests.support.cups import Cup
 from tests.support.decks import VARIANTS
 from tests.support.evening import evening
 
@@ -33,6 +34,27 @@ async def test_twenty_players_fit_and_a_table_keeps_one_height(party, language, 
     assert len(heights) == 4 * len(variants)
     for each in heights.values():  # A card's code style can add a pixel to its line.
         assert max(each) <= min(MOST_PX, min(each) + 1), heights
+
+
+@pytest.mark.parametrize(("language", "variant"), [("en", "classic"), ("de", "diamond")])
+async def test_a_cup_of_sixty_four_fits(party, language, variant):
+    """A round of 32 duels is the exception: it has a line for each, and none of them wraps."""
+    cup = Cup(party, 64, "Maximiliane {}")
+    await party.command(party.admin, "settings", language=language)
+    async with open_camera(party) as look_at:
+
+        async def height(screen):
+            async with look_at(screen, cup.host) as panel:
+                return (await panel.bounding_box())["height"]
+
+        assert await height(await cup.sign_up(variant=variant)) <= MOST_PX
+        await cup.press(cup.host, "start_cup")
+        assert await height(await cup.settled()) <= (810 if variant == "diamond" else 800)
+        for heat in cup.heats[:4]:
+            await cup.ready(heat, cup.called(heat)[:1])
+        await party.wait(60)
+        assert await height(await cup.settled()) <= MOST_PX
+        assert await height(await cup.finish()) <= MOST_PX
 
 
 @pytest.mark.parametrize("pictures", [True, False])

@@ -47,14 +47,14 @@ _MARKS: dict[Stage, str] = {
 def bracket(table: PublicTable, cup: PublicCup, say: Language) -> Message:
     present = len(cup.rounds) - 1
     top = [words.title(table, say), f"## 🏆 {_round_name(cup, say, present)}", _legend(cup, say)]
-    foot = [words.why_no_threads(cup, say) if len(cup.rounds[present]) > 1 else None]
+    why = words.why_no_threads(cup, say) if len(cup.rounds[present]) > 1 else None
     lines = _heats(table, cup, say, present)
-    room = _ROUNDS_PX - height([*top, *foot]) - _height(lines)
+    room = _ROUNDS_PX - height([*top, why]) - _height(lines)
     earlier = _earlier_rounds(table, cup, say, present, room)
     parts = [
-        text(*top),
+        text(*top, why),
         divider(),
-        text(*lines, *earlier, *foot),
+        text(*lines, *earlier),
         row(
             button(say("Bracket"), ButtonId(table.id, "bracket")),
             button(say("More"), ButtonId(table.id, "more")),

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
-from bot.text.escaping import visible
+from bot.text.escaping import likeness, visible
 from bot.text.language import Language
 from bot.text.units import POINTS
 from bot.ui import notices
@@ -54,10 +54,12 @@ def more(
     )
     parts = [text(words.title(table, say), host, how), *(row(*r) for r in rows if any(r))]
     placeholder = say("Kick someone") if in_charge else say("Remove a guest or a bot")
-    labels = sorted((visible(seat.name)[:_NAME_LENGTH], seat.id) for seat in removable)
+    in_order = sorted(removable, key=lambda seat: likeness(seat.name))
+    labels = [(visible(seat.name)[:_NAME_LENGTH], seat.id) for seat in in_order]
     for at in range(0, len(labels), _MENU_LENGTH):
         some = labels[at : at + _MENU_LENGTH]
-        span = f" ({some[0][0][:1]}–{some[-1][0][:1]})" if len(labels) > _MENU_LENGTH else ""
+        first, last = (label[:1].upper() for label, _ in (some[0], some[-1]))
+        span = f" ({first}–{last})" if len(labels) > _MENU_LENGTH else ""
         choices = (Choice(label or say("Someone"), str(seat_id)) for label, seat_id in some)
         parts.append(menu(ButtonId(table.id, "remove", str(at)), placeholder + span, choices))
     if table.names_hidden:

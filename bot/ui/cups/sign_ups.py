@@ -15,7 +15,7 @@ from bot.ui.markup import bold, dotted, name, small, small_lines, unbroken
 from bot.ui.short_names import WIDTHS, short_table
 
 # What a phone has left for the text, beside the buttons.
-_TEXT_PX = 440
+_TEXT_PX = 415
 
 
 def sign_ups(

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from aiohttp import WSMsgType, web
 
 from tests.support.standin import payloads
+from tests.support.standin.places import KINDS
 
 GUILD_MESSAGES = 1 << 9
 
@@ -94,8 +95,13 @@ class Gateway:
                     await pong.wait()
 
     def _guild(self, guild_id):
-        threads = (t for t in self._places.threads(archived=False) if t.guild_id == guild_id)
-        return payloads.guild(guild_id, [thread.channel_payload() for thread in threads])
+        """With the text channels that were declared, and the bot's open threads."""
+        declared = [p for p in self._places.values() if p.declared and p.kind == KINDS["text"]]
+        channels, threads = (
+            [place.channel_payload() for place in places if place.guild_id == guild_id]
+            for places in (declared, self._places.threads(archived=False))
+        )
+        return payloads.guild(guild_id, channels, threads)
 
     def _ponged(self, socket):
         if pong := self._pings.pop(socket, None):

@@ -30,9 +30,9 @@ def application(user_installs):
     }
 
 
-def guild(guild_id, threads=()):
+def guild(guild_id, channels, threads):
     about = {"id": str(guild_id), "name": "Party", "unavailable": False, "member_count": 1}
-    return about | {"threads": list(threads)}
+    return about | {"channels": channels, "threads": threads}
 
 
 def message(message_id, channel_id):
