@@ -10,7 +10,7 @@ from zlib import crc32
 import discord
 
 from bot.commands.app import App
-from bot.cups.cup import Cup
+from bot.cups.cup import Cup, heat_is_over
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.reply import Reply
@@ -92,6 +92,8 @@ class Context:
             table = await self.app.tables.in_channel(self.channel_id)
         else:
             table = await self.app.tables.get(self.game_id)
+        if table is None and (cup := await self.cup_here()):
+            raise heat_is_over(cup)
         if table is None:
             raise Refused("There is no game in this channel. /bridge start begins one.")
         from_a_heat = isinstance(table, Cup) and table.address.place == self.place
@@ -99,10 +101,15 @@ class Context:
             raise Refused("That button belongs to a game in another channel.")
         return table
 
+    async def cup_here(self) -> Cup | None:
+        """The live one that this is the channel or a thread of."""
+        latest = await self.app.tables.in_channel(self.channel_id, or_latest=True)
+        cup = await self.app.tables.cup_of(latest) if latest else None
+        return cup if cup and cup.live else None
+
     async def turn_to_the_cup(self) -> None:
         """From here on, a command among a cup's heats means the cup."""
-        latest = await self.app.tables.in_channel(self.channel_id, or_latest=True)
-        if latest and (cup := await self.app.tables.cup_of(latest)) and cup.live:
+        if cup := await self.cup_here():
             self.game_id = cup.id
 
     async def change(self, action: Action[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -203,7 +210,8 @@ class Context:
         ending = table.game and table.game.ending
         if ending and not self.on_panel:
             return ending.winner is not None or ending.outcome == "bridge_won"
-        return deadlines.needs_new_token(table, self.app.scheduler.now())
+        here = table.address.channel_id == self.channel_id
+        return here and deadlines.needs_new_token(table, self.app.scheduler.now())
 
     async def _tell_if_blocked(self, loop: TableLoop) -> None:
         if loop.writer.blocked and not self._told_of_block:
@@ -211,8 +219,9 @@ class Context:
             await self.reply.whisper(notices.table_blocked(await self.language()))
 
     async def _give_receipt(self, change: Change) -> None:
-        if isinstance(change.table, Cup):
-            await self.whisper(notices.cup_receipt(change.table.address, await self.language()))
+        if (table := change.table).mode.organised and table.game is None:
+            say = await self.language()
+            await self.whisper(notices.brief_receipt(table.address, say, cup=not table.parent))
             return
         layout = self.app.layout(change.table, await self.language())
         seen = await self.app.renderer.public(change.table)

@@ -10,7 +10,7 @@ from bot.cups import cup as cups
 from bot.cups.cup import Cup
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
-from bot.tables import access, guests_and_bots, lobby
+from bot.tables import access, guests_and_bots, hosting, lobby
 from bot.ui.cups import bracket
 from bot.ui.cups import more as more_panel
 
@@ -65,5 +65,6 @@ async def more(ctx: Context, its_cup: Cup) -> None:
         in_charge=access.in_charge(its_cup, ctx.user),
         removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(its_cup, ctx.user)],
         has_commands=ctx.bot_is_member,
+        may_take_over=hosting.may_take_over(its_cup, ctx.app.scheduler.now(), ctx.user),
     )
     await ctx.whisper(panel)

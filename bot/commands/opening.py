@@ -87,7 +87,7 @@ async def _after_the_latest(ctx: Context) -> Table | None:
     with suppress(NoSuchGame):
         pressed = await ctx.table() if ctx.game_id else None
     if isinstance(pressed, Cup):  # Its entrants would not fit a table.
-        return await new_table(ctx, pressed.variant.key, Options())
+        return await new_table(ctx, pressed.variant.key, pressed.state.options)
     for game_id in await games.recent(app.db, ctx.channel_id, pressed.id if pressed else 0):
         with suppress(NoSuchGame):
             later.append(await app.tables.get(game_id))
@@ -124,6 +124,8 @@ async def new_table(
 
 async def open_table(ctx: Context, table: Table) -> None:
     app, now = ctx.app, ctx.app.scheduler.now()
+    if isinstance(ctx.interaction.channel, discord.Thread) and (cup := await ctx.cup_here()):
+        raise in_the_way(cup)  # Its next round may need this thread.
     settings = await places.settings(app.db, ctx.place)
     night = await read_night(app.db, ctx.channel_id, now) if table.mode.shared else None
     table = table.with_state(

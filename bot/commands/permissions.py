@@ -16,7 +16,7 @@ def require_manager(ctx: Context) -> None:
 
 
 def missing(ctx: Context) -> list[str]:
-    """Those of the invite link that count here, as Discord's settings name them."""
+    """Those of the invite link that every game needs here, as Discord's settings name them."""
     channel, allowed = ctx.interaction.channel, ctx.interaction.app_permissions
     in_thread = isinstance(channel, discord.Thread)
     in_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
@@ -49,5 +49,6 @@ def why_no_threads(ctx: Context) -> NoThreads | None:
         return "chat"
     if not ctx.bot_is_member:
         return "absent"
-    granted = allowed.create_public_threads and allowed.send_messages_in_threads
-    return None if granted and allowed.view_channel else "permission"
+    if not (allowed.create_public_threads and allowed.send_messages_in_threads):
+        return "permission"
+    return None if bot_can_post(ctx) else "muted"

@@ -67,7 +67,9 @@ async def ask_before_leaving(ctx: Context) -> None:
     """A button can be hit by accident, so one that cannot be undone asks first."""
     table = await ctx.table()
     if seating.leaving_ends_it(table, ctx.app.scheduler.now(), ctx.user) or table.mode.drawn:
-        await ctx.whisper(confirm_leaving(table.id, table.mode, await ctx.language()))
+        await ctx.whisper(
+            confirm_leaving((table.parent or table).id, table.mode, await ctx.language())
+        )
     else:
         await ctx.change(seating.leave, ctx.user)
 

@@ -22,9 +22,9 @@ from bot.text.marks import Label
 
 FEWEST_ENTRANTS, MOST_ENTRANTS = 4, 64
 
-# The kind of chat has none; the bot is no member of the server; it may not; the server is at its
-# limit; Discord did not make one.
-NoThreads = Literal["chat", "absent", "permission", "limit", "failed"]
+# The kind of chat has none; the bot is no member of the server; it may not; it may not post in
+# the channel, whose tokens then must stay fresh; the server is at its limit; Discord made none.
+NoThreads = Literal["chat", "absent", "permission", "muted", "limit", "failed"]
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
@@ -57,6 +57,15 @@ class Cup(Table, frozen=True, kw_only=True):
     @property
     def room(self) -> int:
         return MOST_ENTRANTS
+
+    @property
+    def title_game(self) -> tuple[int, int] | None:
+        """The round and heat that the title is counted on. Nobody clears their own way to one."""
+        if not self.bracket or (champion := self.bracket.champion) is None:
+            return None
+        phone, [final] = self.bracket.sponsors.get(champion, champion), self.bracket.heats
+        unearned = final.stage != "won" and phone in self.state.intervened
+        return None if unearned else self.bracket.best_win
 
     def require_live(self) -> None:
         if not self.live:
@@ -130,6 +139,10 @@ def in_the_way(cup: Cup) -> Refused:
         host=access.host_name(cup),
         more=Label("More"),
     )
+
+
+def heat_is_over(cup: Cup) -> Refused:
+    return Redirect("The heat here is over, and the cup goes on.", cup, "cup")
 
 
 def largest_heat(variant: Variant) -> int:

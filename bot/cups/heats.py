@@ -112,9 +112,12 @@ def _standing(heat: Heat, table: Table) -> Heat:
 
 
 def _after(cup: Cup, now: float, heat: Heat, table: Table) -> Cup:
-    """A guest's wish for points holds. Where only tokens can draw, the heat's are the newest."""
+    """What a cup keeps of a heat. Where only tokens can draw, the heat's are the newest."""
     dry = {seat.id: seat.dry for seat in table.seats if seat.id in heat.players}
     cup = replace(cup, seats=tuple(s._replace(dry=dry.get(s.id, s.dry)) for s in cup.seats))
+    users = {seat.person_id for seat in table.seats if seat.id in table.state.intervened} - {None}
+    intervened = {seat.id for seat in cup.seats if seat.person_id in users}
+    cup = cup.with_state(intervened=cup.state.intervened | intervened)
     cup = messages.borrow_tokens(cup, table)
     return moved_down(cup, now) if deadlines.needs_new_token(cup, now) else cup
 

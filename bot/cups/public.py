@@ -26,7 +26,7 @@ class PublicCup(NamedTuple):
     no_threads: NoThreads | None
     # A seat id.
     champion: int | None
-    # Whether the champion has won a game that is on the boards.
+    # Whether the title is on the boards.
     counted: bool
 
 
@@ -36,12 +36,13 @@ def public_cup(cup: Cup, heats: Mapping[int, Address]) -> PublicCup:
         [Listed(n, heat, heats.get(cup.table_id(round_, n))) for n, heat in enumerate(each)]
         for round_, each in enumerate(bracket.rounds if bracket else ())
     ]
-    win = bracket and bracket.best_win
+    win, champion = cup.title_game, bracket.champion if bracket else None
+    members = {seat.id for seat in cup.seats if seat.controller != "guest"}
     return PublicCup(
         rounds=rounds,
         course=course(cup),
         players_needed=max(0, FEWEST_ENTRANTS - len(cup.present)),
         no_threads=cup.progress.no_threads,
-        champion=bracket.champion if bracket else None,
-        counted=bool(win and rounds[win[0]][win[1]].heat.ranked),
+        champion=champion,
+        counted=bool(win and rounds[win[0]][win[1]].heat.ranked and champion in members),
     )

@@ -131,7 +131,7 @@ class CupRunner:
 
     async def _attend(self, cup_id: int, *, patient: bool) -> None:
         cup = await self._get(cup_id)
-        if not self._reach.allows(cup.address):  # Its threads may not be known yet.
+        if not self._reach.is_server_up(cup.address):  # Its threads may not be known yet.
             self._seen.pop(cup_id, None)
             return
         cup = await self.catch_up(cup)

@@ -21,5 +21,8 @@ class Reach:
     def is_held(self, address: Address) -> bool:
         return address.place.id in self.held or address.channel_id in self.held
 
+    def is_server_up(self, address: Address) -> bool:
+        return self.is_online(address) and address.place.id not in self.held
+
     def allows(self, address: Address) -> bool:
         return self.is_online(address) and not self.is_held(address)

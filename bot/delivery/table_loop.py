@@ -258,7 +258,8 @@ class TableLoop:
     async def _give_up(self) -> None:
         """End the game properly if it will let us, and free its channel either way."""
         try:
-            await self._tables.note(self.game_id, seating.close, "abandoned", "unreachable")
+            ended = await self._tables.note(self.game_id, seating.close, "abandoned", "unreachable")
+            self._cups.notice(ended)
             if not self._channel_gone:
                 with suppress(*FAILURES, Missing):
                     await self._draw(self.writer.draw)

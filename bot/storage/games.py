@@ -107,8 +107,10 @@ async def progress(db: Database, game_id: int, interaction_id: int | None) -> tu
 
 
 async def ended_at(db: Database, game_id: int) -> float | None:
-    rows = await db.read("SELECT ended_at FROM games WHERE id = ?", game_id)
-    return rows[0][0] if rows else None
+    """A cup's is that of its last heat."""
+    select = "SELECT MAX(ended_at) FROM games WHERE id = ? OR cup_id = ?"
+    latest: float | None = (await db.read(select, game_id, game_id))[0][0]
+    return latest
 
 
 async def live_in_channel(db: Database, channel_id: int) -> int | None:

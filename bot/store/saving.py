@@ -67,7 +67,7 @@ def update(
         yield games.update_columns(row)
     if isinstance(new, Cup):
         yield games.update_cup(row)
-        if old.live and new.bracket and (win := new.bracket.best_win):
+        if old.live and (win := new.title_game):
             yield stats.record_cup(new.table_id(*win))
     if new.seats != old.seats:
         yield from games.replace_seats(new.id, new.seats)

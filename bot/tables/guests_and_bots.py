@@ -29,6 +29,8 @@ def add_guest(
     seat = next((s for s in theirs if likeness(s.name) == likeness(name)), None)
     if seat and seat.present and dry not in (None, seat.dry):
         return table.with_seat(seat._replace(dry=bool(dry)))
+    if table.mode.drawn and not (seat and seat.status == "unseated"):
+        raise Refused("The draw is made, so no guest can be added.")
     others = [s.name for s in names.in_use(table.seats) if s is not seat or s.present]
     if names.is_taken(name, others):
         raise Refused("There is already a {name} here. Pick another name.", name=Name(name))

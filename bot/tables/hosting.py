@@ -21,20 +21,25 @@ def handed_to(table: Table, now: float, user_id: int | None) -> Table:
 def may_take_over(table: Table, now: float, user: User) -> bool:
     seat, since = table.find(user.id), table.state.host_heard_at or deadlines.began(table)
     waiting = table.live and table.game is None and seat is not None and seat.present
-    silent = now - since >= SILENT_SECONDS and not table.mode.organised
+    silent = now - since >= SILENT_SECONDS and not table.mode.drawn
     return waiting and user.id != table.host_id and silent
 
 
 def taken_over_if_silent(table: Table, now: float, user: User) -> Table:
-    """For whatever only a host may do."""
-    if not may_take_over(table, now, user):
+    """For whatever only a host may do. A cup's host waits for a crowd, so there it takes asking."""
+    if table.mode.organised or not may_take_over(table, now, user):
         return table
-    return handed_to(table, now, user.id).with_note("hosting", about=table.find(user.id))
+    return _taken_over(table, now, user)
 
 
 def take_over(table: Table, now: float, user: User) -> Table:
-    table.require_lobby()
+    if table.game or table.mode.drawn:
+        table.require_lobby()
     access.require_present(table, user)
     if not may_take_over(table, now, user):
         raise Refused("{host} is the host, and was here just now.", host=access.host_name(table))
-    return deadlines.new_wait(taken_over_if_silent(table, now, user), now)
+    return deadlines.new_wait(_taken_over(table, now, user), now)
+
+
+def _taken_over(table: Table, now: float, user: User) -> Table:
+    return handed_to(table, now, user.id).with_note("hosting", about=table.find(user.id))

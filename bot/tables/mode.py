@@ -16,7 +16,7 @@ class PlayMode(NamedTuple):
     rivals: bool = False
     # Others may flip for someone who is idle.
     stand_ins: bool = True
-    # It is a cup or one of its heats, where nobody takes over from a silent host.
+    # It is a cup or one of its heats, which its host alone starts, pauses and stops.
     organised: bool = False
     # A draw has settled who plays.
     drawn: bool = False

@@ -69,8 +69,9 @@ def kick(table: Table, now: float, user: User, target: User) -> Table:
     if seat.present:
         return remove(table, now, seat, "kick", by)
     note: Note = "kicked" if seat.status in ("left", "unseated") else "barred"
+    table = _intervention(table, by) if table.guests_here(target.id) else table
     table = table.with_seat(seat._replace(status="kicked")).with_note(note, by, seat)
-    return _without_guests(table, now, target.id)
+    return _without_host(_without_guests(table, now, target.id), now, seat)
 
 
 def _without_guests(table: Table, now: float, user_id: int) -> Table:
@@ -86,6 +87,7 @@ def cannot_kick_oneself() -> Refused:
 
 def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
     """Their guests go with them. With only bots left, the table closes."""
+    table = _intervention(table, by) if by and how == "kick" else table
     guests = table.guests_here(seat.person_id)
     playing = [going for going in (seat, *guests) if going.number is not None]
     if table.mode.rivals and playing and (how == "kick" or len(playing) > 1):
@@ -97,6 +99,17 @@ def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = No
     table = _vacate(table, now, seat, how, by)
     if not any(s.user_id and (s.number is not None or not table.game) for s in table.present):
         table = close(table, now, "abandoned")
+    return _without_host(table, now, seat)
+
+
+def _intervention(table: Table, by: Seat) -> Table:
+    if not table.mode.drawn:
+        return table
+    return table.with_state(intervened=table.state.intervened | {by.id})
+
+
+def _without_host(table: Table, now: float, seat: Seat) -> Table:
+    """If this seat was the host's. A heat's host is its cup's."""
     if seat.person_id is None or seat.person_id != table.host_id or table.parent:
         return table
     heir = next((other for other in table.present if other.person_id), None)
@@ -134,6 +147,7 @@ def stop(table: Table, now: float, user: User) -> Table:
     table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
     table, by = access.with_seat_for(table, user)
+    table = _intervention(table, by)
     if (loser := _seat_behind(table, user)) is not None:
         return advance(table, now, Move("leave", loser)).explained("closed", by)
     return close(table, now, "stopped").explained("closed", by)

@@ -119,6 +119,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     taken: dict[int, Amount] = field(default_factory=dict)
     # Marks for kicked players who have since been forgotten.
     barred: tuple[str, ...] = ()
+    # After a draw, the seat ids of those who have kicked someone or stopped a game.
+    intervened: frozenset[int] = frozenset()
     # In a lobby, when its host last did something.
     host_heard_at: float = 0.0
 

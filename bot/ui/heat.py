@@ -44,10 +44,11 @@ def roll_call(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
             small(mentions),
         ),
         row(
-            button(say("Ready"), ButtonId(table.id, "ready"), ButtonStyle.success),
+            button(say("How to play"), ButtonId(table.id, "help")),
             button(say("More"), ButtonId(table.id, "more")),
         ),
-        row(button(say("How to play"), ButtonId(table.id, "help"))),
+        # At the foot, where the deal puts no move under a second tap.
+        row(button(say("Ready"), ButtonId(table.id, "ready"), ButtonStyle.success)),
     ]
     return Message(parts, GOLD, mentions=users)
 

@@ -109,8 +109,10 @@ def receipt(table: PublicTable, layout: AnyLayout, entries: Sequence[Entry]) -> 
     return f"{told}\n{_jump(table.address, say)}"
 
 
-def cup_receipt(address: Address, say: Language) -> str:
-    return f"{done(say)} [{say('Go to the cup')}]({link(address)})"
+def brief_receipt(address: Address, say: Language, *, cup: bool) -> str:
+    """For a cup or a roll call, whose message says the rest."""
+    way = f"[{say('Go to the cup')}]({link(address)})" if cup else _jump(address, say)
+    return f"{done(say)} {way}"
 
 
 def placeholder(mentions: tuple[int, ...] = ()) -> Message:

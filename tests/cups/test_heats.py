@@ -64,7 +64,7 @@ async def test_it_deals_after_a_minute_without_those_who_are_not_ready(party):
     assert party.screen(heat).on_turn and "playing" in cup.bracket
     assert "not playing in this heat" in await cup.press(late, "ready", heat)
     assert "not playing in this heat" in await party.command(late, "join")
-    assert "not playing in this heat" in await party.command(there[0], "join", guest="Sam")
+    assert "no guest can be added" in await party.command(there[0], "join", guest="Sam")
     assert late.name not in await cup.play(party.screen(heat))
 
 
@@ -164,7 +164,9 @@ async def test_a_player_can_neither_pause_a_heat_nor_come_back_after_leaving(par
     pause = actions(await cup.press(cup.host, "more", table))["pause"]
     assert "Only the host" in await party.send_id(player, pause, table)
     await cup.press(player, "leave_now", await cup.more(player, "leave", table))
+    await cup.settled()
     assert "not playing in this heat" in await party.command(player, "join")
+    assert player.name not in cup.bracket
 
 
 async def test_a_host_who_leaves_is_no_longer_in_charge_of_the_heats(party):
@@ -176,6 +178,48 @@ async def test_a_host_who_leaves_is_no_longer_in_charge_of_the_heats(party):
         assert "Stop" not in (await cup.press(cup.host, "more", heat)).labels
         panel = await cup.press(cup.people[1], "more", heat)
         assert "Stop" in panel.labels and "Host: p2" in panel
+
+
+async def test_a_host_who_is_out_can_be_removed(party):
+    cup = Cup(party, 6)
+    await cup.begin(variant="diamond")
+    for heat in cup.heats:
+        await cup.ready(heat, [each for each in cup.called(heat) if each is not cup.host])
+    await party.wait(60)
+    assert "Stop" in (await cup.press(cup.host, "more")).labels
+    await party.command(party.mod, "kick", player=cup.host)
+    await cup.settled()
+    for screen in (cup.bracket, *cup.heats):
+        assert "Stop" not in (await cup.press(cup.host, "more", screen)).labels
+
+
+async def test_the_thread_of_a_finished_heat_leads_back_to_the_cup(party):
+    cup = Cup(party, 7)
+    await cup.begin(length=3)
+    winner = party.members[winner_of(await cup.play(cup.heats[0]))]
+    party.channel = cup.channel.threads[0]
+    for command in ("stop", "flip", "join", "start", "cup"):
+        assert (await party.command(cup.host, command)).labels == ["Go to the cup"]
+    assert "Done." in await party.command(winner, "leave")
+    assert "(walkover)" in await cup.finish()
+
+
+async def test_where_the_bot_may_post_only_in_threads_it_uses_none(party):
+    cup = Cup(party, 7)
+    cup.forbid_threads("send_messages")
+    assert "I lack **Send Messages** here" in await cup.begin(length=3)
+    assert "wins the cup" in await cup.finish() and not cup.threads
+
+
+async def test_a_cup_in_a_thread_that_stays_locked_ends(party):
+    cup = Cup(party, 4)
+    thread = party.env.backend.create_thread(party.channel.id, "games", party.ana.id)
+    [party.channel] = [cup.channel] = party.channel.threads
+    await cup.begin()
+    party.env.backend.edit_channel(thread.id, {}, thread_metadata={"locked": True})
+    for _ in range(40):
+        await party.wait(60)
+    assert not party.env.bot.live_games
 
 
 async def test_the_host_or_a_moderator_stops_the_cup_with_its_heats(party):
@@ -312,3 +356,24 @@ async def test_a_heat_that_cannot_be_read_sends_nobody_on(party):
     await party.restart()
     winner = winner_of(await cup.play(second))
     assert "no winner" in cup.bracket and f"{winner} wins the cup" in cup.bracket
+
+
+THREESOME = """
+from bot.cog import VariantCog
+from bot.rules.line import LineRules
+from bot.rules.variant import Options, Variant
+
+class Threesome(VariantCog):
+    variant = Variant("three", "Three", "-", "-", LineRules, (), Options(length=3), 3, 4)
+"""
+
+
+async def test_a_cogs_game_sets_the_size_of_heats_and_bots_make_up_its_numbers(party, install_cog):
+    install_cog("threesome", THREESOME)
+    await party.restart()
+    await party.env.bot.tree.sync()
+    cup = Cup(party, 5)
+    await cup.begin(variant="three")
+    assert [len(cup.called(heat)) for heat in cup.heats] == [3, 2]
+    full, short = [await cup.ready(heat) for heat in cup.heats]
+    assert "The bot" in short and "The bot" not in full

@@ -2,6 +2,7 @@
 
 import re
 
+import discord
 import pytest
 
 from bot.storage import places
@@ -49,6 +50,39 @@ async def test_a_cup_among_ones_own_guests_is_on_no_board(party):
     await cup.press(cup.host, "start_cup")
     assert "on no board" in await cup.finish()
     assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
+
+
+@pytest.mark.parametrize("how", ["kick", "kick in the heat", "stop", "by a moderator"])
+async def test_nobody_clears_their_own_way_to_a_title(party, how):
+    cup = Cup(party, 7)
+    await cup.begin(length=3)
+    first, second = cup.heats
+    winner = party.members[re.search(r"(\w+) goes on", (await cup.play(first)).text)[1]]
+    powers = party.guild.create_role("Mods", permissions=discord.Permissions(manage_messages=True))
+    party.env.backend.add_member_role(party.guild.id, winner.id, powers.id)
+    if how == "stop":
+        await cup.press(winner, "stop", await cup.more(winner, "ask_stop", second))
+    else:
+        rival = party.members[re.search(r"(\w+) goes on", (await cup.play(second)).text)[1]]
+        final = await cup.ready(cup.heats[0])
+        if how == "kick in the heat":
+            await party.choose(
+                winner, "Kick someone", rival.name, await cup.press(winner, "more", final)
+            )
+        else:
+            await party.command(winner if how == "kick" else party.mod, "kick", player=rival)
+    assert f"{winner.name} wins the cup" in await cup.settled()
+    board = await party.command(party.ana, "stats", board="cups")
+    assert ("on no board" in cup.bracket) == ("Nobody is on" in board) == (how != "by a moderator")
+
+
+async def test_an_old_cups_recap_is_that_of_its_own_night(party):
+    champion = await champion_of(cup := Cup(party, 4))
+    ending = cup.bracket
+    await party.wait(24 * 3600)
+    await party.deal(party.ana, party.ben, length=3, cards="nnn")
+    await party.finish()
+    assert f"{champion.name} wins the cup" in await cup.press(party.ana, "recap", ending)
 
 
 async def test_reset_takes_a_cup_off_the_board(party):

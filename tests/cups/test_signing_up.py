@@ -44,6 +44,18 @@ async def test_a_host_who_leaves_hands_over_and_quiet_sign_ups_close(party):
     assert "Deal" in (await cup.press(party.ana, "rematch")).labels
 
 
+async def test_an_entrant_can_take_over_from_a_silent_host(party):
+    cup = Cup(party, 4)
+    await cup.sign_up()
+    other = cup.people[1]
+    assert "Take over as host" not in (await cup.press(other, "more")).labels
+    await party.wait(120)
+    await cup.more(other, "take_over")
+    await cup.press(other, "start_cup")
+    await party.wait(30)
+    assert cup.heats and "Take over as host" not in (await cup.press(cup.host, "more")).labels
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

@@ -49,7 +49,7 @@ async def test_a_cup_of_sixty_four_fits(party, language, variant):
 
         assert await height(await cup.sign_up(variant=variant)) <= MOST_PX
         await cup.press(cup.host, "start_cup")
-        assert await height(await cup.settled()) <= (810 if variant == "diamond" else 800)
+        assert await height(await cup.settled()) <= (810 if variant == "diamond" else MOST_PX)
         for heat in cup.heats[:4]:
             await cup.ready(heat, cup.called(heat)[:1])
         await party.wait(60)

@@ -70,7 +70,7 @@ def ending(table: PublicTable, cup: PublicCup, say: Language, *, pictures: bool)
     if won := cup.champion is not None:
         players = say.plural("{count} player", "{count} players", entrants)
         rounds = say.plural("{count} round", "{count} rounds", len(cup.rounds))
-        uncounted = say("It is on no board, since the champion won no ranked game in it.")
+        uncounted = say("It is on no board. That takes a member who wins it by playing others.")
         top += [small(dotted(players, rounds)), "" if cup.counted else small(uncounted)]
     pictured = won and pictures
     room = (_ROUNDS_UNDER_A_PICTURE_PX if pictured else _ROUNDS_PX - 100) - height(top[3:])

@@ -26,6 +26,7 @@ def more(
     in_charge: bool,
     removable: Sequence[Seat],
     has_commands: bool,
+    may_take_over: bool = False,
 ) -> Message:
     own = [seat for seat in table.waiting if seat.user_id == user_id]
     drawn, points = table.mode.drawn, button(say("Points for me"), ButtonId(table.id, "dry"))
@@ -41,6 +42,11 @@ def more(
             points if table.in_force.settings.unit != POINTS else None,
         ],
         [button(say("Add a guest"), ButtonId(table.id, "ask_guest")) if brings_guests else None],
+        [
+            button(say("Take over as host"), ButtonId(table.id, "take_over"))
+            if may_take_over
+            else None
+        ],
         [button(say("Move down"), ButtonId(table.id, "down")), stop if in_charge else None],
         [
             button(say("Leave"), ButtonId(table.id, "leave")) if own else None,

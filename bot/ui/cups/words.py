@@ -24,6 +24,8 @@ def why_no_threads(cup: PublicCup, say: Language) -> str | None:
             why = say("I'm not a member of this server, so I can't make threads.")
         case "permission":
             why = say("I lack **Create Public Threads** or **Send Messages in Threads** here.")
+        case "muted":
+            why = say("I lack **Send Messages** here, so I use no threads.")
         case "limit":
             why = say("This server has as many threads as Discord allows.")
         case "failed":
