@@ -10,7 +10,7 @@ from bot.cups import cup as cups
 from bot.cups.cup import Cup
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
-from bot.tables import access, guests_and_bots, hosting, lobby
+from bot.tables import access, guests_and_bots, hosting
 from bot.ui.cups import bracket
 from bot.ui.cups import more as more_panel
 
@@ -30,11 +30,10 @@ async def cup(
         guesses: Let everyone else guess how far each turn gets (usual in a cup)
     """
     async with answering(interaction) as ctx:
-        now = ctx.app.scheduler.now()
-        table = await opening.new_table(ctx, variant, Options(**house_rules), for_several=True)
-        if guesses is not None:
-            table = lobby.choose_guesses(table, now, ctx.user, guesses)
-        why_not = permissions.why_no_threads(ctx)
+        table = await opening.new_table(
+            ctx, variant, Options(**house_rules), guesses, for_several=True
+        )
+        now, why_not = ctx.app.scheduler.now(), permissions.why_no_threads(ctx)
         await opening.open_table(ctx, cups.from_lobby(table, now, ctx.user, why_not))
 
 

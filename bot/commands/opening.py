@@ -60,10 +60,7 @@ async def start(
         guesses: Let everyone else guess how far each turn gets (usual from five players)
     """
     async with answering(interaction) as ctx:
-        table = await new_table(ctx, variant, Options(**house_rules))
-        if guesses is not None:
-            table = lobby.choose_guesses(table, ctx.app.scheduler.now(), ctx.user, guesses)
-        await open_table(ctx, table)
+        await open_table(ctx, await new_table(ctx, variant, Options(**house_rules), guesses))
 
 
 async def next_game(ctx: Context) -> None:
@@ -107,19 +104,26 @@ def _already_open(ctx: Context, table: Table) -> Refused:
 
 
 async def new_table(
-    ctx: Context, key: str | None, options: Options, *, for_several: bool = False
+    ctx: Context,
+    key: str | None,
+    options: Options,
+    guesses: bool | None = None,
+    *,
+    for_several: bool = False,
 ) -> Table:
     usual = ctx.app.default_variant((await places.settings(ctx.app.db, ctx.place)).variant)
     if usual.solo and for_several:
         usual = ctx.app.default_variant(None)
-    return lobby.new_table(
-        ctx.app.scheduler.now(),
+    now = ctx.app.scheduler.now()
+    table = lobby.new_table(
+        now,
         game_id=ctx.interaction.id,
         address=ctx.address,
         host=ctx.user,
         variant=ctx.app.variant(key) if key else usual,
         options=options,
     )
+    return table if guesses is None else lobby.choose_guesses(table, now, ctx.user, guesses)
 
 
 async def open_table(ctx: Context, table: Table) -> None:

@@ -84,6 +84,8 @@ def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Table
 def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
     """A heat loses those who have left the cup, has the same host, and ends with it."""
     assert cup.bracket and table.state.heat
+    if table.state.heat.round >= len(cup.bracket.rounds):  # Another process is ahead, in a deploy.
+        return table
     heat = cup.bracket.rounds[table.state.heat.round][table.state.heat.number]
     if heat.over or not cup.live:
         return seating.close(table, now, "stopped")

@@ -141,7 +141,10 @@ class CupRunner:
 
     async def _correct_heats(self, cup: Cup) -> None:
         for game_id, row in (await games.heats(self._db, cup.id, cup.address.place)).items():
-            if row.live:
+            self._tables.drop_if_behind(game_id, row.version)
+            if not row.live:
+                self._loops.wake(game_id)  # In a deploy, another process may have ended it.
+            else:
                 with suppress(NoSuchGame):
                     table = await self._tables.get(game_id)
                     corrected = await self._tables.note(game_id, heats.keep_to_the_cup, cup)

@@ -31,6 +31,7 @@ class GameRow(NamedTuple):
 class HeatRow(NamedTuple):
     address: Address
     live: bool
+    version: int
 
 
 _SEAT_COLUMNS = (
@@ -123,9 +124,9 @@ async def live_in_channel(db: Database, channel_id: int) -> int | None:
 
 async def heats(db: Database, cup_id: int, place: Place) -> dict[int, HeatRow]:
     """Those that have been opened, by their ids."""
-    select = "SELECT id, channel_id, message_id, live FROM games WHERE cup_id = ?"
+    select = "SELECT id, channel_id, message_id, live, version FROM games WHERE cup_id = ?"
     rows = await db.read(select, cup_id)
-    return {row[0]: HeatRow(Address(place, row[1], row[2]), bool(row[3])) for row in rows}
+    return {row[0]: HeatRow(Address(place, row[1], row[2]), bool(row[3]), row[4]) for row in rows}
 
 
 async def latest_in_channel(db: Database, channel_id: int) -> int | None:

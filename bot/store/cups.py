@@ -20,6 +20,7 @@ async def catch_up(db: Database, tables: TableStore, cup: Cup) -> Cup:
     for number, heat in enumerate(cup.bracket.heats):
         game_id = cup.table_id(len(cup.bracket.rounds) - 1, number)
         if game_id in opened and not heat.over:
+            tables.drop_if_behind(game_id, opened[game_id].version)
             try:
                 found[game_id] = await tables.get(game_id)
             except NoSuchGame:

@@ -83,6 +83,11 @@ class TableStore:
             table = await self.get(table.parent.id) if table.parent else table
         return table if isinstance(table, Cup) else None
 
+    def drop_if_behind(self, game_id: int, version: int) -> None:
+        """During a deploy, another process may have stored this version."""
+        if game_id in self._live and self._live[game_id].version < version:
+            del self._live[game_id]
+
     def drop_finished(self) -> None:
         """One is kept from its last move until it is put away, and may hold an erased name."""
         for game_id in [table.id for table in self._live.values() if not table.live]:

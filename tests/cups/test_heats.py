@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from simcord.actors import _component_interaction
 
 from tests.support.cups import Cup
 from tests.support.decks import VARIANTS
@@ -304,7 +305,31 @@ async def test_a_limit_and_dry_mode_hold_across_heats(party):
         assert sips <= (2 if int(number) % 2 else 0)
 
 
-async def test_a_deleted_bracket_comes_back_and_so_does_a_roll_call(party):
+async def test_a_guest_who_switches_to_points_in_a_heat_keeps_them(party):
+    cup = Cup(party, 1)
+    await cup.sign_up(variant="diamond")
+    for guest in ("Sam", "Kit", "Max"):
+        await party.command(cup.host, "join", guest=guest)
+    await cup.press(cup.host, "start_cup")
+    for _ in range(2):
+        await cup.settled()
+        [heat] = cup.heats
+        for guest in re.findall(r"(\w+)\*\* · with", heat.text):
+            panel = await cup.press(cup.host, "more", heat)
+            form = await _component_interaction(
+                cup.host,
+                panel.stored,
+                {"custom_id": actions(panel)["ask_guest"], "component_type": 2},
+            )
+            await cup.host.submit_modal(form, {"name": guest, "dry": True})
+        await cup.play(party.screen(heat))
+    totals = re.findall(
+        r"(?:Sam|Kit|Max)\*\* · [★☆] · \d+ (\w+)", (await cup.play(cup.heats[0])).text
+    )
+    assert totals and set(totals) <= {"point", "points"}
+
+
+async def test_a_deleted_bracket_comes_back(party):
     cup = Cup(party, 7)
     bracket = await cup.begin(length=3)
     party.env.backend.delete_message(party.channel.id, bracket.id)

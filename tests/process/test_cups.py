@@ -181,3 +181,30 @@ async def test_a_thread_that_is_deleted_while_the_bot_is_down(stage, discord):
     await stage.bot()
     end = await cup.play()
     assert "no winner" in end and "wins the cup" in end
+
+
+async def test_a_roll_call_that_is_posted_again_pings_nobody(stage, discord):
+    await stage.bot()
+    cup = Entrants(discord, 4)
+    await cup.sign_up()
+    await cup.start()
+    [first] = await until(lambda: cup.roll_calls)
+    await until_no_rows(stage.folder, "SELECT id FROM games WHERE message_id IS NULL")
+    await discord.delete_message(first.id)
+    await stage.command(1, 1, "me")  # Any command brings back a table.
+    [second] = await until(lambda: cup.roll_calls)
+    await discord.command(1, 1, "table")
+    await until(lambda: cup.roll_calls and cup.roll_calls[0].id > second.id)
+    assert sorted(discord.pinged(1)) == [1, 2, 3, 4]
+
+
+async def test_two_processes_in_a_deploy_open_no_heat_twice(stage, discord, postgres_url):
+    old = await stage.bot(DATABASE_URL=postgres_url)
+    cup = Entrants(discord, 9)
+    await cup.sign_up(length=3)
+    await stage.bot(DATABASE_URL=postgres_url)
+    await cup.start()
+    await cup.play(lambda: any("Final" in heat for heat in cup.roll_calls))
+    await old.stop(signal.SIGTERM)
+    await cup.play()
+    await check_ending(stage, cup, 4, postgres_url)
