@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from bot.rules.cards import ALL_CARDS, weight
-from bot.ui.pictures import bridge, cards, diamond, hero, line, podium
+from bot.ui.pictures import bridge, cards, champion, diamond, hero, line, podium
 from bot.ui.pictures.diamond import DiamondScene
 from bot.ui.pictures.line import LineScene
 from tests.support import reading, scenes
@@ -250,6 +250,14 @@ def test_the_podium_gives_the_wins_and_a_cup_to_each_leader(wins, medals):
         digits = patch(picture, (x, (top + podium.FLOOR_Y) / 2 + 7), 84, 54)
         assert reading.text(reading.light(digits), range(20)) == count
         assert (share(patch(picture, (x - 24, top - 112), 16, 24), is_gold) > 0.4) == (place == 0)
+
+
+@pytest.mark.parametrize("entrants", [4, 9, 10, 33, 64])
+def test_the_champions_picture_counts_the_entrants(entrants):
+    check_file(file := champion.draw(entrants), champion.SIZE)
+    on_the_plinth = champion.MIDDLE, champion.FLOOR_Y - champion.PLINTH_HEIGHT / 2 + 8
+    digits = patch(opened(file), on_the_plinth, 96, 58)
+    assert reading.text(reading.light(digits), range(4, 65)) == entrants
 
 
 def test_any_scene_is_a_small_jpeg_of_one_size_and_memory_stays_bounded():

@@ -1,4 +1,4 @@
-"""A cup's ending: the trophy above a crowd, with one pawn for each entrant."""
+"""A cup's ending: the trophy above a crowd, with a pawn for each of the other entrants."""
 
 from functools import lru_cache
 from math import ceil
@@ -11,7 +11,7 @@ from bot.ui.pictures.pen import Pen, Sprite
 SIZE, HORIZON = (720, 440), 250
 MIDDLE, FLOOR_Y = 360, 416
 PLINTH_WIDTH, PLINTH_HEIGHT, TROPHY_HEIGHT = 170, 104, 250
-FIREWORKS = ((112, 104), 88), ((612, 96), 80), ((226, 44), 36), ((502, 40), 34), ((684, 200), 28)
+FIREWORKS = ((104, 100), 68), ((620, 92), 62)
 # The crowd stands on both sides of the plinth, in rows of up to this many.
 IN_A_ROW = 8
 
@@ -21,21 +21,21 @@ def draw(entrants: int) -> bytes:
     effects.put_fireworks(picture, FIREWORKS)
     top = FLOOR_Y - PLINTH_HEIGHT
     scenery.glow(palette.GOLD, 230, 0.5).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
-    marks.rays(300).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
+    marks.rays(196).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
     props.bank(1100, 130).put(picture, (MIDDLE, SIZE[1] + 6))
     beaten = entrants - 1
-    _put_crowd(picture, -1, ceil(beaten / 2))
-    _put_crowd(picture, 1, beaten // 2)
+    for side, count in ((-1, ceil(beaten / 2)), (1, beaten // 2)):
+        _put_crowd(picture, side, count, few=beaten <= IN_A_ROW)
     _plinth().put(picture, (MIDDLE, FLOOR_Y))
     marks.number(entrants, 68).put(picture, (MIDDLE, FLOOR_Y - PLINTH_HEIGHT / 2 + 8))
     effects.trophy(TROPHY_HEIGHT, palette.CARD_BACK).put(picture, (MIDDLE, top))
-    effects.put_confetti(picture, (0, 0, SIZE[0], top), 54)
+    effects.put_confetti(picture, (0, 0, SIZE[0], top), 24)
     return jpeg.encode(picture)
 
 
-def _put_crowd(picture: Image, side: int, count: int) -> None:
+def _put_crowd(picture: Image, side: int, count: int, *, few: bool) -> None:
     """From the back row to the front. A few stand larger, and further apart."""
-    height, gap = (88, 62) if count <= IN_A_ROW / 2 else (58, 31)
+    height, gap = (88, 62) if few else (58, 31)
     for index in reversed(range(count)):
         row, place = divmod(index, IN_A_ROW)
         x = PLINTH_WIDTH / 2 + gap * (place + 0.8 + row % 2 / 2 - row / 8)
