@@ -19,7 +19,7 @@ from bot.ui.markup import bold, dotted, name, names, small, unbroken
 from bot.ui.short_names import WIDTHS, short_table
 
 # What a phone has left for the text, beside the menus and the buttons.
-_TEXT_PX, _ROW_PX = 350, 40
+_TEXT_PX, _TEXT_BESIDE_A_CUP_PX = 350, 332
 _MOST_WITHOUT_A_CUP = 8
 
 
@@ -46,7 +46,7 @@ def lobby(
     to_cup = []
     if len(table.waiting) > (variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP):
         to_cup.append(row(button(say("Make it a cup"), ButtonId(table.id, "make_cup"))))
-    room = _TEXT_PX - _ROW_PX * len(to_cup) - height([*top, *foot])
+    room = (_TEXT_BESIDE_A_CUP_PX if to_cup else _TEXT_PX) - height([*top, *foot])
     parts = [
         text(*top),
         divider(),
