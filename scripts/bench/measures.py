@@ -13,6 +13,8 @@ from scripts.bench import seeding
 from scripts.bench.clocks import SECONDS, Onlooker
 from scripts.bench.commits import play_moves
 from scripts.bench.players import contender, shown
+from scripts.bench.whole_games import deal, open_and_deal, play_out
+from tests.support.decks import VARIANTS
 from tests.support.entrants import Entrants
 from tests.support.guessers import EVERYONE, guessing_crowd
 from tests.support.postgres import scratch_database
@@ -160,6 +162,40 @@ async def crowd():
     report("99th percentile from then on", f"{p99:.0f} ms", "under 300 ms", p99 < 300)
 
 
+async def openings():
+    """70 new games a second for 10 s, in all variants, 100 ms added to every reply, five starts"""
+    for run in range(1, 6):
+        async with contender("bridge", pictures=True) as bot:
+            bot.discord.latency = 0.1
+            began, opening = time.perf_counter(), []
+            for channel, variant in zip(range(1, 701), cycle(VARIANTS)):
+                await asyncio.sleep(began + channel / 70 - time.perf_counter())
+                opening.append(asyncio.create_task(open_and_deal(bot.discord, channel, variant)))
+            games = await asyncio.gather(*opening)
+        waits = [[(sent.answered_at - sent.sent_at) * 1000 for sent in game] for game in games]
+        commands, slowest = [game[0] for game in waits], max(map(max, waits))
+        figure = f"{median(commands):.0f} ms, {max(commands):.0f} ms"
+        report(f"run {run}: command, median and slowest", figure)
+        report(f"run {run}: slowest answer", f"{slowest:.0f} ms", "under 1.5 s", slowest < 1500)
+
+
+async def cost():
+    """What a game costs Discord from the command to its ending, as a mean of 30 seeded games"""
+    for variant, players in (("classic", 4), ("diamond", 2)):
+        async with contender("bridge", pictures=True) as bot:
+            discord = bot.discord
+            await until(lambda bot=bot: "/bridge is registered" in bot.process.log)
+            requests, size = discord.request_count, discord.request_bytes
+            playing = []
+            for channel in range(1, 31):  # Dealt in turn, so that each run has the same cards.
+                table = await deal(discord, channel, variant, players)
+                playing.append(asyncio.create_task(play_out(discord, table)))
+            await asyncio.gather(*playing)
+            requests, size = discord.request_count - requests, discord.request_bytes - size
+        figure = f"{requests / 30:.0f}, {size / 30e6:.2f} MB"
+        report(f"{variant} for {players}: requests and bytes sent", figure)
+
+
 async def many_games():
     """10,000 live games"""
     async with (
@@ -304,6 +340,6 @@ async def cups():
 
 
 ALL = (
-    *(latency, throughput, crowd, clocks, many_games),
-    *(endurance, commits, guesses, leaderboards, cups),
+    *(latency, throughput, crowd, openings, clocks, many_games),
+    *(cost, endurance, commits, guesses, leaderboards, cups),
 )

@@ -35,6 +35,7 @@ class Rest:
         route, parts = f"{request.method} {path}", path.split("/")[1:]
         discord.requests.append((arrived, route))
         discord.request_count += 1
+        discord.request_bytes += len(raw)
         discord.uploads += request.content_type == "multipart/form-data"
         by_bot_token = parts[0] not in ("interactions", "webhooks")
         fault, headers = _NO_FAULT, {}

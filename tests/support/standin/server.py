@@ -49,7 +49,7 @@ class Discord:
         self.faults = []
         self.latency = 0
         self.requests = deque(maxlen=10_000)
-        self.request_count = self.uploads = self.under_way = 0
+        self.request_count = self.request_bytes = self.uploads = self.under_way = 0
         self.refusals = deque(maxlen=10_000)  # The status and the route of each.
         # Given a route that none of `faults` strikes, it may return a fault.
         self.random_fault = lambda route: None
