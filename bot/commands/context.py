@@ -22,6 +22,7 @@ from bot.store.saving import Change
 from bot.store.tables import Action, AlreadyApplied
 from bot.tables import deadlines, guessing, hosting, messages
 from bot.tables.place import Address, Place
+from bot.tables.settings import Settings
 from bot.tables.table import Table, User
 from bot.text.catalogues import language
 from bot.text.escaping import visible
@@ -63,6 +64,9 @@ class Context:
         """False in a private chat, and in a server that has only the app's commands."""
         return self.interaction.client.get_guild(self.place.id) is not None
 
+    async def settings(self) -> Settings:
+        return await places.settings(self.app.db, self.place)
+
     async def language(self) -> Language:
         """The user's own, for what only they see."""
         chosen = (await people.preferences_of(self.app.db, self.user.id)).language
@@ -84,7 +88,7 @@ class Context:
         return (await self.language()).at_table(theirs)
 
     async def public_language(self) -> Language:
-        chosen = (await places.settings(self.app.db, self.place)).language
+        chosen = (await self.settings()).language
         return language(chosen) if chosen else await self.language()
 
     async def table(self) -> Table:

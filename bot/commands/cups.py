@@ -7,12 +7,9 @@ import discord
 from bot.commands import opening, permissions
 from bot.commands.context import Context, answering
 from bot.cups import cup as cups
-from bot.cups.cup import Cup
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
-from bot.tables import access, guests_and_bots, hosting
 from bot.ui.cups import bracket
-from bot.ui.cups import more as more_panel
 
 
 @opening.with_house_rules
@@ -53,17 +50,3 @@ async def round_page(ctx: Context, number: int) -> None:
     renderer = ctx.app.renderer
     seen, drawn = await renderer.public(its_cup), await renderer.public_cup(its_cup)
     await ctx.whisper(bracket.page(seen, drawn, await ctx.language(), ctx.user.id, number))
-
-
-async def more(ctx: Context, its_cup: Cup) -> None:
-    seen = await ctx.app.renderer.public(its_cup)
-    panel = more_panel.more(
-        seen,
-        await ctx.language(),
-        ctx.user.id,
-        in_charge=access.in_charge(its_cup, ctx.user),
-        removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(its_cup, ctx.user)],
-        has_commands=ctx.bot_is_member,
-        may_take_over=hosting.may_take_over(its_cup, ctx.app.scheduler.now(), ctx.user),
-    )
-    await ctx.whisper(panel)

@@ -13,7 +13,7 @@ from bot.commands.context import Context, answering
 from bot.cups.cup import Cup, in_the_way
 from bot.rules.house_rules import HOUSE_RULES, Options
 from bot.rules.refusals import Refused
-from bot.storage import games, places
+from bot.storage import games
 from bot.storage.nights import read_night
 from bot.store.tables import AlreadyApplied, NoSuchGame
 from bot.tables import access, lobby, messages
@@ -91,7 +91,7 @@ async def _after_the_latest(ctx: Context) -> Table | None:
     last, since = latest_of_the_group(pressed, later, ctx.user)
     if last is None:
         return None
-    most_guests = (await places.settings(app.db, ctx.place)).guests
+    most_guests = (await ctx.settings()).guests
     return next_table(last, app.scheduler.now(), ctx.user, ctx.interaction.id, most_guests, since)
 
 
@@ -111,7 +111,7 @@ async def new_table(
     *,
     for_several: bool = False,
 ) -> Table:
-    usual = ctx.app.default_variant((await places.settings(ctx.app.db, ctx.place)).variant)
+    usual = ctx.app.default_variant((await ctx.settings()).variant)
     if usual.solo and for_several:
         usual = ctx.app.default_variant(None)
     now = ctx.app.scheduler.now()
@@ -130,7 +130,7 @@ async def open_table(ctx: Context, table: Table) -> None:
     app, now = ctx.app, ctx.app.scheduler.now()
     if isinstance(ctx.interaction.channel, discord.Thread) and (cup := await ctx.cup_here()):
         raise in_the_way(cup)  # Its next round may need this thread.
-    settings = await places.settings(app.db, ctx.place)
+    settings = await ctx.settings()
     night = await read_night(app.db, ctx.channel_id, now) if table.mode.shared else None
     table = table.with_state(
         language=table.state.language or (await ctx.language()).code,

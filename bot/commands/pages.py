@@ -4,7 +4,6 @@ import asyncio
 
 import discord
 
-from bot.commands import cups
 from bot.commands.context import Context, answering
 from bot.cups.cup import Cup
 from bot.rules.refusals import Refused
@@ -16,6 +15,7 @@ from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
 from bot.ui import rulebook
 from bot.ui.components import NO_GAME
+from bot.ui.cups import more as cup_panel
 from bot.ui.layouts.base import AnyLayout
 
 
@@ -59,20 +59,18 @@ async def _game_in_question(
 async def more(ctx: Context) -> None:
     table = await ctx.table()
     table.require_live()
-    if isinstance(table, Cup):
-        await cups.more(ctx, table)
-        return
-    seen = await ctx.app.renderer.public(table)
-    panel = more_panel.more(
-        seen,
-        ctx.app.layout(table, await ctx.language()),
-        ctx.user.id,
-        in_charge=access.in_charge(table, ctx.user),
-        removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(table, ctx.user)],
+    seen, say, user = await ctx.app.renderer.public(table), await ctx.language(), ctx.user
+    reader = more_panel.Reader(
+        user.id,
+        in_charge=access.in_charge(table, user),
+        removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(table, user)],
         has_commands=ctx.bot_is_member,
-        may_take_over=hosting.may_take_over(table, ctx.app.scheduler.now(), ctx.user),
+        may_take_over=hosting.may_take_over(table, ctx.app.scheduler.now(), user),
     )
-    await ctx.whisper(panel)
+    if isinstance(table, Cup):
+        await ctx.whisper(cup_panel.more(seen, say, reader))
+    else:
+        await ctx.whisper(more_panel.more(seen, ctx.app.layout(table, say), reader))
 
 
 async def game_log(ctx: Context, page: int) -> None:

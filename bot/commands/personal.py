@@ -4,7 +4,7 @@ import discord
 from discord.app_commands import Range
 
 from bot.commands.context import Context, answering
-from bot.storage import games, people, places
+from bot.storage import games, people
 from bot.store.tables import NoSuchGame
 from bot.tables import seating
 from bot.tables.table import Table
@@ -30,17 +30,14 @@ async def me(
         language: The language of what only I see
     """
     async with answering(interaction) as ctx:
-        db, user_id = ctx.app.db, ctx.user.id
         changed = (dry, limit, pings, language) != (None,) * 4
         if changed:
             code = "" if language == AUTOMATIC else language
             await ctx.app.tables.settings.set_preferences(
-                user_id, dry=dry, limit=limit, pings=pings, language=code
+                ctx.user.id, dry=dry, limit=limit, pings=pings, language=code
             )
-        wishes, unit = (
-            await people.preferences_of(db, user_id),
-            (await places.settings(db, ctx.place)).unit,
-        )
+        wishes = await people.preferences_of(ctx.app.db, ctx.user.id)
+        unit = (await ctx.settings()).unit
         await ctx.whisper(personal.preferences(await ctx.language(), wishes, unit))
         if changed:
             await _reword_their_tables(ctx)

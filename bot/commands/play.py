@@ -9,7 +9,6 @@ from bot.commands.context import Context, answering, name_of
 from bot.cups.cup import Cup
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
-from bot.storage import places
 from bot.store.tables import NoSuchGame
 from bot.tables import access, guests_and_bots, results, seating, timeouts, turns
 from bot.tables.table import User
@@ -26,16 +25,15 @@ async def join(interaction: discord.Interaction, guest: str | None = None) -> No
         if guest is None:
             await ctx.change(seating.join, ctx.user)
         else:
-            await ctx.change(
-                guests_and_bots.add_guest, ctx.user, guest, most=await _most_guests(ctx)
-            )
+            most = (await ctx.settings()).guests
+            await ctx.change(guests_and_bots.add_guest, ctx.user, guest, most=most)
 
 
 async def ask_for_guest(ctx: Context) -> None:
     table = await ctx.table()
     access.require_present(table, ctx.user)
     theirs = guests_and_bots.guests_of(table, ctx.user)
-    if not await _most_guests(ctx) and not any(guest.present for guest in theirs):
+    if not (await ctx.settings()).guests and not any(guest.present for guest in theirs):
         raise guests_and_bots.too_many_guests(0)
     form = guest_form(table.id, await ctx.language(), any_dry=any(guest.dry for guest in theirs))
     if not await ctx.reply.ask(form):
@@ -48,12 +46,8 @@ async def add_guest(ctx: Context) -> None:
     fields = [label.get("component", {}) for label in data.get("components", ())]
     answers = {field.get("custom_id"): field.get("value") for field in fields}
     dry = True if answers.get("dry") else False if answers.get("not_dry") else None
-    name, most = str(answers.get("name") or ""), await _most_guests(ctx)
+    name, most = str(answers.get("name") or ""), (await ctx.settings()).guests
     await ctx.change(guests_and_bots.add_guest, ctx.user, name, dry, most)
-
-
-async def _most_guests(ctx: Context) -> int:
-    return (await places.settings(ctx.app.db, ctx.place)).guests
 
 
 async def leave(interaction: discord.Interaction) -> None:

@@ -52,7 +52,7 @@ async def settings(
                 guests=guests,
             )
             await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
-        current = await places.settings(app.db, place)
+        current = await ctx.settings()
         usual, say = app.default_variant(current.variant), await ctx.language()
         await ctx.whisper(pages.settings(say, current, usual, private=place.private))
         for game_id in await games.live_in_place(app.db, place) if idle else ():

@@ -10,7 +10,6 @@ from discord.components import Container, TextDisplay
 from bot.commands.context import Context, answering, name_of
 from bot.commands.permissions import may_attach
 from bot.rules.refusals import Refused
-from bot.storage import places
 from bot.storage import stats as results
 from bot.storage.database import StorageError
 from bot.storage.nights import night_of, read_night
@@ -117,7 +116,7 @@ async def recap(ctx: Context) -> None:
             "No game has finished in this channel yet, Solo aside. /bridge start begins one."
         )
     say = await _audience(ctx, latest.game_ids)
-    pictures = may_attach(ctx) and (await places.settings(ctx.app.db, ctx.place)).pictures
+    pictures = may_attach(ctx) and (await ctx.settings()).pictures
     try:
         await _show(ctx, say, recap_page.recap(latest, say, pictures=pictures))
     except discord.HTTPException:  # Discord rejected it, and the text is complete by itself.

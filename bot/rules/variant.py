@@ -50,7 +50,7 @@ class Variant:
     def solo(self) -> bool:
         return self.max_players == 1
 
-    @property
+    @cached_property
     def duel(self) -> bool:
         return self.build(self.defaults).duel
 

@@ -105,10 +105,8 @@ class Backups:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise self._unusable(sqlite_file.reason(error)) from None
-        target = self.folder / f"{self.database.stem}-{stamp()}-{kind}.db"
-        while os.path.lexists(target):  # Names go by the second.
-            time.sleep(0.1)
-            target = self.folder / f"{self.database.stem}-{stamp()}-{kind}.db"
+        while os.path.lexists(target := self.folder / f"{self.database.stem}-{stamp()}-{kind}.db"):
+            time.sleep(0.1)  # Names go by the second.
         copy(self.database, target, stop)
         return target
 

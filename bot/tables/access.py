@@ -51,8 +51,6 @@ def require_present(table: Table, user: User) -> Seat:
     if guests := table.guests_here(user.id):
         return guests[0]
     require_way_in(table, seat)
-    if not table.mode.shared:
-        raise Refused("This is a game for one, so you can only watch.")
     if seat and seat.status == "unseated":
         raise Redirect("You missed two turns, so you lost your seat. Want it back?", table, "join")
     if seat and seat.status == "left":
@@ -62,6 +60,8 @@ def require_present(table: Table, user: User) -> Seat:
 
 def require_way_in(table: Table, seat: Seat | None) -> None:
     """After a draw, only someone who was dealt in and missed their turns can come back."""
+    if not table.mode.shared:
+        raise Refused("This is a game for one, so you can only watch.")
     dealt_in = seat is not None and table.game is not None and seat.number is not None
     if not table.mode.drawn or (seat and dealt_in and seat.status == "unseated"):
         return

@@ -28,6 +28,6 @@ SOLO = PlayMode("solo", shared=False, stand_ins=False)
 
 
 @cache
-def mode_of(variant: Variant, heat: bool = False) -> PlayMode:
+def mode_of(variant: Variant, heat: bool) -> PlayMode:
     usual = SOLO if variant.solo else DUEL if variant.duel else GROUP
     return usual._replace(organised=heat, drawn=heat)

@@ -57,7 +57,7 @@ def _users(seats: Sequence[Seat]) -> set[int]:
 
 
 def next_table(
-    old: Table, now: float, user: User, game_id: int, most_guests: int, since: Sequence[Seat] = ()
+    old: Table, now: float, user: User, game_id: int, most_guests: int, since: Sequence[Seat]
 ) -> Table:
     """For whoever asks and those who stayed. Kicks hold, those of a lobby `since` too."""
     table = lobby.new_table(

@@ -29,8 +29,6 @@ def join(table: Table, now: float, user: User) -> Table:
 
 def sit_down(table: Table, now: float, seat: Seat) -> Table:
     """Into the lobby, the game or its queue."""
-    if not table.mode.shared:
-        raise Refused("This is a game for one, so you can only watch.")
     access.require_way_in(table, seat)
     game, number = table.game, seat.number
     if game and number is None and not table.mode.queues:

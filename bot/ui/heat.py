@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.tables.public import PublicHeat, PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
-from bot.ui import house_rules, seats
+from bot.ui import house_rules, seats, story
 from bot.ui.components import GOLD, GREY, ButtonId, Message, Part, button, link_button, row, text
 from bot.ui.countdown import time_left
 from bot.ui.markup import bold, dotted, link, name, small
@@ -54,16 +54,10 @@ def roll_call(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
 
 
 def not_played(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
-    latest = table.news[-1]
+    why = story.interruption(table, say, table.news[-1], stopped=table.closed == "stopped")
     if heat.winner is not None:
         why = "🚶 " + say("A walkover for {name}", name=name(say, table.seat(heat.winner)))
-    elif table.closed == "stopped" and latest.by is not None:
-        why = "🛑 " + say("Stopped by {name}", name=name(say, table.seat(latest.by)))
-    elif table.closed == "stopped":
-        why = "🛑 " + say("The game was stopped")
-    elif latest.note == "unreachable":
-        why = "📡 " + say("The table was out of reach for too long")
-    else:
+    elif why is None:
         why = "💤 " + (say("Too few players are left") if table.waiting else say("Nobody came"))
     words = text(small(heat_name(say, heat)), f"### {why}", what_next(table, heat, say))
     return Message([words, way_on(table, heat, say)], GREY if heat.winner is None else GOLD)

@@ -12,7 +12,19 @@ from bot.tables.seat import Seat
 from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, Amount, worded
 from bot.ui import house_rules, story
-from bot.ui.components import GREY, ButtonId, Choice, Message, button, divider, menu, row, text
+from bot.ui.components import (
+    GREY,
+    NO_GAME,
+    ButtonId,
+    Choice,
+    Message,
+    Part,
+    button,
+    divider,
+    menu,
+    row,
+    text,
+)
 from bot.ui.fitting import NORMAL, clipped, height
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import bold, dotted, name, names, small, unbroken
@@ -55,7 +67,6 @@ def lobby(
     ]
     if changes := [*house_rules.on_offer(say, variant, table.rules), *_guesses(table, say)]:
         parts.append(menu(ButtonId(table.id, "rule"), say("Change a house rule"), changes))
-    points = button(say("Points for me"), ButtonId(table.id, "dry"))
     return Message(
         [
             *parts,
@@ -71,7 +82,7 @@ def lobby(
             ),
             row(
                 button(say("How to play"), ButtonId(table.id, "help")),
-                points if table.in_force.settings.unit != POINTS else None,
+                points_button(table, say),
             ),
             *to_cup,
         ]
@@ -84,6 +95,15 @@ def closed_lobby(table: PublicTable, say: Language) -> Message:
     why = story.note(table, say, table.news[-1]) if closed else "💤 " + say("The lobby closed")
     again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
     return Message([text(title, f"### {why}"), row(again)], GREY)
+
+
+def points_button(table: PublicTable, say: Language, reader_id: int | None = None) -> Part | None:
+    """On a private panel, it switches back for a reader who is on points."""
+    if table.in_force.settings.unit == POINTS:
+        return None
+    if table.in_force.of(reader_id).dry:
+        return button(say("No more points"), ButtonId(NO_GAME, "not_dry"))
+    return button(say("Points for me"), ButtonId(table.id, "dry"))
 
 
 def any_drink_counts(table: PublicTable, say: Language) -> str | None:

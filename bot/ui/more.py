@@ -1,6 +1,7 @@
 """The private panel behind More, with what is seldom needed."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from discord import ButtonStyle
 
@@ -9,7 +10,6 @@ from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.escaping import isolated, visible
 from bot.text.language import Language
-from bot.text.units import POINTS
 from bot.ui import house_rules, notices, seats
 from bot.ui.components import (
     GREY,
@@ -24,33 +24,32 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.layouts.base import AnyLayout
+from bot.ui.lobby import points_button
 from bot.ui.markup import dotted, name, small, within
 
 
-def more(
-    table: PublicTable,
-    layout: AnyLayout,
-    user_id: int,
-    *,
-    in_charge: bool,
-    removable: Sequence[Seat],
-    has_commands: bool,
-    may_take_over: bool = False,
-) -> Message:
+class Reader(NamedTuple):
+    """Whoever opened the panel, and what they may do."""
+
+    user_id: int
+    in_charge: bool
+    removable: Sequence[Seat]
+    has_commands: bool
+    may_take_over: bool
+
+
+def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
+    user_id, in_charge, removable, has_commands, may_take_over = reader
     say, view = layout.say, table.view
     own = [seat for seat in table.seats if seat.present and seat.user_id == user_id]
 
-    def offer(
-        label: str, action: str, shown: object = True, game_id: int = table.id
-    ) -> Part | None:
-        return button(label, ButtonId(game_id, action)) if shown else None
+    def offer(label: str, action: str, shown: object = True) -> Part | None:
+        return button(label, ButtonId(table.id, action)) if shown else None
 
     playing = any(seat.number is not None for seat in own)
     may_pause = view and (in_charge or (playing and (table.paused_until or not table.heat)))
     pause = (say("Resume"), "resume") if table.paused_until else (say("Pause"), "pause")
-    points = offer(say("Points for me"), "dry", view)
-    if table.in_force.of(user_id).dry:
-        points = offer(say("No more points"), "not_dry", game_id=NO_GAME)
+    points, is_dry = points_button(table, say, user_id), table.in_force.of(user_id).dry
     may_add = own and table.mode.shared and table.has_room
     brings_guests = own and (
         any(s.controller == "guest" for s in own) or (may_add and table.in_force.settings.guests)
@@ -58,10 +57,7 @@ def more(
     bots = sum(seat.controller == "bot" for seat in table.waiting)
     rows = [
         [offer(*pause, may_pause), offer(say("Move down"), "down")],
-        [
-            offer(say("How to play"), "help", view),
-            points if table.in_force.settings.unit != POINTS else None,
-        ],
+        [offer(say("How to play"), "help", view), points if view or is_dry else None],
         [
             offer(say("Add a guest"), "ask_guest", brings_guests),
             offer(say("Add a bot"), "add_bot", may_add and not view and bots < len(BOT_NAMES)),
@@ -70,7 +66,7 @@ def more(
         [offer(say("Take over as host"), "take_over", may_take_over)],
         [
             offer(say("Leave") if table.mode.shared else say("Give up"), "leave", own),
-            offer(say("Erase my data"), "ask_forget", not has_commands, NO_GAME),
+            None if has_commands else button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget")),
         ],
         _for_those_in_charge(table, say, user_id) if in_charge else [],
     ]

@@ -24,8 +24,8 @@ def table_screen(
     now: float,
     *,
     pictures: bool,
-    night: Night | None = None,
-    forecast: Forecast | None = None,
+    night: Night | None,
+    forecast: Forecast | None,
 ) -> Message:
     """A lobby and an ending tell of the channel's latest night. Only a lobby has a forecast."""
     table, night = short_table(table), night and short_night(night)

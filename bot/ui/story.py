@@ -167,17 +167,24 @@ def verdict(table: PublicTable, say: Language, entry: Entry, ending: Ended) -> s
             return "🏳️ " + say("The game ends with no winner")
         case "gave_up":
             return "🏳️ " + say("Given up. The bridge takes this one")
-        case "stopped" if entry.by is not None:
-            return "🛑 " + say("Stopped by {name}", name=name(say, table.seat(entry.by)))
-        case "stopped":
-            return "🛑 " + say("The game was stopped")
-    if entry.note == "too_long":
-        return "🛑 " + say("This game ran too long")
-    if entry.note == "unreachable":
-        return "📡 " + say("The table was out of reach for too long")
-    if entry.note == "quiet":
-        return "💤 " + say("Closed after a long quiet")
-    return "💤 " + say("Too few players are left")
+    why = interruption(table, say, entry, stopped=ending.outcome == "stopped")
+    return why or "💤 " + say("Too few players are left")
+
+
+def interruption(table: PublicTable, say: Language, entry: Entry, *, stopped: bool) -> str | None:
+    """What ended a game, a heat or a cup before its time, if the entry says."""
+    if stopped and entry.by is not None:
+        return "🛑 " + say("Stopped by {name}", name=name(say, table.seat(entry.by)))
+    if stopped:
+        return "🛑 " + say("The game was stopped")
+    match entry.note:
+        case "too_long":
+            return "🛑 " + say("This game ran too long")
+        case "unreachable":
+            return "📡 " + say("The table was out of reach for too long")
+        case "quiet":
+            return "💤 " + say("Closed after a long quiet")
+    return None
 
 
 def _departure(say: Language, who: str, by: str | None, *, kicked: bool) -> str:

@@ -54,8 +54,8 @@ async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     as_screen(top.message(say=say, night=night_of(users)._replace(ended_at=-1e6)))
     top.do(lobby.deal, users[0], seed(1))
     seen = public(top.table.with_state(names_hidden_in=0), top.in_force)
-    panel = {"in_charge": True, "removable": top.table.present[1:], "has_commands": False}
-    as_screen(more.more(seen, top.layout(say), users[0].id, **panel))
+    host = more.Reader(users[0].id, True, top.table.present[1:], False, False)
+    as_screen(more.more(seen, top.layout(say), host))
     while top.table.live:
         play_one_move(top, random)
         as_screen(top.message(say=say))
@@ -105,8 +105,8 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         assert not (cup.bracket and cup.live) or screen.text.count("](") >= len(cup.bracket.heats)
 
     show(cup, 0)
-    panel = {"in_charge": True, "removable": cup.present[1:], "has_commands": False}
-    as_screen(cup_more.more(public(cup, in_force), say, big, **panel))
+    host = more.Reader(big, True, cup.present[1:], False, False)
+    as_screen(cup_more.more(public(cup, in_force), say, host))
     cup = cups.start(cup, 0, people[0], seed(1), "permission")
     while cup.live:
         show(cup, 0)

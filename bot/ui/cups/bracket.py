@@ -11,6 +11,7 @@ from bot.cups.public import Listed, PublicCup
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui import heat as heat_screen
+from bot.ui import story
 from bot.ui.components import (
     GOLD,
     GREY,
@@ -112,15 +113,11 @@ def page(table: PublicTable, cup: PublicCup, say: Language, user_id: int, number
 
 
 def _verdict(table: PublicTable, cup: PublicCup, say: Language) -> str:
+    table, stopped = short_table(table), table.closed == "stopped"
     if cup.champion is not None:
-        winner = short_table(table).seat(cup.champion)
-        return "🏆 " + say("{name} wins the cup!", name=name(say, winner))
-    latest = table.news[-1] if table.news else None
-    if table.closed == "stopped" and latest and latest.by is not None:
-        by = short_table(table).seat(latest.by)
-        return "🛑 " + say("Stopped by {name}", name=name(say, by))
-    if latest and latest.note == "unreachable":
-        return "📡 " + say("The table was out of reach for too long")
+        return "🏆 " + say("{name} wins the cup!", name=name(say, table.seat(cup.champion)))
+    if table.closed and (why := story.interruption(table, say, table.news[-1], stopped=stopped)):
+        return why
     if table.closed == "expired":
         return "💤 " + say("Closed after a long quiet")
     return "💤 " + say("The cup ends with no champion")

@@ -1,57 +1,49 @@
 """The private panel behind a cup's More."""
 
-from collections.abc import Sequence
-
 from discord import ButtonStyle
 
 from bot.tables.public import PublicTable
-from bot.tables.seat import Seat
 from bot.text.escaping import likeness, visible
 from bot.text.language import Language
-from bot.text.units import POINTS
 from bot.ui import notices
-from bot.ui.components import GREY, NO_GAME, ButtonId, Choice, Message, button, menu, row, text
+from bot.ui.components import (
+    GREY,
+    NO_GAME,
+    ButtonId,
+    Choice,
+    Message,
+    Part,
+    button,
+    menu,
+    row,
+    text,
+)
 from bot.ui.cups import words
+from bot.ui.lobby import points_button
 from bot.ui.markup import name, small
+from bot.ui.more import Reader
 
 # What one menu holds, and as much of a name as keeps 64 of them within a message's bytes.
 _MENU_LENGTH, _NAME_LENGTH = 25, 24
 
 
-def more(
-    table: PublicTable,
-    say: Language,
-    user_id: int,
-    *,
-    in_charge: bool,
-    removable: Sequence[Seat],
-    has_commands: bool,
-    may_take_over: bool = False,
-) -> Message:
+def more(table: PublicTable, say: Language, reader: Reader) -> Message:
+    user_id, in_charge, removable, has_commands, may_take_over = reader
     own = [seat for seat in table.waiting if seat.user_id == user_id]
-    drawn, points = table.mode.drawn, button(say("Points for me"), ButtonId(table.id, "dry"))
-    if table.in_force.of(user_id).dry:
-        points = button(say("No more points"), ButtonId(NO_GAME, "not_dry"))
+
+    def offer(label: str, action: str, shown: object = True) -> Part | None:
+        return button(label, ButtonId(table.id, action)) if shown else None
+
     may_add = own and table.has_room and table.in_force.settings.guests
-    brings_guests = not drawn and (may_add or len(own) > 1)
+    brings_guests = not table.mode.drawn and (may_add or len(own) > 1)
     erase = button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget"))
     stop = button(say("Stop"), ButtonId(table.id, "ask_stop"), ButtonStyle.danger)
     rows = [
-        [
-            button(say("How to play"), ButtonId(table.id, "help")),
-            points if table.in_force.settings.unit != POINTS else None,
-        ],
-        [button(say("Add a guest"), ButtonId(table.id, "ask_guest")) if brings_guests else None],
-        [
-            button(say("Take over as host"), ButtonId(table.id, "take_over"))
-            if may_take_over
-            else None
-        ],
-        [button(say("Move down"), ButtonId(table.id, "down")), stop if in_charge else None],
-        [
-            button(say("Leave"), ButtonId(table.id, "leave")) if own else None,
-            None if has_commands else erase,
-        ],
+        [offer(say("How to play"), "help"), points_button(table, say, user_id)],
+        [offer(say("Add a guest"), "ask_guest", brings_guests)],
+        [offer(say("Take over as host"), "take_over", may_take_over)],
+        [offer(say("Move down"), "down"), stop if in_charge else None],
+        [offer(say("Leave"), "leave", own), None if has_commands else erase],
     ]
     host = table.host and small(say("Host: {name}", name=name(say, table.host)))
     how = say(

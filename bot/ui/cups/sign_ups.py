@@ -6,7 +6,6 @@ from bot.cups.public import PublicCup
 from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.text.language import Language
-from bot.text.units import POINTS
 from bot.ui import lobby, story
 from bot.ui.components import GOLD, ButtonId, Message, button, divider, row, text
 from bot.ui.cups import words
@@ -43,7 +42,6 @@ def sign_ups(
     join = button(
         say("Join"), ButtonId(table.id, "join"), ButtonStyle.success, enabled=table.has_room
     )
-    points = button(say("Points for me"), ButtonId(table.id, "dry"))
     parts = [
         text(*top),
         divider(),
@@ -54,8 +52,7 @@ def sign_ups(
             button(say("More"), ButtonId(table.id, "more")),
         ),
         row(
-            button(say("How to play"), ButtonId(table.id, "help")),
-            points if table.in_force.settings.unit != POINTS else None,
+            button(say("How to play"), ButtonId(table.id, "help")), lobby.points_button(table, say)
         ),
     ]
     return Message(parts, GOLD)

@@ -1,7 +1,7 @@
 """The table as a picture: one lake, drawn in code, with no words and no image files.
 
-`line`, `diamond` and `podium` each lay out a picture. A new board starts from `scenery.backdrop`,
-puts `cards`, `marks` and `props` on it, and ends with `jpeg.encode`. Colours are in `palette`.
+`line`, `diamond`, `podium` and `champion` each lay out a picture. A new board starts from
+`scenery.backdrop`, puts `cards`, `marks` and `props` on it, and ends with `jpeg.encode`.
 
 What is painted once is kept by `lru_cache`, with a small limit where the images are large.
 """

@@ -1,12 +1,10 @@
 """A cup's ending: the trophy above a crowd, with a pawn for each of the other entrants."""
 
-from functools import lru_cache
 from math import ceil
 
 from PIL.Image import Image
 
-from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery, shapes
-from bot.ui.pictures.pen import Pen, Sprite
+from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery
 
 SIZE, HORIZON = (720, 440), 250
 MIDDLE, FLOOR_Y = 360, 416
@@ -26,7 +24,7 @@ def draw(entrants: int) -> bytes:
     beaten = entrants - 1
     for side, count in ((-1, ceil(beaten / 2)), (1, beaten // 2)):
         _put_crowd(picture, side, count, few=beaten <= IN_A_ROW)
-    _plinth().put(picture, (MIDDLE, FLOOR_Y))
+    props.plinth(PLINTH_WIDTH, PLINTH_HEIGHT, palette.GOLD).put(picture, (MIDDLE, FLOOR_Y))
     marks.number(entrants, 68).put(picture, (MIDDLE, FLOOR_Y - PLINTH_HEIGHT / 2 + 8))
     effects.trophy(TROPHY_HEIGHT, palette.CARD_BACK).put(picture, (MIDDLE, top))
     effects.put_confetti(picture, (0, 0, SIZE[0], top), 24)
@@ -41,16 +39,3 @@ def _put_crowd(picture: Image, side: int, count: int, *, few: bool) -> None:
         x = PLINTH_WIDTH / 2 + gap * (place + 0.8 + row % 2 / 2 - row / 8)
         colour = palette.PARTY[(index + row + side) % len(palette.PARTY)]
         props.pawn(colour, height - 3 * row).put(picture, (MIDDLE + side * x, FLOOR_Y - 22 * row))
-
-
-@lru_cache
-def _plinth() -> Sprite:
-    half = PLINTH_WIDTH / 2
-    pen = Pen((-half - 4, -PLINTH_HEIGHT, half + 4, 2))
-    pen.box((-half, -PLINTH_HEIGHT + 4, half, 0), palette.CARD_BACK, 5)
-    pen.box((-half, -PLINTH_HEIGHT + 4, half, -PLINTH_HEIGHT + 20), palette.ROCK)
-    pen.box((-half - 4, -PLINTH_HEIGHT, half + 4, -PLINTH_HEIGHT + 14), palette.GOLD, 4)
-    for side in (-1, 1):
-        at = side * (half - 18), -PLINTH_HEIGHT / 2 + 8
-        pen.shape(shapes.placed(shapes.SPARKLE, at, 12), palette.GOLD)
-    return pen.sprite()

@@ -12,13 +12,13 @@ BURST_WIDTH, BURST_HEIGHT, RAYS_RADIUS = 1.44, 1.62, 0.92
 BADGE_RADIUS, BADGE_RIGHT, BADGE_UP = 0.146, 0.33, 0.43
 
 
-def put(picture: Image, card: Card, at: Point, height: int, *, crossed: bool = False) -> None:
+def put(picture: Image, card: Card, at: Point, height: int, *, crossed: bool) -> None:
     """A hit bursts, a safe card is ticked, and the card that crosses shines."""
     put_behind(picture, at, height, hit=weight(card) > 0, crossed=crossed)
     put_card(picture, card, at, height, crossed=crossed)
 
 
-def put_behind(picture: Image, at: Point, height: int, *, hit: bool, crossed: bool = False) -> None:
+def put_behind(picture: Image, at: Point, height: int, *, hit: bool, crossed: bool) -> None:
     if hit:
         marks.burst(round(height * BURST_WIDTH), round(height * BURST_HEIGHT)).put(picture, at)
     elif crossed:
@@ -27,7 +27,7 @@ def put_behind(picture: Image, at: Point, height: int, *, hit: bool, crossed: bo
         cards.halo(palette.SAFE_GLOW, height, SAFE_TILT).put(picture, at)
 
 
-def put_card(picture: Image, card: Card, at: Point, height: int, *, crossed: bool = False) -> None:
+def put_card(picture: Image, card: Card, at: Point, height: int, *, crossed: bool) -> None:
     cards.put_face(picture, card, at, height, HIT_TILT if weight(card) else SAFE_TILT)
     if not weight(card):
         corner = at[0] + height * BADGE_RIGHT, at[1] - height * BADGE_UP

@@ -1,11 +1,8 @@
 """An evening's recap: the best players' wins on a podium, under fireworks."""
 
-from functools import lru_cache
-
 from PIL.Image import Image
 
-from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery, shapes
-from bot.ui.pictures.pen import Pen, Sprite
+from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery
 
 SIZE, HORIZON = (720, 360), 172
 FLOOR_Y, STEP_WIDTH = 338, 148
@@ -37,22 +34,9 @@ def draw(wins: tuple[int, ...], medals: tuple[int | None, ...]) -> bytes:
 
 def _put_player(picture: Image, x: int, place: int, wins: int) -> None:
     height = STEP_HEIGHTS[place]
-    _step(place).put(picture, (x, FLOOR_Y))
+    props.plinth(STEP_WIDTH, height, COLOURS[place]).put(picture, (x, FLOOR_Y))
     marks.number(wins, 64).put(picture, (x, FLOOR_Y - height / 2 + 7))
     figure = (
         effects.trophy(TROPHY_HEIGHT) if place == 0 else props.pawn(COLOURS[place], PAWN_HEIGHT)
     )
     figure.put(picture, (x, FLOOR_Y - height))
-
-
-@lru_cache
-def _step(place: int) -> Sprite:
-    half, height = STEP_WIDTH / 2, STEP_HEIGHTS[place]
-    pen = Pen((-half - 2, -height, half + 2, 2))
-    pen.box((-half, -height + 4, half, 0), palette.CARD_BACK, 5)
-    pen.box((-half, -height + 4, half, -height + 20), palette.ROCK)
-    pen.box((-half - 2, -height, half + 2, -height + 14), COLOURS[place], 4)
-    for side in (-1, 1):
-        at = side * (half - 16), -height / 2 + 7
-        pen.shape(shapes.placed(shapes.SPARKLE, at, 10), COLOURS[place])
-    return pen.sprite()

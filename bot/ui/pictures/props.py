@@ -64,6 +64,18 @@ def pier(width: int, arches: int) -> Sprite:
 
 
 @lru_cache
+def plinth(width: int, height: int, trim: Colour) -> Sprite:
+    half = width / 2
+    pen = Pen((-half - 2, -height, half + 2, 2))
+    pen.box((-half, -height + 4, half, 0), palette.CARD_BACK, 5)
+    pen.box((-half, -height + 4, half, -height + 20), ROCK)
+    pen.box((-half - 2, -height, half + 2, -height + 14), trim, 4)
+    for side in (-1, 1):
+        pen.shape(shapes.placed(shapes.SPARKLE, (side * (half - 16), -height / 2 + 7), 10), trim)
+    return pen.sprite()
+
+
+@lru_cache
 def pawn(colour: Colour, height: int) -> Sprite:
     pen = Pen((-36, -104, 36, 6), height / 100)
     body = shapes.mirrored(shapes.curve((9, -60), (10, -26), (25, -12)))
