@@ -121,7 +121,7 @@ async def latency():
         report("picture peer against the picture table", f"{lead:.1f} x", "at least 2", lead >= 2)
     ours = runs["10 ms apart"]["picture table"]
     size = max(sent.upload_size for sent in ours) / 1000
-    report("largest picture", f"{size:.1f} kB", "under 60 kB", size < 60)
+    report("largest picture", f"{size:.1f} kB", "under 40 kB", size < 40)
 
 
 async def throughput():

@@ -2,21 +2,22 @@
 
 import asyncio
 
-from scripts.bench.players import shown
 from tests.support.stage import Stage
 
 
 async def open_and_deal(discord, channel, variant):
-    """Returns the command, and the presses of a friend's Join and the host's Deal."""
+    """Returns the command, and the presses of a friend's Join and the host's Deal.
+
+    A command that was late enough to be deferred has missed its aim already, and is left at that.
+    """
     host, friend = channel * 10, channel * 10 + 1
-    sent = [await shown(discord.command(host, channel, "start", variant=variant))]
-    table = discord.screen(sent[0].message_id)
-    while not table.labels:  # It was so late that the bot posts it.
-        await asyncio.sleep(0.5)
-        table = discord.channel(channel)[-1]
+    sent = [await discord.command(host, channel, "start", variant=variant)]
+    await sent[0].answered.wait()
     for user, label in ((friend, "Join"), (host, "Deal")) if variant != "solo" else ():
         await asyncio.sleep(1)
-        sent.append(await shown(discord.press(user, table.id, table.button(label))))
+        if not sent[0].whispers and (table := discord.screen(sent[0].message_id)).labels:
+            sent.append(await discord.press(user, table.id, table.button(label)))
+            await sent[-1].answered.wait()
     return sent
 
 

@@ -278,7 +278,7 @@ def test_any_scene_is_a_small_jpeg_of_one_size_and_memory_stays_bounded():
 def check_file(file, size):
     picture = Image.open(BytesIO(file))
     assert (picture.format, picture.size) == ("JPEG", size)
-    assert len(file) < 60_000
+    assert len(file) < 40_000
 
 
 def test_drawing_leaves_no_trace_on_the_next_picture():
