@@ -12,12 +12,12 @@ async def open_and_deal(discord, channel, variant):
     """
     host, friend = channel * 10, channel * 10 + 1
     sent = [await discord.command(host, channel, "start", variant=variant)]
-    await sent[0].answered.wait()
+    await asyncio.wait_for(sent[0].answered.wait(), 10)
     for user, label in ((friend, "Join"), (host, "Deal")) if variant != "solo" else ():
         await asyncio.sleep(1)
         if not sent[0].whispers and (table := discord.screen(sent[0].message_id)).labels:
             sent.append(await discord.press(user, table.id, table.button(label)))
-            await sent[-1].answered.wait()
+            await asyncio.wait_for(sent[-1].answered.wait(), 10)
     return sent
 
 

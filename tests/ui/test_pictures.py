@@ -282,4 +282,9 @@ def check_file(file, size):
 
 
 def test_drawing_leaves_no_trace_on_the_next_picture():
-    assert scenes.pictures() == scenes.pictures()
+    def drawn_afresh():
+        line.draw.cache_clear()
+        diamond.draw.cache_clear()
+        return scenes.pictures()
+
+    assert drawn_afresh() == drawn_afresh()

@@ -46,6 +46,7 @@ class DiamondScene:
     winner: int | None = None
 
 
+@lru_cache(maxsize=32)
 def draw(scene: DiamondScene) -> bytes:
     picture = _board(_weather(scene)).copy()
     if scene.winner is not None:

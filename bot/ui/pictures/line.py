@@ -59,6 +59,7 @@ class LineScene:
         return bool(self.turned and weight(self.turned[-1]))
 
 
+@lru_cache(maxsize=32)  # Every deal looks alike, and many a redraw changes only the text.
 def draw(scene: LineScene) -> bytes:
     usual = scene.turned and not (scene.hit or scene.added or scene.coming or scene.ending)
     picture = _after_a_safe_card(scene.to_go).copy() if usual else _setting(scene)
