@@ -125,16 +125,20 @@ def _pieces(words: str, all_bold: bool) -> list[_Piece]:
     for text in _WHOLE.findall(words):
         if text == "**":
             bold = not bold
-            continue
-        if text.startswith("<t:"):
-            ems = _COUNTDOWN_EMS
-        elif text.startswith("`"):
-            ems = _CODE_PADDING_EMS + sum(0.62 for c in text[1:-1] if letter_ems(c))
         else:
-            ems = sum(map(letter_ems, text.removeprefix("\\") or text))
-        heavy = bold or all_bold
-        pieces.append(_Piece(text, heavy, ems * _BOLD_WIDER if heavy else ems))
+            pieces.append(_measured(text, bold or all_bold))
     return pieces
+
+
+@lru_cache(maxsize=4096)
+def _measured(text: str, bold: bool) -> _Piece:
+    if text.startswith("<t:"):
+        ems = _COUNTDOWN_EMS
+    elif text.startswith("`"):
+        ems = _CODE_PADDING_EMS + sum(0.62 for c in text[1:-1] if letter_ems(c))
+    else:
+        ems = sum(map(letter_ems, text.removeprefix("\\") or text))
+    return _Piece(text, bold, ems * _BOLD_WIDER if bold else ems)
 
 
 def _markdown(pieces: Sequence[_Piece], *, mark_bold: bool) -> str:
