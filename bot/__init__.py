@@ -1,3 +1,3 @@
 """Across the Bridge, a Discord bot."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
