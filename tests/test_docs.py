@@ -19,6 +19,11 @@ def documented(page, first_cell):
     return {name: re.findall("`([^`]+)`", cell) for name, cell in rows}
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8").lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 def test_slash_commands_and_their_options():
     group = bridge_command(discover(), Config())
     real = {command.name: [p.name for p in command.parameters] for command in group.commands}
@@ -46,8 +51,10 @@ def test_variants():
 
 def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+            target = page.parent / (file or page.name)
+            assert target.exists(), f"{page.name}: {file}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {file}#{anchor}"
 
 
 def test_discord_offers_the_ranges_that_the_rules_accept():

@@ -1,7 +1,7 @@
 """The house rules. The slash options, the flags, the lobby's menu and the rules page all read this.
 
-To add one, give it a field in `Options`, an entry below, and a field of the same name in the rules
-that obey it.
+To add one, give it a field in `Options`, an entry below, a field of the same name in the rules
+that obey it, and a place in their variants' `accepts`.
 """
 
 from collections.abc import Callable, Mapping
