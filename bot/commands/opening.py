@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
 from bot.commands import permissions
 from bot.commands.context import Context, answering
@@ -83,8 +84,9 @@ async def _after_the_latest(ctx: Context) -> Table | None:
     app, pressed, later = ctx.app, None, []
     with suppress(NoSuchGame):
         pressed = await ctx.table() if ctx.game_id else None
-    if isinstance(pressed, Cup):  # Its entrants would not fit a table.
-        return await new_table(ctx, pressed.variant.key, pressed.state.options)
+    if isinstance(pressed, Cup):  # Its entrants would not fit a table, but its kicks hold.
+        kicked = replace(pressed, seats=tuple(s for s in pressed.seats if s.status == "kicked"))
+        return next_table(kicked, app.scheduler.now(), ctx.user, ctx.interaction.id, 0, ())
     for game_id in await games.recent(app.db, ctx.channel_id, pressed.id if pressed else 0):
         with suppress(NoSuchGame):
             later.append(await app.tables.get(game_id))

@@ -248,6 +248,23 @@ async def test_an_entrant_who_is_removed_leaves_their_heat_to_the_other(party, d
     assert f"{other.name} goes on" in party.screen(heat)
 
 
+async def test_a_kick_from_a_cup_holds_in_the_next_game(party):
+    cup = Cup(party, 5)
+    await cup.begin(length=3)
+    _, removed, friend, *_ = cup.people
+    await party.command(cup.host, "kick", player=removed)
+    await party.command(cup.host, "stop")
+    await party.wait(1)
+    await cup.settled()
+    assert "You were removed" in await cup.press(removed, "rematch")
+    lobby = await cup.press(friend, "rematch")
+    assert "3-card bridge" in lobby and friend.name in lobby and cup.host.name not in lobby
+    assert "You were removed" in await cup.press(removed, "join", lobby)
+    await cup.press(cup.host, "join", lobby)
+    await cup.press(friend, "deal", lobby)
+    assert "3 cards to go" in party.screen(lobby)
+
+
 async def test_a_winner_who_leaves_between_rounds_is_not_waited_for(party):
     cup = Cup(party, 9)
     await cup.begin(length=3)
