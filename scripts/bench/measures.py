@@ -256,8 +256,9 @@ async def leaderboards():
     async with contender("bridge", seed=seeding.many_results) as bot:
         await bot.open_tables(20)
 
-        async def ask(**options):
-            return milliseconds(await shown(bot.discord.command(1, 0, "stats", **options)))
+        async def ask(name="stats", user=1, channel=0, **options):
+            asking = bot.discord.command(user, channel, name, **options)
+            return milliseconds(await shown(asking, or_privately=True))  # As repeats are.
 
         async def keep_asking():
             while True:
@@ -267,20 +268,14 @@ async def leaderboards():
         for board, period in product(get_args(Ranking), get_args(Period)):
             for more in ({}, {"variant": "classic"}):
                 times.append(median([await ask(board=board, period=period, **more) for _ in "123"]))
-        at_once = [bot.discord.command(user, 0, "stats", board="sips") for user in range(1, 9)]
-        at_once = await asyncio.gather(*map(shown, at_once))
-        recap = median(
-            [
-                milliseconds(await shown(bot.discord.command(1, seeding.BUSY_CHANNEL, "night")))
-                for _ in range(5)
-            ]
-        )
+        at_once = await asyncio.gather(*(ask(user=user, board="sips") for user in range(1, 9)))
+        recap = median([await ask("night", channel=seeding.BUSY_CHANNEL) for _ in range(5)])
         quiet = await one_by_one({"bot": bot}, 300)
         asking = asyncio.create_task(keep_asking())
         busy = await one_by_one({"bot": bot}, 300, warm_up=0)
         asking.cancel()
     report("slowest board", f"{max(times):.0f} ms", "under 100 ms", max(times) < 100)
-    report("the last of eight boards at once", f"{max(map(milliseconds, at_once)):.0f} ms")
+    report("the last of eight boards at once", f"{max(at_once):.0f} ms")
     report("recap of a night of 21 games", f"{recap:.0f} ms", "under 100 ms", recap < 100)
     for name, results in (("with no boards", quiet), ("during nonstop boards", busy)):
         waits = list(map(milliseconds, results["bot"]))

@@ -18,12 +18,12 @@ PLAYERS = 8
 _channels = count(1)
 
 
-async def shown(sending):
+async def shown(sending, *, or_privately=False):
     sent = await sending
     await asyncio.wait_for(sent.answered.wait(), 10)
     if sent.callback_type != SILENT_DEFER:
         await asyncio.wait_for(sent.shown.wait(), 10)
-    assert not sent.whispers, sent.whispers
+    assert or_privately or not sent.whispers, sent.whispers
     return sent
 
 
