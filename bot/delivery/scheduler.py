@@ -5,6 +5,7 @@ import heapq
 import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
@@ -24,11 +25,19 @@ def _wall_time() -> float:
     return discord.utils.utcnow().timestamp()
 
 
+@dataclass(order=True, slots=True)
+class _Alarm:
+    when: float
+    order: int
+    # None once cancelled: the alarm stays in the queue, and must not hold on to a finished game.
+    job: Job | None = field(compare=False)
+
+
 class Scheduler:
     def __init__(self, sleep: Sleep) -> None:
         self._sleep = sleep
-        self._alarms: dict[Job, float] = {}
-        self._queue: list[tuple[float, int, Job]] = []
+        self._alarms: dict[Job, _Alarm] = {}
+        self._queue: list[_Alarm] = []
         self._order = count()
         self._sleeper: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -49,17 +58,19 @@ class Scheduler:
 
     def by(self, when: float, job: Job) -> None:
         """Run the job by then. An earlier alarm stands, so a job must check what is due."""
-        if self._closed or self._alarms.get(job, when + 1) <= when:
+        if self._closed or (job in self._alarms and self._alarms[job].when <= when):
             return
-        self._alarms[job] = when
-        heapq.heappush(self._queue, (when, next(self._order), job))
-        if self._queue[0][2] is job or self._sleeper is None:
+        self.cancel(job)
+        self._alarms[job] = alarm = _Alarm(when, next(self._order), job)
+        heapq.heappush(self._queue, alarm)
+        if self._queue[0] is alarm or self._sleeper is None:
             if self._sleeper:
                 self._sleeper.cancel()
             self._sleeper = self.start(self._ring_in_turn())
 
     def cancel(self, job: Job) -> None:
-        self._alarms.pop(job, None)
+        if alarm := self._alarms.pop(job, None):
+            alarm.job = None
 
     def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something that nobody waits for. Closing cancels it."""
@@ -81,13 +92,13 @@ class Scheduler:
 
     async def _ring_in_turn(self) -> None:
         while self._queue:
-            when, _, job = self._queue[0]
-            if self._alarms.get(job) == when and (wait := when - self.now()) > 0:
+            alarm = self._queue[0]
+            if alarm.job and (wait := alarm.when - self.now()) > 0:
                 await self._sleep(wait)
             heapq.heappop(self._queue)
-            if self._alarms.get(job) == when:
-                del self._alarms[job]
-                self.start(job())
+            if alarm.job:
+                del self._alarms[alarm.job]
+                self.start(alarm.job())
         self._sleeper = None
 
     def _finished(self, task: asyncio.Task[None]) -> None:

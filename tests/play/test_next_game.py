@@ -1,7 +1,10 @@
 """From one game to the next: whose game it is, who is seated, and who hosts."""
 
+import gc
+
 import pytest
 
+from bot.delivery.table_loop import TableLoop
 from tests.play.test_fairness import lineup
 from tests.play.test_guests_and_bots import add_guest
 from tests.play.test_stats import win
@@ -197,3 +200,15 @@ async def test_the_channels_live_game_is_what_comes_down(party, button):
     await party.press(party.ben, "Move down" if on is panel else "Bring the table down", on=on)
     assert party.table.id > max(live.id, on.id) and party.active is party.dee
     assert "has moved" in party.screen(live)
+
+
+async def test_finished_games_leave_memory_without_waiting_for_their_alarms(party):
+    def tables_in_memory():
+        gc.collect()
+        return sum(type(each) is TableLoop for each in gc.get_objects())
+
+    await win(party, party.ben, party.ana)
+    before = tables_in_memory()
+    for _ in range(3):
+        await win(party, party.ben, party.ana)
+    assert tables_in_memory() <= before
