@@ -29,6 +29,7 @@ PLAYERS = ("ana", "ben", "cy", "dee", "eli", "flo", "gus", "hana", "ivo", "jo")
 TICK_SECONDS = 0.25
 # The fewest for two heats of a line game.
 CUP_ENTRANTS = 7
+SWITCH = 'You play for everyone: switch players under "Viewing as", at the top.'
 
 
 @dataclass
@@ -102,9 +103,11 @@ async def _party(
 
     pages = Pages(env, players, stack)
     links = [await pages.add(channel) for channel in (bridge, free, cup, plain_cup)]
-    cups = f"Cups are in {links[2]} and {links[3]}."
-    await host.send(bridge, f"To try commands, go to {links[1]}. {cups}")
+    elsewhere = f"Commands: {links[1]}. Cups: {links[2]}, {links[3]}."
+    await host.send(bridge, f"Press Deal. {SWITCH} {elsewhere}")
     await host.send(free, f"Type `/bridge start` here, or go back to {links[0]}.")
+    for channel in (cup, plain_cup):
+        await host.send(channel, f"Press Start, then Ready for each player. {SWITCH}")
 
     for channel, command, size in (
         (bridge, "start", USUAL_FROM_PLAYERS),
