@@ -63,7 +63,9 @@ def open_demo(folder, *options, width=900, height=2400, scale=1, **launch):
 class Demo:
     def __init__(self, page, address):
         self.page, self.address = page, address
-        self.table = page.locator("article:has(.component-container)").last
+        panels = page.locator("article:has(.component-container)")
+        # The offer of points comes unasked, below the table.
+        self.table = panels.filter(has_not_text="You can switch to points").last
 
     def tab(self, address):
         page = self.page.context.new_page()
@@ -112,6 +114,10 @@ class Demo:
 
     def shows(self, words):
         expect(self.table).to_contain_text(words, timeout=PATIENCE_MS)
+
+    def has_message(self, words):
+        message = self.page.get_by_role("article").get_by_text(words)
+        expect(message).to_be_visible(timeout=PATIENCE_MS)
 
     @property
     def active(self):

@@ -10,14 +10,22 @@ from tests.support.browser import PATIENCE_MS, in_a_browser, open_demo, running_
 
 # The bot, without the `av` that the demo must not need.
 WITHOUT_AV = "import sys; sys.modules['av'] = None; from bot.cli import main; sys.exit(main())"
-# The bot, with a roll call that outlasts a busy machine.
-PATIENT = f"from bot.tables import deadlines; deadlines.READY_SECONDS = 900; {WITHOUT_AV}"
+# The bot, with the same decks in every run and a roll call that outlasts a busy machine.
+STEADY = f"""
+import random, secrets
+from bot.tables import deadlines
+decks = random.Random(1)
+secrets.token_hex = lambda size: decks.randbytes(size).hex()
+deadlines.READY_SECONDS = 900
+{WITHOUT_AV}
+"""
 
 
 @in_a_browser
 @pytest.mark.long
 def test_a_game_on_a_phone_with_a_second_tab_and_a_clock_that_runs_by_itself(tmp_path):
-    with open_demo(tmp_path, width=390) as demo:
+    with open_demo(tmp_path, width=390, command=(sys.executable, "-c", STEADY)) as demo:
+        demo.has_message("You play for everyone")
         second = demo.tab(demo.address)
         second.be("flo")
         demo.choose(1, "3-card bridge")
@@ -70,7 +78,7 @@ def test_the_readmes_commands_work_as_they_are_typed(tmp_path):
             free.send(command)
             free.shows(words)
         free.send("/bridge start variant:poker")
-        expect(free.page.get_by_role("article").get_by_text("That did not run")).to_be_visible()
+        free.has_message("That did not run")
 
 
 @in_a_browser
@@ -97,7 +105,7 @@ def test_a_cup_on_a_phone(tmp_path, channel):
         while heat.active:
             heat.play("Run")
 
-    with open_demo(tmp_path, width=390, command=(sys.executable, "-c", PATIENT)) as demo:
+    with open_demo(tmp_path, width=390, command=(sys.executable, "-c", STEADY)) as demo:
         cup = demo.tab(demo.page.get_by_role("link", name=channel).get_attribute("href"))
         demo.page.close()
         cup.shows("7 of 64")
@@ -109,7 +117,7 @@ def test_a_cup_on_a_phone(tmp_path, channel):
                 play(heat := cup.tab(link.get_attribute("href")))
                 heat.page.close()
         else:
-            expect(cup.page.get_by_text("I lack Create Public Threads")).to_be_visible()
+            cup.has_message("I lack Create Public Threads")
             for number in (1, 2):
                 cup.shows(f"Heat {number}")
                 play(cup)
