@@ -164,7 +164,13 @@ def _path(name: str, written: str, variables: Mapping[str, str]) -> Path:
 
     path = Path(_VARIABLE.sub(value_of, written))
     try:
+        os.fsencode(path)
         return path.expanduser()
+    except UnicodeEncodeError:
+        raise SetupError(
+            f"{name} has a character that this system's locale cannot put in a file name. "
+            "Choose another name, or start the bot with PYTHONUTF8=1."
+        ) from None
     except RuntimeError:
         raise SetupError(
             f"{name} begins with {path.parts[0]}, but there is no such home folder. "

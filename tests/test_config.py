@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -183,3 +185,12 @@ def test_a_proxy_in_the_file_and_no_secret_in_the_settings_repr(read):
 def test_a_seed_typed_in_another_encoding(capsys):
     assert main(["simulate", "--games", "3", "--json", "--seed", "caf\udce9"]) == 0
     assert '"games": 3' in capsys.readouterr().out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, file names are always Unicode.")
+def test_a_path_that_the_locale_cannot_spell_is_named(tmp_path):
+    (tmp_path / ".env").write_text("DATABASE_PATH=für/b.db", encoding="utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONPATH": str(Path(__file__).parents[1])}
+    command = [sys.executable, "-m", "bot", "status"]
+    ran = subprocess.run(command, cwd=tmp_path, env=ascii_only, capture_output=True, check=False)
+    assert b"DATABASE_PATH has a character" in ran.stderr and b"Traceback" not in ran.stderr
