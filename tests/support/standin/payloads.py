@@ -30,7 +30,7 @@ def application(user_installs):
     }
 
 
-def guild(guild_id, channels, threads):
+def guild(guild_id, channels=(), threads=()):
     about = {"id": str(guild_id), "name": "Party", "unavailable": False, "member_count": 1}
     return about | {"channels": channels, "threads": threads}
 
