@@ -23,11 +23,15 @@ _RIGHT_TO_LEFT = ("R", "AL", "AN")
 
 def visible(typed: str) -> str:
     """Without line breaks, control characters and blanks. Empty if nothing would be seen."""
-    hidden = ("Cc", "Cf", "Cs", "Zl", "Zp")
-    kept = "".join(c for c in typed if c in "\u200c\u200d" or unicodedata.category(c) not in hidden)
+    kept = typed if typed.isprintable() else "".join(filter(_is_kept, typed))
     name = " ".join(_BLANKS.sub(" ", unicodedata.normalize("NFC", kept)).split())
     seen = any(unicodedata.category(c)[0] not in "MZ" for c in _IGNORABLE.sub("", name))
     return name if seen else ""
+
+
+def _is_kept(letter: str) -> bool:
+    hidden = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return letter in "\u200c\u200d" or unicodedata.category(letter) not in hidden
 
 
 @lru_cache(maxsize=4096)

@@ -1,9 +1,11 @@
 """Names cut to suit a phone. The More panel and the game log have them whole."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
 
 from bot.tables.night import Competitor, Night
 from bot.tables.public import PublicTable
@@ -33,11 +35,14 @@ def short_night(night: Night) -> Night:
 
 def _cut(everyone: Iterable[Named], ems: float) -> dict[str, str]:
     """By whole name. One that begins like another keeps its end, or else stays whole."""
-    looks = {who.name: likeness(who.name) for who in everyone if who.controller != "bot"}
-    cut = {name: short for name in looks if (short := _shortened(name, ems, 0)) != name}
+    names = {who.name for who in everyone if who.controller != "bot"}
+    cut = {name: short for name in names if (short := _shortened(name, ems, 0)) != name}
+    if not cut:
+        return cut
+    looks = list(map(likeness, names))
     for name, short in cut.items():
         beginning = likeness(short.removesuffix("…"))
-        if sum(other.startswith(beginning) for other in looks.values()) > 1:
+        if sum(other.startswith(beginning) for other in looks) > 1:
             cut[name] = _shortened(name, ems, _TAIL)
     alike = Counter(map(likeness, cut.values()))
     return {name: short for name, short in cut.items() if alike[likeness(short)] == 1}
@@ -50,6 +55,6 @@ def _shortened(name: str, ems: float, kept_at_the_end: int) -> str:
     head, tail = shown[:at], shown[at:]
     if sum(map(letter_ems, shown)) <= ems or at <= 2:
         return name
-    while len(head) > 2 and sum(map(letter_ems, f"{head}…{tail}")) > ems:
-        head = head[:-1]
+    room = ems - sum(map(letter_ems, f"…{tail}"))
+    head = head[: max(2, bisect(list(accumulate(map(letter_ems, head))), room))]
     return f"{head.rstrip().removesuffix('…')}…{tail.lstrip()}"
