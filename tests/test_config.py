@@ -8,6 +8,7 @@ from bot.cli import main
 from bot.config import Config, Proxy, load_config
 from bot.envfile import save_token
 from bot.errors import SetupError
+from tests.support.terminal import BOT
 
 SAMPLE = "# Café\nDISCORD_TOKEN=abc.DEF-1_2\nDEV_GUILD_ID=42\n"
 EXPECTED = Config(token="abc.DEF-1_2", dev_guild_id=42)
@@ -191,6 +192,6 @@ def test_a_seed_typed_in_another_encoding(capsys):
 def test_a_path_that_the_locale_cannot_spell_is_named(tmp_path):
     (tmp_path / ".env").write_text("DATABASE_PATH=für/b.db", encoding="utf-8")
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONPATH": str(Path(__file__).parents[1])}
-    command = [sys.executable, "-m", "bot", "status"]
+    command = *BOT, "status"
     ran = subprocess.run(command, cwd=tmp_path, env=ascii_only, capture_output=True, check=False)
     assert b"DATABASE_PATH has a character" in ran.stderr and b"Traceback" not in ran.stderr
