@@ -109,6 +109,19 @@ async def test_buttons_that_the_release_posted_still_work(stage, discord):
     await stage.shows(lobby["message"], "Kim")
 
 
+async def test_a_game_with_a_settled_guess_plays_on_and_has_its_log(config, stage):
+    posted = json.loads((RELEASE / "guessed/posted.json").read_bytes())
+    await upgrade(stage, config.database_url, RELEASE / "guessed", posted)
+    users, (ended, running) = posted["users"], posted["messages"].values()
+    log = await stage.discord.press(users["ana"], ended["message"], ended["controls"]["Game log"])
+    await stage.leads_to(log, "ben hits `K♠`: **3 sips**")
+
+    table = await stage.shows(running["message"], "ben takes 3 sips")
+    assert "ana · 🔮 2\n" in (await stage.press(users["ana"], table, "More")).whispers[0]
+    await stage.press(users["cy"], table, "Run")
+    await stage.shows(table.id, "cy crosses and wins")
+
+
 @pytest.mark.parametrize("key", ["sevens", "pyramid"])
 async def test_a_cog_written_for_the_release_plays_a_whole_game(party, install_cog, key):
     install_cog(key, (RELEASE / f"{key}.py").read_text("utf-8"))

@@ -51,7 +51,9 @@ class Stage:
             newer = (each for each in self.discord.channel(sent.channel_id) if each.id > sent.id)
             return [self.opened_by(sent), *newer] if sent.answered.is_set() else []
 
-        await until(lambda: any(words in screen for screen in screens()))
+        with suppress(AssertionError):
+            await until(lambda: any(words in screen for screen in screens()))
+        assert any(words in screen for screen in screens()), (words, screens())
         await self.settle()
 
     async def settle(self):

@@ -23,6 +23,8 @@ async def upgrade(stage, url, folder, posted, *cog_folders):
         message = payloads.message(each["message"], each["channel"])
         discord.declare(each["channel"], "text", guild_id=server)
         discord.messages[each["message"]] = message | {"flags": 64 * each["private"]}
+    for thread, parent in posted.get("threads", {}).items():
+        discord.declare(int(thread), "thread", guild_id=server, parent_id=parent)
     command = sys.executable, "-B", "-c", WITH_COGS.format([*map(str, cog_folders)])
     await (await stage.launch(command, DATABASE_URL=url or "")).ready()
 
