@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import discord
@@ -32,6 +33,8 @@ from bot.store.tables import TableStore
 log = logging.getLogger(__name__)
 
 FINISHING_SECONDS = 0.7
+# Each shard is read by a task of its own, and only that task's first events name the shard.
+_shard_being_read: ContextVar[int | None] = ContextVar("shard_being_read", default=None)
 
 
 def secret_seed() -> str:
@@ -64,6 +67,7 @@ class BridgeBot(commands.Bot):
             allowed_mentions=NO_PINGS,
             max_messages=None,
             guild_ready_timeout=0.5,
+            enable_debug_events=True,  # For `socket_raw_receive`, which has the heartbeats too.
             **options,
         )
         self.config = config
@@ -82,7 +86,6 @@ class BridgeBot(commands.Bot):
         self._retention = Retention(config, db, scheduler.now)
         bridge = bridge_command(self._variant_cogs, config)
         self.registration = Registration(self.tree, bridge, config, scheduler)
-        self.connection_changed = asyncio.Event()
         self._closing = False
 
     @property
@@ -94,9 +97,15 @@ class BridgeBot(commands.Bot):
         return self.app.supervisor.live_games
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """discord.py leaves its `ready` pending when it closes, and would then fail to send it."""
-        if not self._closing:
-            super().dispatch(event, *args, **kwargs)
+        if self._closing:  # discord.py leaves its `ready` pending, and would fail to send it.
+            return
+        if event in ("shard_connect", "shard_resumed"):
+            _shard_being_read.set(args[0])
+        elif event == "socket_raw_receive":
+            shard = _shard_being_read.get() if self.config.shard_count else 0
+            if shard is not None:
+                self.app.supervisor.gateway.heard(shard)
+        super().dispatch(event, *args, **kwargs)
 
     async def setup_hook(self) -> None:
         for cog in self._variant_cogs:
@@ -128,10 +137,10 @@ class BridgeBot(commands.Bot):
             self.registration.start()
 
     async def on_resumed(self) -> None:
-        self._came_online(0)
+        self.app.supervisor.came_online(0)
 
     async def on_disconnect(self) -> None:
-        self._went_offline(0)
+        self.app.supervisor.went_offline(0)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         self.app.supervisor.hold_server(guild.id)
@@ -175,14 +184,6 @@ class BridgeBot(commands.Bot):
         if table and any(entry.note == "unreachable" for entry in table.state.news):
             self.app.supervisor.loop_of(table).show()  # Its ending was hidden.
 
-    def _came_online(self, shard: int) -> None:
-        self.app.supervisor.came_online(shard)
-        self.connection_changed.set()
-
-    def _went_offline(self, shard: int) -> None:
-        self.app.supervisor.went_offline(shard)
-        self.connection_changed.set()
-
     async def _catch_up_with_database(self) -> None:
         try:
             await self.app.supervisor.recover()  # In a deploy, the old process opens games too.
@@ -208,13 +209,13 @@ class ShardedBridgeBot(BridgeBot, discord.AutoShardedClient):
         pass
 
     async def on_shard_ready(self, shard: int) -> None:
-        self._came_online(shard)
+        self.app.supervisor.came_online(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
-        self._came_online(shard)
+        self.app.supervisor.came_online(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self._went_offline(shard)
+        self.app.supervisor.went_offline(shard)
 
 
 def create_bot(config: Config, db: Database, **options: Any) -> BridgeBot:

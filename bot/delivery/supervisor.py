@@ -1,10 +1,12 @@
 """Every table's loop, and telling them when players could not press."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 
 from bot.config import Config
 from bot.delivery.cup_runner import CupRunner
+from bot.delivery.gateway import Gateway
 from bot.delivery.reach import Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
@@ -26,8 +28,8 @@ log = logging.getLogger(__name__)
 BLIP_SECONDS = 3
 PULSE_SECONDS = 0.5
 WAKES_AT_ONCE, WAKE_GAP_SECONDS = 5, 0.04
-# A process that oversleeps by this much has no time to spare.
-LAG_SECONDS = 0.01
+# A process that oversleeps by this much has no time to spare. Waking then slows, but never stops.
+LAG_SECONDS, LONGEST_WAKE_GAP_SECONDS = 0.01, 0.5
 
 
 class Supervisor:
@@ -44,6 +46,8 @@ class Supervisor:
         self._config, self._db, self._tables = config, db, tables
         self._scheduler, self._renderer, self.routes = scheduler, renderer, routes
         self.reach = Reach(config)
+        self.gateway = Gateway(routes.client, scheduler, self._went_silent, self.came_online)
+        self.connection_changed = asyncio.Event()
         self._reminders = Reminders(tables, scheduler, renderer, routes)
         threads = Threads(routes, renderer)
         self.cups = CupRunner(
@@ -100,13 +104,20 @@ class Supervisor:
         )
 
     def went_offline(self, shard: int) -> None:
-        self.reach.offline_since.setdefault(shard, self._scheduler.now())
+        self.reach.offline_since.setdefault(shard, self.gateway.closed(shard))
+        self.connection_changed.set()
+
+    def _went_silent(self, shard: int) -> None:
+        """Nobody knows since when, so it is never a blip."""
+        self.reach.offline_since[shard] = 0.0
+        self.connection_changed.set()
 
     def came_online(self, shard: int) -> None:
         now = self._scheduler.now()
         blip = now - self.reach.offline_since.pop(shard, now) <= BLIP_SECONDS
         here = (loop for loop in self._loops.values() if self.reach.shard(loop.address) == shard)
         self._wake_in_turn([loop for loop in here if not blip or loop.seen_wait is None])
+        self.connection_changed.set()
 
     async def watch_for_freezes(self) -> None:
         """While the process or its machine stands still, presses expire unanswered."""
@@ -142,7 +153,7 @@ class Supervisor:
 
     def _add(self, game_id: int, address: Address) -> TableLoop:
         writer = Writer(self._tables, self._renderer, self.routes)
-        shared = self._tables, self._scheduler, self.reach, self._reminders, self.cups
+        shared = self._tables, self._scheduler, self.reach, self.gateway, self._reminders, self.cups
         self._loops[game_id] = TableLoop(game_id, address, writer, *shared, self._remove)
         return self._loops[game_id]
 
@@ -162,7 +173,7 @@ class Supervisor:
         self._asleep |= online
 
     async def _wake_the_sleepers(self) -> None:
-        """No faster than they can be drawn, and not at the expense of presses."""
+        """No faster than they can be drawn, and giving way to presses."""
         while True:
             for _ in range(WAKES_AT_ONCE):
                 game_id, loop = self._asleep.popitem()
@@ -170,8 +181,11 @@ class Supervisor:
                     loop.wake()
                 if not self._asleep:
                     return
-            while await self._lag_over(WAKE_GAP_SECONDS) > LAG_SECONDS or self.routes.pace.busy:
-                pass
+            lag = await self._lag_over(WAKE_GAP_SECONDS)
+            if self.routes.pace.busy:
+                await self._scheduler.sleep(LONGEST_WAKE_GAP_SECONDS)
+            elif lag > LAG_SECONDS:
+                await self._scheduler.sleep(min(2 * lag, LONGEST_WAKE_GAP_SECONDS))
 
     async def _lag_over(self, seconds: float) -> float:
         """Sleep, and return by how much the process overslept."""

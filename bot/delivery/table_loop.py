@@ -11,6 +11,7 @@ from typing import NamedTuple
 from bot.delivery import failures
 from bot.delivery.cup_runner import CupRunner
 from bot.delivery.failures import FAILURES
+from bot.delivery.gateway import Gateway
 from bot.delivery.reach import Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.reply import Reply
@@ -53,6 +54,7 @@ class TableLoop:
     _tables: TableStore
     _scheduler: Scheduler
     _reach: Reach
+    _gateway: Gateway
     _reminders: Reminders
     _cups: CupRunner
     _when_done: Callable[["TableLoop"], None]
@@ -172,6 +174,8 @@ class TableLoop:
                 self.seen_wait = None
         if writer.is_due(table, now + timeouts.EARLY_SECONDS) or self._is_unseen(table):
             await self._draw(writer.draw)
+        if due and timeouts.would_cost_anything(table) and self._in_reach(table):
+            await self._gateway.confirm(self._reach.shard(self.address), deadlines.due(table))
         if due:
             await self._tables.note(self.game_id, self._time_up)
             await self._draw(writer.draw)

@@ -50,13 +50,14 @@ class Health:
         """Renew the report every few seconds, and at once when the connection comes or goes."""
         logging.getLogger().addHandler(self._errors)
         status_file.delete_leftovers(self._bot.config)
+        changed = self._bot.app.supervisor.connection_changed
         try:
             while True:
-                self._bot.connection_changed.clear()
+                changed.clear()
                 await self._renew()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(status_file.RENEW_SECONDS):
-                        await self._bot.connection_changed.wait()
+                        await changed.wait()
         finally:
             status_file.delete(self._bot.config)
             logging.getLogger().removeHandler(self._errors)

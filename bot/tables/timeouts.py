@@ -73,6 +73,11 @@ def would_cost_a_turn(table: Table) -> bool:
     return table.game is not None and deadlines.is_overdue(table)
 
 
+def would_cost_anything(table: Table) -> bool:
+    """A turn, a lobby, a place in a cup or a pause: all but a reminder and a bot's move."""
+    return table.game is None or table.state.clock.paused or deadlines.is_overdue(table)
+
+
 def time_up(table: Table, now: float) -> Table:
     """Settle the table's own deadline, if it has come. A press that got in first has moved it."""
     state, game = table.state, table.game

@@ -158,3 +158,15 @@ async def test_a_thread_that_is_archived_and_then_deleted_is_forgotten(party):
     await thread.delete()
     await party.wait(1)
     assert not held and await live_games(party) == party.env.bot.live_games == 0
+
+
+@pytest.mark.parametrize("lag", [0.015, 0.4])
+async def test_on_a_machine_that_is_always_late_every_table_wakes(party, lag):
+    channels = [party.guild.create_text_channel(f"table-{n}") for n in range(12)]
+    for party.channel in channels:
+        await party.deal(party.ana, party.ben, timer=60)
+    party.lag = lag
+    await party.restart()
+    await party.wait(70)
+    for party.channel in channels:
+        assert party.active is party.ana and "Time's up" in party.table

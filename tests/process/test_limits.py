@@ -1,7 +1,6 @@
 """Discord's limits, its outages and a wrong system clock, against the real process."""
 
 import asyncio
-import re
 import sys
 import time
 
@@ -18,12 +17,8 @@ pytestmark = pytest.mark.long
 DELAYED_SECONDS = 600
 
 
-def countdown(table):
-    return int(re.search(r"<t:(\d+):R>", table.text)[1])
-
-
 async def past_the_deadline(table):
-    await until(lambda: time.time() > countdown(table) + 1.5)
+    await until(lambda: time.time() > table.countdown + 1.5)
 
 
 async def test_a_global_429_holds_up_no_table_and_the_bot_recovers_from_it(stage):
@@ -72,7 +67,7 @@ async def test_a_stuck_request_holds_up_neither_a_press_nor_a_time_out(stage):
         [*_, deal] = discord.interactions.in_channel(3)
         hanging = Fault(f"POST /webhooks/*/{deal.token}", 503, delay=DELAYED_SECONDS)
         discord.faults.append(hanging)
-        await until(lambda: countdown(discord.screen(table.id)) != countdown(table))
+        await until(lambda: discord.screen(table.id).countdown != table.countdown)
         assert discord.screen(table.id).active == 6 and not hanging.times
 
     await asyncio.gather(
@@ -103,7 +98,7 @@ async def test_trouble_in_a_place_costs_nobody_a_turn(stage):
 
     async def assert_turn_given_back(table):
         assert discord.screen(table.id).active == 2
-        await until(lambda: countdown(discord.screen(table.id)) > countdown(table))
+        await until(lambda: discord.screen(table.id).countdown > table.countdown)
         assert "Time's up" not in discord.screen(table.id)
         await stage.turn_of(1, table)
 
@@ -160,7 +155,7 @@ async def test_when_the_system_clock_steps_back_timers_run_and_presses_count(sta
     await twenty_presses()
     bot.step_clock(-DELAYED_SECONDS)
     after = await stage.turn_of(1, timed)
-    assert countdown(after) < time.time() - DELAYED_SECONDS + 60
+    assert after.countdown < time.time() - DELAYED_SECONDS + 60
     assert "too many" not in "".join(await twenty_presses())
     assert await moves(stage.folder) == ["timeout"]
 

@@ -38,11 +38,13 @@ class Party:
     def __init__(self, config, db):
         self.config, self.db = config, db
         self.next_seed = None
+        # How late every sleep of the bot's ends, as on a slow machine.
+        self.lag = 0
         self._seeds = map(seed, count(1))
 
     def new_bot(self):
         async def sleep(seconds):
-            await self.env.external_wait(asyncio.sleep(seconds), reason="deadline")
+            await self.env.external_wait(asyncio.sleep(seconds + self.lag), reason="deadline")
 
         def new_seed():
             return self.next_seed or next(self._seeds)

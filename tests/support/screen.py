@@ -86,6 +86,11 @@ class Screen:
         return re.search(r"^###? (?!⏱️ |⏸️ .*<t:)(.*)", self.text, re.MULTILINE)[1]
 
     @property
+    def countdown(self):
+        """The Unix time that it runs to."""
+        return int(re.search(r"<t:(\d+):R>", self.text)[1])
+
+    @property
     def over(self):
         return "Next game" in self.labels
 

@@ -1,8 +1,8 @@
-"""The stand-in's gateway: identify, heartbeat, dispatch and resume."""
+"""The stand-in's gateway: identify, heartbeat, dispatch, member queries and resume."""
 
 import asyncio
 import json
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -12,6 +12,7 @@ from tests.support.standin import payloads
 from tests.support.standin.places import KINDS
 
 GUILD_MESSAGES = 1 << 9
+HEARTBEAT, QUERY_MEMBERS = 1, 8
 
 
 @dataclass
@@ -21,6 +22,8 @@ class Session:
     intents: int
     sequence: int = 0
     sent: deque = field(default_factory=lambda: deque(maxlen=100))
+    # Nothing gets through either way, and the connection stays open. Resuming ends it.
+    silent: bool = False
 
     def serves(self, guild_id):
         """What happens outside any server goes to shard 0."""
@@ -30,7 +33,7 @@ class Session:
         self.sequence += 1
         frame = json.dumps({"op": 0, "t": name, "s": self.sequence, "d": data})
         self.sent.append((self.sequence, frame))
-        if not self.socket.closed:
+        if not (self.socket.closed or self.silent):
             with suppress(ConnectionError):
                 await self.socket.send_str(frame)
 
@@ -44,6 +47,8 @@ class Gateway:
         self.identified = []
         self.resumes = 0
         self.refusing = False
+        # The opcodes that bots have sent, and those that get no answer.
+        self.received, self.ignored = Counter(), set()
         self._pings = {}  # By socket, what its next pong or its closing sets.
 
     async def dispatch(self, guild_id, name, data, intent=0):
@@ -76,8 +81,14 @@ class Gateway:
                 if frame.type != WSMsgType.TEXT:
                     continue
                 sent = json.loads(frame.data)
-                if sent["op"] == 1:
+                self.received[sent["op"]] += 1
+                session = next((each for each in self.sessions if each.socket is socket), None)
+                if sent["op"] in self.ignored or (session and session.silent):
+                    continue
+                if sent["op"] == HEARTBEAT:
                     await socket.send_json({"op": 11})
+                elif sent["op"] == QUERY_MEMBERS:
+                    await self._query_members(session, sent["d"])
                 elif sent["op"] == 2:
                     await self._identify(socket, sent["d"], f"ws://{request.host}/gateway")
                 elif sent["op"] == 6:
@@ -125,9 +136,15 @@ class Gateway:
             if guild_id not in self.unavailable:
                 await session.dispatch("GUILD_CREATE", self._guild(guild_id))
 
+    async def _query_members(self, session, query):
+        """Discord says nothing about a server that is not there."""
+        if int(query["guild_id"]) in set(self.guilds) - self.unavailable:
+            chunk = {"members": [], "chunk_index": 0, "chunk_count": 1, "nonce": query["nonce"]}
+            await session.dispatch("GUILD_MEMBERS_CHUNK", chunk | {"guild_id": query["guild_id"]})
+
     async def _resume(self, socket, data):
         session = self.sessions[int(data["session_id"])]
-        session.socket = socket
+        session.socket, session.silent = socket, False
         for sequence, frame in list(session.sent):
             if sequence > data["seq"]:
                 await socket.send_str(frame)
