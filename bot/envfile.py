@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from bot.errors import SetupError
 from bot.text.files import decode_text
 
 ENV_FILE = Path(".env")
+MOST_KILOBYTES = 32
 # What pasting leaves around a name or a value.
 WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'“”‘’"
 _NO_VALUE = re.compile(r"""(?m)^(?:[^=#\n]+=(?:[^\S\n]|""|'')*(?:(?<!=)#.*|#[ \t].*)?|[ \t]*)$""")
@@ -37,6 +39,15 @@ def read(env_file: Path) -> dict[str, str]:
     return {name.strip(WRAPPING).upper(): value for name, value in found.items() if value}
 
 
+def misnamed() -> Path | None:
+    """A file such as `.env.txt`, as Notepad saves it, that has a token."""
+    for path in sorted(filter(Path.is_file, (*Path().glob(".env?*"), *Path().glob("env*")))):
+        with suppress(SetupError):
+            if "DISCORD_TOKEN" in read(path):
+                return path
+    return None
+
+
 def save_token(token: str, env_file: Path = ENV_FILE) -> None:
     """Put the token in the file, keeping its other lines, readable by its owner alone."""
     if env_file.is_dir():
@@ -55,8 +66,15 @@ def _text(env_file: Path) -> str:
     try:
         if env_file.is_dir():  # A virtual environment, or what Docker mounts for a missing file.
             return ""
-        return re.sub(r"\r\n?", "\n", decode_text(env_file.read_bytes()))
+        with env_file.open("rb") as file:
+            data = file.read(MOST_KILOBYTES * 1000 + 1)
     except FileNotFoundError:
         return ""
     except OSError as error:
         raise SetupError(f"Cannot read {env_file}: {error.strerror}.") from None
+    if len(data) > MOST_KILOBYTES * 1000:
+        raise SetupError(
+            f"{env_file} is over {MOST_KILOBYTES} kB, where a few lines of NAME=value are "
+            "expected. Move it away, and start again from a copy of .env.example."
+        )
+    return re.sub(r"\r\n?", "\n", decode_text(data))

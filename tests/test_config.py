@@ -114,6 +114,7 @@ def test_the_example_file_gives_the_defaults():
         ("DATABASE_URL=mysql://me:secret@host/db", "DATABASE_URL"),
         ("DISCORD_TOKEN=two secret words", "DISCORD_TOKEN"),
         (f"DEV_GUILD_ID={'secret' * 9}", "DEV_GUILD_ID"),
+        pytest.param("secret " * 3_000_000, "is over 32 kB", id="20 MB"),
         ("LOG_LEVEL=INFO\n\nsecret.token.alone", "Line 3"),
         ('DISCORD_TOKEN="secret', "Line 1"),
         ('\n\nDISCORD_TOKEN="secret', "Line 3"),

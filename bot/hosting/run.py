@@ -4,11 +4,8 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from contextlib import suppress
 from dataclasses import replace
-
-import discord
 
 from bot.client import BridgeBot, create_bot
 from bot.commands.duplicates import Duplicates
@@ -17,6 +14,7 @@ from bot.errors import SetupError
 from bot.hosting import heartbeat, network
 from bot.hosting.daily_backup import back_up_daily
 from bot.hosting.health import Health
+from bot.hosting.logs import logging_at
 from bot.hosting.token_prompt import ask_for_token
 from bot.rules.cards import ALL_CARDS
 from bot.storage import open_database, storage_warnings
@@ -31,29 +29,12 @@ CLOSING_SECONDS = 1.2
 
 def run() -> None:
     config = load_config()
-    set_up_logging(config.log_level)
-    if config.token is None:
-        config = replace(config, token=ask_for_token(config))
-    for warning in storage_warnings(config):
-        log.warning(warning)
-    asyncio.run(_serve(config))
-
-
-def set_up_logging(level: str) -> None:
-    """Hosts such as Railway show every line on stderr as an error, so only errors go there."""
-    ordinary, errors = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
-    for handler in (ordinary, errors):
-        handler.setLevel(level)
-        handler.addFilter(_without_reconnect_traceback)
-    ordinary.addFilter(lambda record: record.levelno < logging.ERROR)
-    errors.addFilter(lambda record: record.levelno >= logging.ERROR)
-    # The libraries' debug lines hold interaction tokens and stored values, so they stop at INFO.
-    libraries = logging.INFO if level == "DEBUG" else logging.WARNING
-    layout = "%(asctime)s %(levelname)s %(name)s: %(message)s"
-    logging.basicConfig(handlers=[ordinary, errors], level=libraries, format=layout)
-    # `status` counts errors, even where the log leaves them out.
-    logging.getLogger("bot").setLevel(min(errors.level, logging.ERROR))
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    with logging_at(config.log_level):
+        if config.token is None:
+            config = replace(config, token=ask_for_token(config))
+        for warning in storage_warnings(config):
+            log.warning(warning)
+        asyncio.run(_serve(config))
 
 
 def cancel_when_told_to_stop() -> None:
@@ -65,12 +46,6 @@ def cancel_when_told_to_stop() -> None:
             asyncio.get_running_loop().add_signal_handler(
                 number, lambda: main.cancelling() or main.cancel()
             )
-
-
-def _without_reconnect_traceback(record: logging.LogRecord) -> bool:
-    if str(record.msg).startswith(("Attempting a reconnect", "Failed to connect")):
-        record.exc_info, record.levelname, record.levelno = None, "WARNING", logging.WARNING
-    return True
 
 
 async def _serve(config: Config) -> None:

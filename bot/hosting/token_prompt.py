@@ -9,18 +9,27 @@ from bot.config import Config, clean_token
 from bot.errors import SetupError
 from bot.hosting import network
 
-TOKEN_HELP = """\
+_TOKEN_HELP = """\
 The bot needs a Discord token. To get one:
   1. Open https://discord.com/developers/applications and press New Application.
   2. On its Bot page, press Reset Token and copy the token.
   3. Set it as DISCORD_TOKEN, in the environment or in a file named .env in this folder."""
 
 
+def missing_token() -> str:
+    if other := envfile.misnamed():
+        return (
+            f"DISCORD_TOKEN is in {other}, but the bot reads only a file named {envfile.ENV_FILE}. "
+            "Rename it, or move its lines there. Windows may be hiding the end of its name."
+        )
+    return _TOKEN_HELP
+
+
 def ask_for_token(config: Config) -> str:
     """Until Discord accepts one. No other is saved."""
     if not (sys.stdin and sys.stdin.isatty()):
-        raise SetupError(TOKEN_HELP)
-    print(TOKEN_HELP)
+        raise SetupError(missing_token())
+    print(missing_token())
     token = _read("Or paste it here (it stays hidden) and I will save it: ")
     while not (token and asyncio.run(_is_accepted(token, config))):
         print(

@@ -5,7 +5,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from bot.errors import SetupError
-from bot.hosting.run import set_up_logging
+from bot.hosting.logs import logging_at
 from bot.text.catalogues import codes
 
 
@@ -15,8 +15,8 @@ def main(args: Namespace) -> None:
         raise SetupError('The demo needs an extra. In the project\'s folder: pip install ".[demo]"')
     from bot.tools.demo_server import serve_demo
 
-    set_up_logging("WARNING")
-    asyncio.run(serve_demo(language, open_browser=not args.no_browser))
+    with logging_at("WARNING"):
+        asyncio.run(serve_demo(language, open_browser=not args.no_browser))
 
 
 def _known(wanted: str) -> str:

@@ -14,17 +14,17 @@ from bot.commands.installing import install_links
 from bot.config import Config, load_config
 from bot.errors import SetupError
 from bot.hosting import network, status_file
-from bot.hosting.run import set_up_logging
-from bot.hosting.token_prompt import TOKEN_HELP
+from bot.hosting.logs import logging_at
+from bot.hosting.token_prompt import missing_token
 from bot.storage import HEROKU_WARNING, check_database, storage_warnings
 from bot.storage.backups import Backups
 from bot.text import catalogues
 
 
 def main(args: Namespace) -> None:
-    set_up_logging("ERROR")
-    if not asyncio.run(_examine()):
-        raise SetupError("Mend what failed, then run `bridge-bot doctor` again.")
+    with logging_at("ERROR"):
+        if not asyncio.run(_examine()):
+            raise SetupError("Mend what failed, then run `bridge-bot doctor` again.")
 
 
 async def _examine() -> bool:
@@ -49,7 +49,7 @@ async def _examine_discord(config: Config) -> bool:
     async with AsyncExitStack() as stack:
         try:
             if config.token is None:
-                raise SetupError(TOKEN_HELP)
+                raise SetupError(missing_token())
             client = await stack.enter_async_context(network.logged_in(config.token, config))
         except SetupError as error:
             print(f"FAIL  Token: {error}")

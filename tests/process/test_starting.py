@@ -2,6 +2,7 @@ import asyncio
 import os
 import pty
 import runpy
+import shutil
 import signal
 import socket
 import sqlite3
@@ -16,6 +17,7 @@ import pytest
 from tests.support.standin.payloads import TOKEN
 from tests.support.standin.process import ROOT, SITE, Process, environment, until
 from tests.support.standin.server import Fault
+from tests.support.terminal import typed
 
 
 async def refusal(stage, **settings):
@@ -119,6 +121,14 @@ async def test_a_python_or_sqlite_out_of_range_is_one_clear_line(stage, pretence
 async def test_without_a_token_it_says_where_to_get_one(stage):
     process = await stage.launch(DISCORD_TOKEN="")
     assert await process.exit_status() == 1 and "developers/applications" in process.log
+
+
+@pytest.mark.parametrize(("name", "words"), [(".env.txt", ()), ("env", ("doctor",))])
+async def test_a_token_in_a_file_of_another_name_is_pointed_out(stage, name, words):
+    shutil.copy(ROOT / ".env.example", stage.folder)
+    (stage.folder / name).write_text(f"DISCORD_TOKEN={TOKEN}\r\n", "utf-8-sig")
+    code, output = await typed(stage, *words, DISCORD_TOKEN="")
+    assert code == 1 and f"DISCORD_TOKEN is in {name}, but" in output
 
 
 @pytest.mark.long
