@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run install demo test lint bench language
+.PHONY: run install demo test lint bench language broken
 
 run: $(VENV)/.run
 	$(BIN)/python -m bot
@@ -28,9 +28,12 @@ bench: $(VENV)/.bench
 language: $(VENV)/.run
 	$(BIN)/python -m bot.tools.catalogue $(CODE)
 
-$(VENV)/.run: pyproject.toml requirements.txt
+# An upgrade of the system's Python leaves an environment without its packages, or its Python.
+BROKEN := $(shell test ! -f $(VENV)/pyvenv.cfg || $(BIN)/python -c 'import dotenv' 2>/dev/null || echo broken)
+
+$(VENV)/.run: pyproject.toml requirements.txt $(BROKEN)
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 16) else "Python 3.11 to 3.15 is needed. Try: make PYTHON=python3.13")'
-	$(PYTHON) -m venv $(VENV)
+	$(PYTHON) -m venv $(if $(BROKEN),--clear) $(VENV)
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
 	@touch $@
 
