@@ -25,6 +25,9 @@ HELD_UP = (
     "show. Games go on meanwhile. There is no need to restart."
 )
 SLOW_SECONDS, RETRY_SECONDS = 5, 60
+# The type of the command that the portal makes for an app with Activities. A sync must keep it.
+_ENTRY_POINT = 4
+_INVALID_FORM = 50035
 
 # What we say of a command, an option or a choice. Discord's copy has more, such as ids.
 _FIELDS = (
@@ -71,13 +74,13 @@ class Registration:
                 warning.cancel()
 
     async def _update(self) -> None:
-        """The portal may have User Install off without saying so, and then refuses with a 400."""
+        """The portal may have User Install off without saying so, and then refuses the form."""
         if self._guild or lacks_user_install(self._tree.client):
             confine_to_servers(self._bridge, self._guild)
         try:
             changed = await self._sync_if_changed()
         except discord.HTTPException as error:
-            if error.status != 400 or not self._for_accounts:
+            if error.code != _INVALID_FORM or not self._for_accounts:
                 raise
             confine_to_servers(self._bridge, None)
             changed = await self._sync_if_changed()
@@ -92,12 +95,14 @@ class Registration:
     async def _sync_if_changed(self) -> bool:
         tree, guild = self._tree, self._guild
         found = await registered_commands(tree.client, guild)
+        kept = [each for each in found.values() if each.get("type") == _ENTRY_POINT]
         wanted = [await command_payload(tree, each) for each in tree.get_commands(guild=guild)]
         unchanged = [each for each in wanted if is_same(each, found.get(each["name"], {}), guild)]
-        if len(unchanged) == len(wanted) == len(found):
+        if len(unchanged) == len(wanted) == len(found) - len(kept):
             return False
         log.info("Registering /bridge")
-        await tree.sync(guild=guild)
+        # `tree.sync` would leave out the entry point.
+        await tree.client.http.request(_route("PUT", tree.client, guild), json=wanted + kept)
         return True
 
 
@@ -120,10 +125,14 @@ async def registered_commands(
     client: discord.Client, guild: discord.Object | None
 ) -> dict[str, Any]:
     """By name. `fetch_commands` leaves out the translations, and misreads the install types."""
-    scope = f"/guilds/{guild.id}" if guild else ""
-    route = Route("GET", f"/applications/{client.application_id}{scope}/commands")
+    route = _route("GET", client, guild)
     found = await client.http.request(route, params={"with_localizations": "true"})
     return {command["name"]: command for command in found}
+
+
+def _route(method: str, client: discord.Client, guild: discord.Object | None) -> Route:
+    scope = f"/guilds/{guild.id}" if guild else ""
+    return Route(method, f"/applications/{client.application_id}{scope}/commands")
 
 
 def is_same(wanted: dict[str, Any], found: dict[str, Any], guild: discord.Object | None) -> bool:

@@ -124,3 +124,23 @@ async def test_the_doctor_agrees_about_user_install(stage):
     stage.discord.user_installs = True
     code, report = await typed(stage, "doctor")
     assert code == 1 and "User Install is on" in report
+
+
+async def test_the_entry_point_of_an_activity_is_kept(stage, lists):
+    launch = {"type": 4, "name": "launch", "description": "Launch", "handler": 2}
+    launch |= {"id": "1", "application_id": payloads.APP_ID, "name_localizations": {"de": "los"}}
+    stage.discord.commands = lists[None] = [launch]
+    for _ in range(2):
+        bot = await stage.registered_bot()
+        await bot.stop(signal.SIGTERM)
+        assert "WARNING" not in bot.log
+    bridge, kept = lists[None]
+    assert (bridge["integration_types"], kept, syncs(stage)) == ([0, 1], launch, 1)
+    assert (await typed(stage, "doctor"))[0] == 0
+
+
+async def test_user_install_is_not_blamed_for_another_refusal(stage):
+    stage.discord.faults.append(Fault("PUT *", 400, code=30034))
+    bot = await stage.bot()
+    await until(lambda: "did not take the commands (HTTP 400, code 30034" in bot.log)
+    assert syncs(stage) == 1 and "User Install" not in bot.log

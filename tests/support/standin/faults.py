@@ -16,6 +16,7 @@ REASONS = {
     50027: "Invalid Webhook Token",
     50035: "Invalid Form Body",
     50083: "Thread is archived",
+    50240: "You cannot remove this app's Entry Point command in a bulk update operation",
     160005: "Thread is locked",
     160006: "Maximum number of active threads reached",
     200000: "Message was blocked by automatic moderation",

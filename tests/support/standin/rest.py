@@ -156,6 +156,11 @@ class Rest:
         return messages.delete(message_id) if method == "DELETE" else message
 
     def _register(self, commands):
+        had, has = (
+            [c for c in each if c["type"] == 4] for each in (self._discord.commands, commands)
+        )
+        if had and not has:
+            raise Refusal(400, 50240)
         for index, command in enumerate(commands):
             if 1 in (command.get("integration_types") or ()) and not self._discord.user_installs:
                 error = {"code": "BASE_TYPE_CHOICES", "message": "Value must be one of {0}."}
