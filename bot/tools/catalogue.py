@@ -79,7 +79,7 @@ def update(path: Path, wanted: Catalog) -> Catalog:
 
 
 def report(name: str, catalogue: Catalog) -> Iterator[str]:
-    left = [message for message in catalogue if message.id and not reading.is_translated(message)]
+    left = [each for each in catalogue if each.id and not reading.is_translated(each, catalogue)]
     yield f"{name}: {len(left)} of {len(catalogue)} left to translate"
     for message in left[:_MOST_LISTED]:
         yield f"  line {message.lineno}: {reading.forms(message.id)[0]!r}"

@@ -58,7 +58,7 @@ def test_no_message_is_missing_or_stale(code):
 def test_placeholders_markup_commands_and_plural_forms_are_kept(code):
     read, plurals = catalogue(code), get_plural(code)
     assert read.num_plurals == plurals.num_plurals
-    for message in filter(lambda message: message.id and is_translated(message), read):
+    for message in filter(lambda message: message.id and is_translated(message, read), read):
         english, translated = forms(message.id)[-1], forms(message.string)
         assert len(translated) == (plurals.num_plurals if message.pluralizable else 1), english
         for sentence in translated:

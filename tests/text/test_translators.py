@@ -83,6 +83,10 @@ async def test_an_overlong_description_costs_only_itself(save, party, caplog, co
         HEADER.replace("utf-8", "CHARSET").encode(),
         HEADER.replace("\n", "\r\n").encode("utf-8-sig"),
         HEADER.encode("utf-16"),
+        *(
+            HEADER.replace('"Language', f'"PO-Revision-Date: {date}\\n"\r\n"Language')
+            for date in ("2027-01-15", "2027-01-15T10:00:00Z", "15.01.2027")
+        ),
     ],
 )
 def test_a_file_is_read_as_editors_save_it_and_can_be_updated(save, folder, saved):
@@ -100,7 +104,7 @@ def test_a_file_is_read_as_editors_save_it_and_can_be_updated(save, folder, save
         ("de.po", HEADER.replace("(n != 1)", "n"), "Plural-Forms"),
         ("de.po", HEADER.replace("(n != 1)", "n %% 0"), "plural form"),
         ("de.po", HEADER.replace('Öffnen"', "Öffnen"), "line 9 lacks a quotation mark"),
-        ("de.po", HEADER.replace("Language: de", "PO-Revision-Date: gestern"), "a date"),
+        ("de.po", HEADER.replace("Language: de", "PO-Revision-Date: 2027-13-01 10:00"), "a date"),
         ("de.po", "", "no entries"),
         ("de (1).po", HEADER, "not a language code"),
         ("en.po", HEADER, "already"),
@@ -125,6 +129,39 @@ def test_each_reader_gets_the_nearest_variety(save):
         save(HEADER, f"{name}.po")
     served = [catalogues.language(c).code for c in ("zh-CN", "zh-TW", "pt-BR", "es-ES", "es-419")]
     assert served == ["zh_Hans", "zh_Hant", "pt", "es_ES", "es"]
+
+
+@pytest.mark.parametrize(
+    ("name", "readers"), [("de-DE.po", "de"), ("DE_de.po", "de"), ("de_AT.po", "de_AT")]
+)
+def test_a_countrys_file_is_laid_over_its_languages(save, name, readers):
+    save(HEADER + entry("Join", "Mitspielen"))
+    assert save(HEADER.replace("Öffnen", "Aufdecken"), name) == []
+    say = catalogues.language(readers)
+    assert (say("Flip"), say("Join")) == ("Aufdecken", "Mitspielen")
+    assert set(catalogues.codes()) == {"en", "de", readers}
+    assert catalogues.language("de")("Flip") == ("Öffnen" if "AT" in name else "Aufdecken")
+
+
+@pytest.mark.parametrize(
+    ("forms", "counted"),
+    [
+        (("глоток", "глотка", "глотков", ""), ["1 глоток", "2 глотка", "11 глотков"]),
+        (("глоток", "", "глотков", "глотка"), ["1 sip", "2 sips", "11 sips"]),
+    ],
+)
+def test_only_the_plural_forms_that_whole_numbers_use_are_needed(save, forms, counted):
+    rule = (
+        "nplurals=4; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || "
+        "n%100>14) ? 1 : n%10==0 || (n%10>=5 && n%10<=9) || (n%100>=11 && n%100<=14) ? 2 : 3);"
+    )
+    russian = HEADER.replace("nplurals=2; plural=(n != 1);", rule).replace(": de", ": ru")
+    russian += '\nmsgid "{count} sip"\nmsgid_plural "{count} sips"\n'
+    for number, form in enumerate(forms):
+        russian += f'msgstr[{number}] "{form and "{count} " + form}"\n'
+    assert save(russian, "ru.po") == []
+    say = catalogues.language("ru")
+    assert [say.plural("{count} sip", "{count} sips", n) for n in (1, 2, 11)] == counted
 
 
 def test_make_language_reports_what_is_missing_or_unusable(save, folder, capsys):

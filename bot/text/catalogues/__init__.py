@@ -3,12 +3,13 @@
 import logging
 from contextlib import suppress
 from functools import cache
-from gettext import GNUTranslations, c2py
+from gettext import GNUTranslations
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError
+from babel.core import get_global
 from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError
@@ -23,6 +24,8 @@ FOLDER = Path(__file__).parent
 OWN_NAME = "English"
 # Discord has one Norwegian, and translators' tools have two.
 _FAMILIES = {"nb": "no", "nn": "no"}
+# Discord's codes for all others name no country.
+_NAMED_WITH_A_COUNTRY = ("en", "es", "pt", "sv", "zh")
 
 
 class Loaded(NamedTuple):
@@ -72,27 +75,42 @@ def files() -> list[Path]:
 @cache
 def load() -> Loaded:
     """Whatever is wrong with a translator's file, the bot goes on without that part of it."""
-    languages, warnings = {"en": ENGLISH}, []
+    compiled: dict[str, GNUTranslations] = {}
+    warnings = []
     for path in files():
         try:
-            if (code := code_of(path.stem)) in languages:
+            if (code := code_of(path.stem)) in ("en", *compiled):
                 raise ValueError(f"there already is a language {code}")
             if not len(catalogue := reading.read(path.read_bytes())):
                 raise ValueError("it has no entries")
             warnings += [f"{path.name}, {words}" for words in drop_unusable(catalogue)]
-            languages[code] = Language(code, Locale.parse(code), _compiled(catalogue))
+            compiled[code] = _compiled(catalogue)
         except Exception as error:
             warnings.append(f"{path.name} is skipped: {explain(error)}")
     for warning in warnings:
         log.warning("%s", warning)
-    return Loaded(languages, warnings)
+    return Loaded({"en": ENGLISH} | _layered(compiled), warnings)
+
+
+def _layered(compiled: dict[str, GNUTranslations]) -> dict[str, Language]:
+    """`de` fills the gaps of `de_AT` and of `de_DE`, and the latter is what Discord means by it."""
+    languages = {}
+    for code, translations in sorted(compiled.items()):
+        general, _, country = code.partition("_")
+        if country and general in compiled:
+            translations.add_fallback(compiled[general])
+            is_usual = get_global("likely_subtags").get(general, "").endswith(f"_{country}")
+            if is_usual and general not in _NAMED_WITH_A_COUNTRY:
+                code = general
+        languages[code] = Language(code, Locale.parse(code), translations)
+    return languages
 
 
 def drop_unusable(catalogue: Catalog) -> list[str]:
     """Returns a sentence for each entry that has a fault. One that is merely missing has none."""
     faults = []
     for message in [each for each in catalogue if each.id]:
-        translated = reading.is_translated(message)
+        translated = reading.is_translated(message, catalogue)
         if why := translated and reading.fault(message, catalogue):
             english = reading.forms(message.id)[0]
             faults.append(f"line {message.lineno}: {english!r} stays in English, since {why}.")
@@ -122,8 +140,7 @@ def _shared_parts(code: str, wanted: str) -> tuple[int, int]:
 
 def _compiled(catalogue: Catalog) -> GNUTranslations:
     """In memory, so that there is no build step."""
-    form_for = c2py(catalogue.plural_expr)
-    if not all(0 <= form_for(number) < catalogue.num_plurals for number in range(200)):
+    if not reading.plural_forms_in_use(catalogue.plural_expr) <= set(range(catalogue.num_plurals)):
         raise ValueError("the Plural-Forms in its header asks for more forms than it has")
     compiled = BytesIO()
     write_mo(compiled, catalogue)
