@@ -165,6 +165,8 @@ class TableLoop:
 
     async def _draw_and_run_clock(self, now: float) -> None:
         table, writer = await self._tables.get(self.game_id), self.writer
+        if table.live and table.erased_here:
+            table = await self._tables.note(table.id, seating.without_the_erased)
         self._cups.notice(table)
         due = self._is_running(table) and timeouts.is_due(table, now)
         look, self._to_look = self._to_look, False

@@ -28,6 +28,13 @@ def stamp() -> str:
     return datetime.fromtimestamp(time.time(), UTC).strftime(_STAMP)
 
 
+def new_name_beside(database: Path, kind: str) -> Path:
+    name = database.with_name(f"{database.stem}-{stamp()}-{kind}.db")
+    while name.exists():
+        name = name.with_stem(f"{name.stem}-again")
+    return name
+
+
 def copy(path: Path, target: Path, stop: Event | None = None) -> None:
     """Copy one moment of a database in use. Only a whole, checked copy gets the target's name."""
     sqlite_file.require_existing(path)

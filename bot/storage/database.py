@@ -29,6 +29,9 @@ class Database(Protocol):
     async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
         """One transaction, durable when this returns. It may call `meanwhile` while it waits."""
 
+    async def wipe_deleted(self) -> None:
+        """After an erasure: leave no trace of it on the disk, as far as the driver can."""
+
 
 def marks(count: int) -> str:
     return ", ".join("?" * count)

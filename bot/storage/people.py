@@ -4,8 +4,14 @@ import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bot.storage.database import Database, Statement, marks, upsert
+from bot.storage.database import Database, Row, Statement, marks, upsert
 from bot.tables.settings import Preferences
+
+SEATS_TO_TAG = (
+    "SELECT game_id, ordinal, COALESCE(cup_channel_id, channel_id), "
+    "CASE WHEN controller = 'guest' THEN name END "
+    "FROM players JOIN games ON id = game_id WHERE user_id = ? AND ended_at IS NOT NULL"
+)
 
 
 async def preferences(db: Database, user_ids: Sequence[int]) -> dict[int, Preferences]:
@@ -43,34 +49,31 @@ async def update_preferences(
 
 
 async def forget(db: Database, user_id: int) -> None:
-    """Their guests go with them."""
-    # The subqueries only lead each update to an index.
-    their_games = "id IN (SELECT game_id FROM players WHERE user_id = ?)"
-    theirs = "user_id = ? AND place_id IN (SELECT id FROM places)"
-    erased = "user_id = NULL, name = '', controller = 'erased'"
-    await db.write(
-        [
-            *await _aliases(db, user_id),
-            (
-                f"UPDATE games SET host_id = NULL WHERE host_id = ? AND {their_games}",
-                (user_id,) * 2,
-            ),
-            (f"UPDATE results SET user_id = NULL, name = '' WHERE {theirs}", (user_id,)),
-            (f"UPDATE penalties SET user_id = NULL WHERE {theirs}", (user_id,)),
-            (f"UPDATE players SET {erased} WHERE user_id = ?", (user_id,)),
-            ("DELETE FROM preferences WHERE user_id = ?", (user_id,)),
-        ]
+    await db.write(erasure(user_id, await db.scan(SEATS_TO_TAG, user_id)))
+    await db.wipe_deleted()
+
+
+def erasure(user_id: int, seats: Sequence[Row], *, schema_1: bool = False) -> list[Statement]:
+    """Their guests go with them. A restore runs this too, on a backup of any released schema."""
+    # The subquery only leads each update to an index.
+    their_games = "IN (SELECT game_id FROM players WHERE user_id = ?)"
+    theirs = f"user_id = ? AND game_id {their_games}"
+    since_schema_2 = (
+        f"UPDATE penalties SET user_id = NULL WHERE {theirs}",
+        "UPDATE players SET controller = 'erased' WHERE user_id = ?",
     )
+    steps = (
+        *(() if schema_1 else since_schema_2),
+        f"UPDATE games SET host_id = NULL WHERE host_id = ? AND id {their_games}",
+        f"UPDATE results SET user_id = NULL, name = '' WHERE {theirs}",
+        "UPDATE players SET user_id = NULL, name = '' WHERE user_id = ?",
+        "DELETE FROM preferences WHERE user_id = ?",
+    )
+    return [*_tags(seats), *((sql, (user_id,) * sql.count("?")) for sql in steps)]
 
 
-async def _aliases(db: Database, user_id: int) -> list[Statement]:
+def _tags(seats: Sequence[Row]) -> list[Statement]:
     """One for the person and one for each guest, in each channel. None leads back to them."""
-    seats = await db.scan(
-        "SELECT game_id, ordinal, COALESCE(cup_channel_id, channel_id), "
-        "CASE WHEN controller = 'guest' THEN name END "
-        "FROM players JOIN games ON id = game_id WHERE user_id = ? AND ended_at IS NOT NULL",
-        user_id,
-    )
     aliases: dict[object, str] = defaultdict(lambda: secrets.token_hex(4))
     sql = "UPDATE players SET alias = ? WHERE game_id = ? AND ordinal = ?"
     return [(sql, (aliases[row[2], row[3]], row[0], row[1])) for row in seats]

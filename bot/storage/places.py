@@ -72,3 +72,4 @@ async def erase_if_due(db: Database, place_id: int, now: float) -> None:
     some = f"SELECT id FROM games WHERE place_id = ({due}) LIMIT 100"
     await in_batches(db, "DELETE FROM games WHERE id", some, place_id, now)
     await db.write([("DELETE FROM places WHERE id = ? AND erase_at <= ?", (place_id, now))])
+    await db.wipe_deleted()

@@ -82,6 +82,9 @@ class Postgres:
                 self._abandoned.append(name)
                 raise
 
+    async def wipe_deleted(self) -> None:
+        """The server's files are its host's to look after."""
+
     async def _end_abandoned(self, connection: asyncpg.Connection) -> None:
         """Free their locks. One cut off part-way through a statement never counts as idle."""
         if names := self._abandoned:

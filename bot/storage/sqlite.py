@@ -2,19 +2,24 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any, NamedTuple
 
 import aiosqlite
 
 from bot.storage.database import Conflict, Meanwhile, Row, Statement, StorageError
-from bot.storage.sqlite_file import connect, held, prepare
+from bot.storage.holding import held
+from bot.storage.sqlite_file import connect, prepare
+from bot.storage.upkeep import Upkeep
+
+UPKEEP_SECONDS = 0.25
 
 # Failures that no one transaction caused, so that trying them apart would only repeat the wait.
 _FILE_FAILURES = (
@@ -47,8 +52,8 @@ class _Writer:
     while its statement is in use. No caller's cancellation reaches it.
     """
 
-    def __init__(self, connection: sqlite3.Connection, thread: Executor) -> None:
-        self._connection, self._thread = connection, thread
+    def __init__(self, connection: sqlite3.Connection, thread: Executor, upkeep: Upkeep) -> None:
+        self._connection, self._thread, self._upkeep = connection, thread, upkeep
         self._loop = asyncio.get_running_loop()
         self._waiting: list[_Transaction] = []
         self._busy = self._closed = False
@@ -65,6 +70,10 @@ class _Writer:
             self._loop.call_soon(self._commit_waiting)
         await transaction.outcome
 
+    async def wipe_deleted(self) -> None:
+        if not self._closed:
+            await self._loop.run_in_executor(self._thread, self._upkeep.wipe_deleted)
+
     async def close(self) -> None:
         while self._busy:
             with suppress(StorageError):
@@ -77,9 +86,11 @@ class _Writer:
             self._thread.submit(self._commit_on_the_thread, group)
 
     def _commit_on_the_thread(self, group: list[_Transaction]) -> None:
-        self._loop.call_soon_threadsafe(self._settle, group, _commit(self._connection, group))
+        why = self._upkeep.refusal
+        errors = [StorageError(why) for _ in group] if why else _commit(self._connection, group)
+        self._loop.call_soon_threadsafe(self._settle, group, errors)
 
-    def _settle(self, group: list[_Transaction], errors: list[StorageError | None]) -> None:
+    def _settle(self, group: list[_Transaction], errors: Sequence[StorageError | None]) -> None:
         for transaction, error in zip(group, errors, strict=True):
             transaction.settle(error)
         self._commit_waiting()
@@ -130,6 +141,9 @@ class SQLite:
     async def write(self, statements: Iterable[Statement], meanwhile: Meanwhile = None) -> None:
         await self._writer.write(statements, meanwhile)
 
+    async def wipe_deleted(self) -> None:
+        await self._writer.wipe_deleted()
+
 
 async def _fetch(connection: aiosqlite.Connection, sql: str, args: Sequence[Any]) -> Sequence[Row]:
     try:
@@ -138,12 +152,30 @@ async def _fetch(connection: aiosqlite.Connection, sql: str, args: Sequence[Any]
         raise StorageError(str(error)) from error
 
 
+@contextmanager
+def _kept_up(upkeep: Upkeep, thread: Executor) -> Iterator[None]:
+    stop = Event()
+
+    def call_rounds() -> None:
+        while not stop.wait(UPKEEP_SECONDS):
+            thread.submit(upkeep.do_round).result()
+
+    caller = Thread(target=call_rounds, name="sqlite-upkeep", daemon=True)
+    caller.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        caller.join()
+        thread.submit(upkeep.finish)
+
+
 @asynccontextmanager
 async def open_sqlite(
     path: Path, before_upgrade: Callable[[int], None] | None = None
 ) -> AsyncIterator[SQLite]:
     async with AsyncExitStack() as stack:
-        stack.enter_context(held(path))
+        stack.enter_context(held(path, create=True))
         prepare(path, before_upgrade)
         reader, scanner = [
             await stack.enter_async_context(
@@ -154,6 +186,8 @@ async def open_sqlite(
         thread = stack.enter_context(ThreadPoolExecutor(1, "sqlite-writer"))
         connection = await asyncio.wrap_future(thread.submit(connect, path))
         stack.callback(thread.submit, connection.close)
-        writer = _Writer(connection, thread)
+        upkeep = Upkeep(connection, path.resolve())
+        stack.enter_context(_kept_up(upkeep, thread))
+        writer = _Writer(connection, thread, upkeep)
         stack.push_async_callback(writer.close)
         yield SQLite(writer, reader, scanner)

@@ -1,4 +1,4 @@
-"""The SQLite file itself: locking, checking and migrating it."""
+"""The SQLite file itself: opening, checking and migrating it."""
 
 import logging
 import os
@@ -7,8 +7,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from bot.errors import SetupError
 from bot.storage.database import pending_migrations
@@ -39,25 +37,9 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-@contextmanager
-def held(path: Path) -> Iterator[None]:
-    """Keep other bots off this file. The system lets go when the process dies."""
-    with _explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(f"{path.resolve()}.lock", blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise SetupError(f"A bot is already running on {path}. Stop it first.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 def prepare(path: Path, before_upgrade: Callable[[int], None] | None = None) -> None:
     """Bring the file to this release's schema, wholly or not at all."""
-    with _explained(path), closing(connect(path)) as connection:
+    with explained(path), closing(connect(path)) as connection:
         if path.stat().st_size <= CHECKED_AT_START_BYTES:
             check_pages(connection)
         found = version(connection)
@@ -78,7 +60,7 @@ def prepare(path: Path, before_upgrade: Callable[[int], None] | None = None) -> 
 
 def check(path: Path) -> None:
     """Raise what `prepare` would, without changing the file or minding a running bot."""
-    with _explained(path):
+    with explained(path):
         if not can_write(path):
             raise PermissionError(0, "it cannot be written")
         if not all(can_write(Path(f"{path.resolve()}{end}")) for end in (".lock", "-wal", "-shm")):
@@ -133,7 +115,7 @@ def reason(error: Exception) -> str:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:

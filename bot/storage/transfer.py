@@ -5,8 +5,9 @@ from contextlib import closing
 from bot.config import Config
 from bot.errors import SetupError
 from bot.storage.backups import Backups
+from bot.storage.holding import held
 from bot.storage.postgres import FAILURES, open_postgres
-from bot.storage.sqlite_file import connect, held, prepare, require_existing
+from bot.storage.sqlite_file import connect, prepare, require_existing
 
 # In the order of creation, so that a row comes after those it refers to.
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"

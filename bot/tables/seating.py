@@ -175,6 +175,14 @@ def require_gone(table: Table, user_id: int) -> None:
         raise Redirect("You're still seated in a game. Leave it first.", table, "visit")
 
 
+def without_the_erased(table: Table, now: float) -> Table:
+    """A restored backup may seat someone who has since left and erased their data."""
+    while table.live and (seat := table.erased_here):
+        table = remove(table, now, seat, "leave")
+    heir = next((seat.person_id for seat in table.present if seat.person_id), None)
+    return table if table.host_id or table.parent else hosting.handed_to(table, now, heir)
+
+
 def anonymise(table: Table, now: float, user_id: int) -> Table:
     """Forget someone who has left a game that is still going, and their guests."""
     require_gone(table, user_id)

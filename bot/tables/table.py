@@ -117,6 +117,10 @@ class Table(Struct, frozen=True, kw_only=True):
         return [seat for seat in self.seats if seat.present]
 
     @property
+    def erased_here(self) -> Seat | None:
+        return next((s for s in self.seats if s.controller == "erased" and s.present), None)
+
+    @property
     def unready(self) -> list[Seat]:
         """Those whom a heat's deal waits for."""
         heat = self.state.heat

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from bot.storage.sqlite_file import is_mount_point
+from tests.support.standin.process import until
 from tests.support.stored import moves
-from tests.support.terminal import BOT, typed
+from tests.support.terminal import BOT, status_once, typed
 
 pytestmark = pytest.mark.long
 
@@ -47,6 +48,10 @@ async def test_a_killed_container_with_only_the_file_mounted_loses_nothing(stage
     bot = await (await stage.launch((*container, *BOT))).ready()
     assert "Mount its folder instead" in bot.log
     await stage.shown(stage.flip(await stage.deal()))
+    (box / "bridge.db.lock").unlink()  # A second container would not have it.
+    for where in (container, ()):
+        code, output = await typed(stage, "restore", f"{stage.folder}/e.db", before=where)
+        assert code == 1 and "already running" in output
     await bot.stop(signal.SIGKILL)
     renew_container()
     assert await moves(stage.folder) == ["flip"]
@@ -54,6 +59,22 @@ async def test_a_killed_container_with_only_the_file_mounted_loses_nothing(stage
     assert "note  Only the file" in (await typed(stage, "doctor", before=container))[1]
     assert (await typed(stage, "restore", "../e.db", before=container))[0] == 0
     assert await moves(stage.folder) == []
+
+
+async def test_a_file_that_is_replaced_outside_the_container_stops_the_saving(stage):
+    mount = 'mount --bind bridge.db box/bridge.db && cd box && exec "$@"'
+    container = *require("unshare", "--map-root-user", "--mount"), "sh", "-c", mount, "sh"
+    (stage.folder / "box").mkdir()
+    for folder in (stage.folder, stage.folder / "box"):
+        (folder / "bridge.db").touch()
+    bot = await (await stage.launch((*container, *BOT), BACKUP_KEEP="0")).ready()
+    await stage.shown(stage.flip(await stage.deal()))
+    (stage.folder / "bridge.db").unlink()
+    await until(lambda: "copy that elsewhere now" in bot.log)
+    bot.expected_errors = 1
+    assert (await status_once(stage, "replaced or deleted", DATABASE_PATH="box/bridge.db"))[0] == 1
+    next(stage.folder.glob("box/*-rescued.db")).rename(stage.folder / "bridge.db")
+    assert await moves(stage.folder) == ["flip"]
 
 
 async def test_the_doctor_and_the_bot_both_refuse_a_folder_that_cannot_be_written(stage):
