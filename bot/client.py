@@ -14,7 +14,7 @@ from discord.ext import commands
 from bot.cog import bridge_command, discover, layouts_of, variants_of
 from bot.commands.app import App
 from bot.commands.buttons import on_interaction
-from bot.commands.context import apologise
+from bot.commands.context import admit, apologise
 from bot.commands.group import Descriptions
 from bot.commands.installing import install_links, say_hello
 from bot.commands.registration import Registration
@@ -42,6 +42,10 @@ def secret_seed() -> str:
 
 
 class _Tree(app_commands.CommandTree[Any]):
+    async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
+        is_command = interaction.type is discord.InteractionType.application_command
+        return not is_command or await admit(interaction)
+
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
     ) -> None:

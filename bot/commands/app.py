@@ -30,9 +30,13 @@ class App:
     variants: Mapping[str, Variant]
     layouts: Mapping[str, type[AnyLayout]]
     new_seed: Callable[[], str]
-    # By user id. No thumb makes 30 presses in 3 s.
+    # By user id. No thumb makes 30 presses and commands in 3 s.
     flood: CooldownMapping[int] = field(
         default_factory=lambda: CooldownMapping.from_cooldown(30, 3, int)
+    )
+    # By game id.
+    moves_down: CooldownMapping[int] = field(
+        default_factory=lambda: CooldownMapping.from_cooldown(1, 15, int)
     )
     # By place id.
     check_rate: CooldownMapping[int] = field(

@@ -6,7 +6,7 @@ import discord
 from discord import InteractionType
 
 from bot.commands import check, cups, opening, pages, personal, play, settings, stats
-from bot.commands.context import Context, answering
+from bot.commands.context import Context, admit, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
 from bot.tables import (
     guessing,
@@ -28,10 +28,10 @@ UNKNOWN = N_("That button no longer works. /bridge table shows the game, if ther
 async def on_interaction(interaction: discord.Interaction) -> None:
     if interaction.type not in (InteractionType.component, InteractionType.modal_submit):
         return
+    if not await admit(interaction):
+        return
     data: Any = interaction.data
     async with answering(interaction) as ctx:
-        if ctx.app.flood.update_rate_limit(ctx.user.id, ctx.reply.token.issued_at):
-            raise Refused("That's too many presses at once. Wait a moment.")
         target = ButtonId.parse(data.get("custom_id", ""))
         if target is None:
             raise Refused(UNKNOWN)

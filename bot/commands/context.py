@@ -45,7 +45,9 @@ class Context:
         self.place = Place(interaction.guild_id or self.channel_id, interaction.guild_id is None)
         self.address = Address(self.place, self.channel_id)
         moderator = interaction.permissions.manage_messages
-        self.user = User(interaction.user.id, name_of(interaction.user), moderator)
+        self.user = User(
+            interaction.user.id, name_of(interaction.user), moderator, _may_write(interaction)
+        )
         # The game that a pressed button names. A command means the channel's game.
         self.game_id: int | None = None
         self.has_drawn = self._told_of_block = False
@@ -241,6 +243,23 @@ class Context:
 def name_of(user: discord.User | discord.Member) -> str:
     """A nickname can be made of blanks, but an account's own name cannot."""
     return next(filter(visible, (user.display_name, user.global_name or "")), user.name)
+
+
+def _may_write(interaction: discord.Interaction[Any]) -> bool:
+    if isinstance(interaction.channel, discord.Thread):
+        return interaction.permissions.send_messages_in_threads
+    return interaction.guild_id is None or interaction.permissions.send_messages
+
+
+async def admit(interaction: discord.Interaction[Any]) -> bool:
+    """Whether a press or a command is within its user's flood limit. If not, they are told."""
+    app: App = interaction.client.app
+    if not app.flood.update_rate_limit(interaction.user.id, app.scheduler.now()):
+        return True
+    async with answering(interaction) as ctx:
+        ctx.has_drawn = True  # So the channel's game is not even looked at.
+        raise Refused("That's too many presses at once. Wait a moment.")
+    return False
 
 
 @asynccontextmanager

@@ -11,7 +11,8 @@ from bot.rules.events import Pick
 from bot.rules.refusals import Refused
 from bot.store.tables import NoSuchGame
 from bot.tables import access, guests_and_bots, results, seating, timeouts, turns
-from bot.tables.table import User
+from bot.tables.access import Redirect
+from bot.tables.table import Table, User
 from bot.ui.questions import confirm_leaving, confirm_stopping, confirm_stopping_the_cup, guest_form
 
 
@@ -35,6 +36,8 @@ async def ask_for_guest(ctx: Context) -> None:
     theirs = guests_and_bots.guests_of(table, ctx.user)
     if not (await ctx.settings()).guests and not any(guest.present for guest in theirs):
         raise guests_and_bots.too_many_guests(0)
+    if not theirs:
+        access.require_may_write(ctx.user)
     form = guest_form(table.id, await ctx.language(), any_dry=any(guest.dry for guest in theirs))
     if not await ctx.reply.ask(form):
         raise Refused("That took me too long. Please press it again.")
@@ -86,12 +89,20 @@ async def table(interaction: discord.Interaction) -> None:
 
 async def bring_down(ctx: Context) -> None:
     """The channel's game, whichever game the button was made for. A live cup's brings the cup."""
+    table, now = await _to_bring_down(ctx), ctx.reply.token.issued_at
+    rate = ctx.app.moves_down.get_bucket(table.id, now)
+    assert rate
+    if rate.update_rate_limit(now):
+        raise Redirect("The table was moved down just now.", table, "visit")
+    if not await ctx.repost(table):
+        rate.reset()
+
+
+async def _to_bring_down(ctx: Context) -> Table:
     with suppress(NoSuchGame):
         if ctx.game_id and isinstance(pressed := await ctx.table(), Cup) and pressed.live:
-            await ctx.repost(pressed)
-            return
-    latest = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
-    await ctx.repost(latest or await ctx.table())
+            return pressed
+    return await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True) or await ctx.table()
 
 
 async def skip(interaction: discord.Interaction) -> None:

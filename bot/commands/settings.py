@@ -11,7 +11,7 @@ from bot.commands.personal import AUTOMATIC
 from bot.rules.refusals import Refused
 from bot.storage import games, places, stats
 from bot.store.tables import NoSuchGame
-from bot.tables import timeouts
+from bot.tables import access, timeouts
 from bot.tables.settings import ANY_NUMBER_OF_GUESTS
 from bot.text.language import Language
 from bot.text.marks import Keyword
@@ -41,6 +41,8 @@ async def settings(
     async with answering(interaction) as ctx:
         require_manager(ctx)
         app, place = ctx.app, ctx.place
+        if unit is not None:
+            access.require_may_write(ctx.user)
         if (unit, pictures, variant, idle, language, guests) != (None,) * 6:
             await app.tables.settings.set_settings(
                 place,

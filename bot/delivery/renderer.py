@@ -53,9 +53,10 @@ class Renderer:
             return await self._cup_screen(table, in_force, pictures=pictures)
         if table.parent:
             return self.lay_out(table, in_force, pictures=pictures)
-        if table.mode.shared and not (table.state.closed or (table.game and table.live)):
+        if table.mode.shared and table.game and not table.live:
             night = await night_of(self._db, table, self._scheduler.now())
         if table.live and not table.game:
+            night = await self._tables.settings.last_night(table) if table.mode.shared else None
             expected = await asyncio.to_thread(forecast, table)
         return self.lay_out(table, in_force, night, expected, pictures=pictures)
 

@@ -21,6 +21,11 @@ _LATEST = f"SELECT ended_at FROM games WHERE {_SO_FAR} ORDER BY ended_at DESC LI
 _IN_THE_NIGHT = f"{_SO_FAR} AND games.ended_at >= ({_LATEST}) - {NIGHT_SECONDS}"
 
 
+async def latest_ending(db: Database, channel_id: int, until: float) -> float | None:
+    rows = await db.read(_LATEST, channel_id, until)
+    return rows[0][0] if rows else None
+
+
 async def read_night(db: Database, channel_id: int, until: float) -> Night | None:
     """The night whose latest game is the last to have ended by `until`."""
     window = (channel_id, until) * 2

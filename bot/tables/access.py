@@ -90,6 +90,14 @@ def has_a_stake(table: Table, user: User) -> bool:
     return any(s.user_id == user.id and (s.present or s.number is not None) for s in table.seats)
 
 
+def require_may_write(user: User) -> None:
+    """For words that a user types and that everyone would see."""
+    if not user.may_write:
+        raise Refused(
+            "You may not send messages here, so I can't show what you type. Ask someone who may."
+        )
+
+
 def in_charge(table: Table, user: User) -> bool:
     return user.id == table.host_id or user.moderator
 

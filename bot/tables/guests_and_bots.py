@@ -37,6 +37,7 @@ def add_guest(
     if sum(guest.present for guest in theirs) >= most:
         raise too_many_guests(most)
     if seat is None:
+        access.require_may_write(user)
         table, seat = access.add_seat(table, name, "guest", user.id, "left")
     elif seat.status == "kicked":
         raise Refused("{name} was removed from this game.", name=Name(name))

@@ -1,8 +1,9 @@
 """Keeping the names at one table, or in one night, apart."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, count
+from itertools import count
 
 from bot.tables.seat import Seat
 from bot.text.catalogues import codes, language
@@ -24,9 +25,19 @@ def is_taken(name: str, others: Collection[str]) -> bool:
 
 
 def distinct(name: str, others: Collection[str]) -> str:
-    """With a number, if it looks like one of the others or like a bot's."""
-    numbered = (f"{visible(name)[:_KEPT_BEFORE_A_NUMBER]} ({n})" for n in count(2))
-    return next(each for each in chain([name], numbered) if not is_taken(each, others))
+    return next(kept_apart([name], others))
+
+
+def kept_apart(names: Iterable[str], others: Collection[str] = ()) -> Iterator[str]:
+    """Each with a number, if it looks like an earlier one, one of the others, or a bot's."""
+    taken = {*_bots_in_any_language(), *map(likeness, others)}
+    numbers = defaultdict[str, Iterator[int]](lambda: count(2))
+    for name in names:
+        stem = visible(name)[:_KEPT_BEFORE_A_NUMBER]
+        while likeness(name) in taken:
+            name = f"{stem} ({next(numbers[likeness(stem)])})"
+        taken.add(likeness(name))
+        yield name
 
 
 def without_barred_guests(seats: Sequence[Seat]) -> tuple[Seat, ...]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from bot.tables import names
@@ -118,8 +119,7 @@ def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -
     for seen in reversed(appearances):
         key = seen.alias or identity(seen)
         if key not in everyone:
-            name = _name(seen, kicked, [each.name for each in everyone.values()])
-            everyone[key] = Competitor(name, seen.controller, seen.user_id)
+            everyone[key] = Competitor(seen.name, seen.controller, seen.user_id)
         each = everyone[key]
         each.games += seen.seat is not None
         each.wins += seen.won
@@ -130,15 +130,11 @@ def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -
         each.cups_won += seen.cups_won
         each.guess_points += seen.guess_points
 
+    _settle_names(everyone.values(), kicked)
     in_order = list(reversed(everyone.values()))
     listed = (each for each in in_order if each.wins or (each.games and not each.anonymous))
     standings = sorted(listed, key=lambda each: each.score, reverse=True)
-    for each in standings:
-        ahead = sum(other.score > each.score for other in standings)
-        level = sum(other.score == each.score for other in standings)
-        each.rank = ahead + 1
-        if each.wins and level <= _MOST_SHARING and ahead + level <= PODIUM:
-            each.medal = each.rank
+    _rank(standings)
     games = frozenset(seen.game_id for seen in appearances)
     awards = _awards([each for each in in_order if not each.anonymous])
     return Night(games, appearances[-1].ended_at, standings, awards)
@@ -152,15 +148,26 @@ def _in_company(appearances: Sequence[Appearance]) -> list[Appearance]:
     return [each for each in appearances if players[each.game_id] > 1]
 
 
-def _name(latest: Appearance, kicked: Collection[Seat], taken: Collection[str]) -> str:
-    """Of two who had one name in different games, the earlier gets a number."""
-    if latest.controller == "bot" or not latest.name:
-        return latest.name
-    if latest.controller == "guest" and any(
-        seat.person_id == latest.user_id or identity(seat) == identity(latest) for seat in kicked
-    ):
-        return ""
-    return names.distinct(latest.name, taken)
+def _settle_names(latest_first: Collection[Competitor], kicked: Collection[Seat]) -> None:
+    """A guest loses theirs by a kick. Of two who had one name, the earlier gets a number."""
+    barred = set(map(identity, kicked))
+    for each in latest_first:
+        if each.controller == "guest" and barred & {identity(each), ("person", each.user_id, "")}:
+            each.name = ""
+    named = [each for each in latest_first if each.name and each.controller != "bot"]
+    for each, name in zip(named, names.kept_apart([each.name for each in named]), strict=True):
+        each.name = name
+
+
+def _rank(standings: Sequence[Competitor]) -> None:
+    ahead = 0
+    for _, same in groupby(standings, lambda each: each.score):
+        level = list(same)
+        for each in level:
+            each.rank = ahead + 1
+            if each.wins and len(level) <= _MOST_SHARING and ahead + len(level) <= PODIUM:
+                each.medal = each.rank
+        ahead += len(level)
 
 
 def _awards(everyone: list[Competitor]) -> list[Award]:

@@ -22,6 +22,8 @@ class User(NamedTuple):
     id: int
     name: str
     moderator: bool = False
+    # Someone who may not send messages can still press buttons and fill in forms.
+    may_write: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,9 +36,13 @@ def _is_kept(letter: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def likeness(name: str) -> str:
-    """The same for names that differ only in case, in how they are encoded, or invisibly."""
+    """The same for names that differ only in case, in how they are encoded, or invisibly.
+
+    Languages disagree on which capital goes with a dotted or a dotless i, so they count as one.
+    """
     bare = _IGNORABLE.sub("", visible(name))
-    return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())
+    folded = unicodedata.normalize("NFKC", bare).casefold()
+    return " ".join(folded.replace("i\N{COMBINING DOT ABOVE}", "i").replace("ı", "i").split())
 
 
 def isolated(name: str) -> str:

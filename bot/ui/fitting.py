@@ -95,7 +95,7 @@ def wrapped(words: str, size: Size, most: int = 100, *, tidy: bool = True) -> li
 
 def clipped(words: str, size: Size, most: int) -> str:
     """No more than these lines on a phone, and fewer on a wider screen."""
-    if len(wrapped(words, size, tidy=False)) <= most:
+    if len(wrapped(words, size, most + 1, tidy=False)) <= most:
         return words
     return "\n".join(wrapped(words, size, most, tidy=False))
 

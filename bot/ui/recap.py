@@ -1,5 +1,6 @@
 """A night's recap. It is made to be forwarded, so its text needs no picture and it pings nobody."""
 
+from collections import Counter
 from itertools import groupby
 
 from bot.tables.night import PODIUM, Award, Competitor, Night
@@ -23,6 +24,8 @@ from bot.ui.short_names import short_night
 
 # What a phone has left for the text, beside the picture and the button.
 _TEXT_PX = 350
+# More names than these could never fit it.
+_MOST_LISTED = 300
 
 
 def recap(night: Night, say: Language, *, pictures: bool) -> Message:
@@ -69,18 +72,20 @@ def _standings(night: Night, say: Language, room: int) -> list[str]:
         return say.plural("{count} win", "{count} wins", each.wins) if each.wins else say("no win")
 
     def own_line(each: Competitor) -> str:
-        parted = any(o.wins == each.wins and o.rank != each.rank for o in night.standings)
+        parted = ranks_by_wins[each.wins] > 1
         return dotted(
             f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}",
             wins(each) if each.wins else None,
             f"🔮 {each.guess_points}" if parted and each.guess_points else None,
         )
 
-    lines = [*map(own_line, night.standings)]
+    ranks_by_wins = Counter(won for won, _ in {(each.wins, each.rank) for each in night.standings})
+    listed = night.standings[:_MOST_LISTED]
+    lines = [*map(own_line, listed)]
     if height(lines) <= room:
         return lines
-    lines = [own_line(each) for each in night.standings if each.medal]
-    others = groupby((each for each in night.standings if not each.medal), wins)
+    lines = [own_line(each) for each in listed if each.medal]
+    others = groupby((each for each in listed if not each.medal), wins)
     rest = (
         f"{bold(unbroken(won))}: {', '.join(name(say, each) for each in same)}"
         for won, same in others

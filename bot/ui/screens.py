@@ -27,7 +27,7 @@ def table_screen(
     night: Night | None,
     forecast: Forecast | None,
 ) -> Message:
-    """A lobby and an ending tell of the channel's latest night. Only a lobby has a forecast."""
+    """A lobby is given a night that is over, and a forecast. An ending is given its own night."""
     table, night = short_table(table), night and short_night(night)
     if table.heat and table.view is None:
         before_the_deal = heat.roll_call if table.live else heat.not_played
@@ -35,8 +35,7 @@ def table_screen(
     elif table.closed:
         screen = closed_lobby(table, layout.say)
     elif table.view is None:
-        defending = night.champions if night and night.is_over(now) else []
-        screen = lobby(table, layout, variants, forecast, defending)
+        screen = lobby(table, layout, variants, forecast, night.champions if night else [])
     elif table.live:
         screen = game_table(table, table.view, layout, pictures=pictures)
     else:

@@ -1,6 +1,6 @@
 """Names cut to suit a phone. The More panel and the game log have them whole."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -39,10 +39,11 @@ def _cut(everyone: Iterable[Named], ems: float) -> dict[str, str]:
     cut = {name: short for name in names if (short := _shortened(name, ems, 0)) != name}
     if not cut:
         return cut
-    looks = list(map(likeness, names))
+    looks = sorted(map(likeness, names))
     for name, short in cut.items():
         beginning = likeness(short.removesuffix("…"))
-        if sum(other.startswith(beginning) for other in looks) > 1:
+        second = bisect_left(looks, beginning) + 1
+        if second < len(looks) and looks[second].startswith(beginning):
             cut[name] = _shortened(name, ems, _TAIL)
     alike = Counter(map(likeness, cut.values()))
     return {name: short for name, short in cut.items() if alike[likeness(short)] == 1}

@@ -282,6 +282,34 @@ async def leaderboards():
         report(f"press {name}, median and slowest", f"{median(waits):.2f} ms, {max(waits):.0f} ms")
 
 
+async def nights():
+    """A Join and a recap in a channel whose night has had many games of four"""
+    empty = None
+    for games, people, hours_ago in (
+        (0, 0, 0),
+        (300, 400, 0),
+        (300, 1200, 0),
+        (300, 1200, 13),
+        (1200, 4800, 0),
+        (2400, 9600, 0),
+    ):
+        seed = seeding.one_night(games, people, hours_ago)
+        async with contender("bridge", pictures=True, seed=seed) as bot:
+            discord, joins, recaps = bot.discord, [], []
+            for host in range(100, 200, 20):
+                lobby = await Stage(discord, None).start(host, 1)
+                for user in range(host + 1, host + 9):
+                    await asyncio.sleep(0.02)
+                    joins.append(await shown(discord.press(user, lobby.id, lobby.button("Join"))))
+                for name in ("stop", "night"):
+                    asked = await shown(discord.command(host, 1, name), or_privately=True)
+                recaps.append(asked)
+        join, recap = (median(map(milliseconds, each)) for each in (joins, recaps))
+        empty, name = empty or join, f"{games} games, {people} people, {hours_ago} h ago"
+        report(f"{name}: Join", f"{join:.1f} ms", "3 x the empty night's", join <= 3 * empty)
+        report(f"{name}: recap", f"{recap:.0f} ms")
+
+
 async def clocks():
     """2,000 tables on a 15 s clock, Discord's limits on, 100 ms added to every reply"""
     onlooker = Onlooker()
@@ -336,5 +364,5 @@ async def cups():
 
 ALL = (
     *(latency, throughput, crowd, openings, clocks, many_games),
-    *(cost, endurance, commits, guesses, leaderboards, cups),
+    *(cost, endurance, commits, guesses, leaderboards, nights, cups),
 )

@@ -13,6 +13,7 @@ from bot.tables import lobby, messages, seating, timeouts
 from bot.tables.place import Place
 from bot.tables.table import Token, User
 from scripts.bench.players import PLAYERS, BridgeTable
+from tests.support.busy_night import busy_night
 from tests.support.decks import VARIANTS
 from tests.support.standin.interactions import SILENT_DEFER
 from tests.support.standin.payloads import GUILD_ID
@@ -74,6 +75,16 @@ async def _answered_press(discord, user_id, message_id):
     sent = await discord.press(user_id, message_id, "")
     discord.interactions.callback(sent.token, {"type": SILENT_DEFER}, 0, sent.sent_at)
     return sent.token
+
+
+def one_night(games, people, hours_ago):
+    async def seed(discord, path):
+        ended_at, size = time.time() - hours_ago * 3600, {"games_played": games, "people": people}
+        async with open_sqlite(path) as db:
+            await db.write(busy_night(Place(GUILD_ID), 1, ended_at, **size))
+        return []
+
+    return seed
 
 
 async def many_results(discord, path):

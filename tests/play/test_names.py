@@ -14,6 +14,8 @@ TWINS = [
     ("Kim", "kim\ufe0f\u3164"),
     ("Kim", "Ｋｉｍ"),
     ("Zo\xe9", "Zoe\u0301"),
+    ("İpek", "ipek"),
+    ("Işıl", "IŞIL"),
 ]
 
 
