@@ -19,6 +19,8 @@ from bot.tables.table import Table
 from bot.text.language import Language
 from bot.ui.layouts.base import AnyLayout
 
+MOVE_DOWN_SECONDS = 15
+
 
 @dataclass(frozen=True)
 class App:
@@ -36,7 +38,7 @@ class App:
     )
     # By game id.
     moves_down: CooldownMapping[int] = field(
-        default_factory=lambda: CooldownMapping.from_cooldown(1, 15, int)
+        default_factory=lambda: CooldownMapping.from_cooldown(1, MOVE_DOWN_SECONDS, int)
     )
     # By place id.
     check_rate: CooldownMapping[int] = field(

@@ -94,8 +94,13 @@ async def bring_down(ctx: Context) -> None:
     assert rate
     if rate.update_rate_limit(now):
         raise Redirect("The table was moved down just now.", table, "visit")
-    if not await ctx.repost(table):
-        rate.reset()
+    moved = False
+    try:
+        posted = await ctx.repost(table) and ctx.reply.arrived
+        moved = posted and not ctx.app.supervisor.loop_of(table).writer.blocked
+    finally:
+        if not moved:
+            rate.reset()
 
 
 async def _to_bring_down(ctx: Context) -> Table:

@@ -161,7 +161,7 @@ async def test_a_clock_does_not_run_out_while_the_gateway_is_down(party):
 async def test_after_a_long_stop_tables_wake_within_the_bots_own_limit(party):
     for number in range(100):
         party.channel = party.guild.create_text_channel(f"table{number}")
-        await party.command(party.ana, "start")
+        await party.command(party.member(f"host{number}"), "start")
     before = len(party.env.http_requests)
     await party.restart(downtime=3600)
     counts = []

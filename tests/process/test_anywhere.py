@@ -102,18 +102,19 @@ async def test_a_table_that_discord_would_move_into_private_stays_where_it_is(st
     discord = stage.discord
     await stage.bot()
     places = [discord.declare(channel, "server_without_app") for channel in (1, 2)]
-    timed, untimed = await stage.deal(1, timer=5), await stage.deal(2)
+    untimed, timed = await stage.deal(2), await stage.deal(1, timer=5)
     for place in places:
         place.private_replies = True
 
     panel = stage.opened_by(await stage.press(FRIEND, timed, "More"))
     moving = await stage.press(FRIEND, panel, "Move down")
     await until(lambda: "External Apps" in discord.screen(moving.message_id))
+    assert "Time's up" in await stage.turn_of(INSTALLER, timed)
 
     while not (table := discord.screen(untimed.id)).over:  # The winning move would move it down.
         await stage.command(table.active, 2, "flip")
         await until(lambda table=table: discord.screen(untimed.id).text != table.text)
-    assert "Time's up" in await stage.turn_of(INSTALLER, timed)
+        await asyncio.sleep(0.11)  # No faster than a thumb.
     assert [screen.id for screen in discord.channel(1)] == [timed.id]
 
 

@@ -20,11 +20,11 @@ class Rest:
         self._discord, self._by_nonce = discord, {}
 
     async def handle(self, request):
-        self._discord.under_way += 1
+        self._discord.under_way.add(task := asyncio.current_task())
         try:
             return await self._handle(request)
         finally:
-            self._discord.under_way -= 1
+            self._discord.under_way.remove(task)
 
     async def _handle(self, request):
         try:
@@ -157,7 +157,7 @@ class Rest:
 
     def _register(self, commands):
         had, has = (
-            [c for c in each if c["type"] == 4] for each in (self._discord.commands, commands)
+            [c for c in each if c.get("type") == 4] for each in (self._discord.commands, commands)
         )
         if had and not has:
             raise Refusal(400, 50240)

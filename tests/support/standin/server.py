@@ -1,5 +1,6 @@
 """A stand-in for Discord on loopback, for what SimCord cannot do: races, faults and limits."""
 
+import asyncio
 import time
 from collections import deque
 from itertools import count
@@ -49,7 +50,8 @@ class Discord:
         self.faults = []
         self.latency = 0
         self.requests = deque(maxlen=10_000)
-        self.request_count = self.request_bytes = self.uploads = self.under_way = 0
+        self.request_count = self.request_bytes = self.uploads = 0
+        self.under_way = set()  # The task of each request.
         self.refusals = deque(maxlen=10_000)  # The status and the route of each.
         # Given a route that none of `faults` strikes, it may return a fault.
         self.random_fault = lambda route: None
@@ -72,6 +74,10 @@ class Discord:
         return self
 
     async def __aexit__(self, *_):
+        # aiohttp logs an error for a request that ends just as its patience does.
+        for task in self.under_way:
+            task.cancel()
+        await asyncio.gather(*self.under_way, return_exceptions=True)
         await self._runner.cleanup()
 
     # What can be seen.
