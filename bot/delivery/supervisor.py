@@ -29,7 +29,7 @@ BLIP_SECONDS = 3
 PULSE_SECONDS = 0.5
 WAKES_AT_ONCE, WAKE_GAP_SECONDS = 5, 0.04
 # A process that oversleeps by this much has no time to spare. Waking then slows, but never stops.
-LAG_SECONDS, LONGEST_WAKE_GAP_SECONDS = 0.01, 0.5
+LAG_SECONDS, MOST_WAKE_GAPS = 0.01, 3
 
 
 class Supervisor:
@@ -181,11 +181,10 @@ class Supervisor:
                     loop.wake()
                 if not self._asleep:
                     return
-            lag = await self._lag_over(WAKE_GAP_SECONDS)
-            if self.routes.pace.busy:
-                await self._scheduler.sleep(LONGEST_WAKE_GAP_SECONDS)
-            elif lag > LAG_SECONDS:
-                await self._scheduler.sleep(min(2 * lag, LONGEST_WAKE_GAP_SECONDS))
+            for _ in range(MOST_WAKE_GAPS):
+                late = await self._lag_over(WAKE_GAP_SECONDS) > LAG_SECONDS
+                if not (late or self.routes.pace.busy):
+                    break
 
     async def _lag_over(self, seconds: float) -> float:
         """Sleep, and return by how much the process overslept."""

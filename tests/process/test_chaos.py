@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sqlite3
+import sys
 import time
 from collections import defaultdict
 from contextlib import closing, suppress
@@ -27,6 +28,8 @@ CHANNELS = dict(enumerate(VARIANTS, 1))
 # is reminded.
 PRIVATE = 1
 ROUNDS, FLIPS, STEPS, SLOWEST = 3, 20, 50, 0.8
+# The bot, with tables that move down as often as they are asked to.
+RESTLESS = "import bot.cli, bot.commands.app as app; app.MOVE_DOWN_SECONDS = 0; bot.cli.main([])"
 
 
 def pytest_generate_tests(metafunc):
@@ -124,11 +127,15 @@ class Stored:
             assert "moved" in screen or (screen.text == "🌉 …" and screen.id in follow_ups), screen
 
 
+async def restless_bot(stage):
+    return await (await stage.launch((sys.executable, "-c", RESTLESS))).ready()
+
+
 async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_reminder(stage, seed):
     discord, chaos = stage.discord, Chaos(stage.discord, seed)
     stored = Stored(stage.folder / "bridge.db")
     discord.declare(PRIVATE, "group_dm")
-    bot = await stage.bot()
+    bot = await restless_bot(stage)
     await stage.command(1, 2, "settings", idle=15)
     for user in players(PRIVATE):
         await stage.command(user, PRIVATE, "me", pings=False)
@@ -137,7 +144,7 @@ async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_remind
         if round_:
             await bot.stop(signal.SIGKILL)
             await until(lambda: not discord.under_way)  # What it sent cannot be ordered.
-            bot = await stage.bot()
+            bot = await restless_bot(stage)
         discord.random_fault = chaos.fault
         async with asyncio.timeout(120):
             while await stored.flips() < FLIPS * (round_ + 1):
