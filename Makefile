@@ -29,7 +29,7 @@ language: $(VENV)/.run
 	$(BIN)/python -m bot.tools.catalogue $(CODE)
 
 # An upgrade of the system's Python leaves an environment without its packages, or its Python.
-BROKEN := $(shell test ! -f $(VENV)/pyvenv.cfg || $(BIN)/python -c 'import dotenv' 2>/dev/null || echo broken)
+BROKEN := $(shell test ! -f $(VENV)/.run || $(BIN)/python -c 'import dotenv' 2>/dev/null || echo broken)
 
 $(VENV)/.run: pyproject.toml requirements.txt $(BROKEN)
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 16) else "Python 3.11 to 3.15 is needed. Try: make PYTHON=python3.13")'

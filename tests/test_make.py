@@ -16,8 +16,8 @@ def test_an_environment_that_an_upgrade_of_python_broke_is_made_anew(tmp_path, l
         command = "make", "--dry-run", "install", f"VENV={tmp_path}"
         return subprocess.check_output(command, cwd=Path(__file__).parents[1], text=True)
 
-    assert "-m venv" in planned() and "--clear" not in planned()
     venv.create(tmp_path, symlinks=True)
+    assert "-m venv" in planned() and "--clear" not in planned()  # It is not of make's making.
     next(tmp_path.glob("lib/*/site-packages")).joinpath("dotenv.py").touch()
     (tmp_path / ".run").touch()
     assert "-m venv" not in planned()

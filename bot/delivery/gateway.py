@@ -23,8 +23,6 @@ log = logging.getLogger(__name__)
 RECENT_SECONDS = 1.0
 # For the answer to each of a probe's two questions, and between the probes of a silent shard.
 ANSWER_SECONDS, RETRY_SECONDS = 0.75, 2.0
-# A connection that is well is never quiet for this long, since its heartbeats are acknowledged.
-QUIET_SECONDS = 45
 # A busy process takes several rounds of its loop to read an answer that has come.
 _NAPS = 3
 _SEND_FAILURES = (*FAILURES, discord.ConnectionClosed)
@@ -65,11 +63,9 @@ class Gateway:
         self._stop_probing(shard)
 
     def closed(self, shard: int) -> float:
-        """Returns since when it has been of no use: silence may be why it was closed."""
+        """Returns when it was last heard, since silence may be why it was closed."""
         self._stop_probing(shard)
-        now = self._scheduler.now()
-        heard_at = self._heard_at.get(shard, now)
-        return heard_at if now - heard_at > QUIET_SECONDS else now
+        return self._heard_at.get(shard, self._scheduler.now())
 
     def _stop_probing(self, shard: int) -> None:
         if probe := self._probes.pop(shard, None):

@@ -56,7 +56,7 @@ class Renderer:
         if table.mode.shared and table.game and not table.live:
             night = await night_of(self._db, table, self._scheduler.now())
         if table.live and not table.game:
-            night = await self._tables.settings.last_night(table) if table.mode.shared else None
+            night = await self._tables.last_nights.before(table) if table.mode.shared else None
             expected = await asyncio.to_thread(forecast, table)
         return self.lay_out(table, in_force, night, expected, pictures=pictures)
 

@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 BLIP_SECONDS = 3
 PULSE_SECONDS = 0.5
 WAKES_AT_ONCE, WAKE_GAP_SECONDS = 5, 0.04
-# A process that oversleeps by this much has no time to spare. Waking then slows, but never stops.
-LAG_SECONDS, MOST_WAKE_GAPS = 0.01, 3
+# A process that oversleeps by this much has no time to spare. Its tables must wake all the same.
+LAG_SECONDS, WAKES_PER_SECOND_LATE = 0.01, 60
 
 
 class Supervisor:
@@ -55,7 +55,7 @@ class Supervisor:
         )
         # For each game that is unfinished, or whose ending is still to be shown.
         self._loops: dict[int, TableLoop] = {}
-        # Those waiting for their turn to be woken, newest last.
+        # Those waiting for their turn to be woken. The last goes first.
         self._asleep: dict[int, TableLoop] = {}
 
     @property
@@ -170,21 +170,25 @@ class Supervisor:
         online = {loop.game_id: loop for loop in loops if self.reach.is_online(loop.address)}
         if online and not self._asleep:
             self._scheduler.start(self._wake_the_sleepers())
-        self._asleep |= online
+        # Behind those that wait already, or each further delay would pass those over again.
+        self._asleep = {
+            k: loop for k, loop in online.items() if k not in self._asleep
+        } | self._asleep
 
     async def _wake_the_sleepers(self) -> None:
-        """No faster than they can be drawn, and giving way to presses."""
+        """No faster than they can be drawn. A process that is late wakes them at half the pace."""
+        lag = 0.0
         while True:
-            for _ in range(WAKES_AT_ONCE):
+            for _ in range(WAKES_AT_ONCE + int(min(lag, 1) * WAKES_PER_SECOND_LATE)):
                 game_id, loop = self._asleep.popitem()
                 if game_id in self._loops:
                     loop.wake()
                 if not self._asleep:
                     return
-            for _ in range(MOST_WAKE_GAPS):
-                late = await self._lag_over(WAKE_GAP_SECONDS) > LAG_SECONDS
-                if not (late or self.routes.pace.busy):
-                    break
+            lag = await self._lag_over(WAKE_GAP_SECONDS * (2 if lag > LAG_SECONDS else 1))
+            patience = self._scheduler.now() + 1
+            while self.routes.pace.busy and self._scheduler.now() < patience:
+                await self._scheduler.sleep(WAKE_GAP_SECONDS)
 
     async def _lag_over(self, seconds: float) -> float:
         """Sleep, and return by how much the process overslept."""

@@ -60,7 +60,9 @@ def erasure(user_id: int, seats: Sequence[Row], *, schema_1: bool = False) -> li
     theirs = f"user_id = ? AND game_id {their_games}"
     since_schema_2 = (
         f"UPDATE penalties SET user_id = NULL WHERE {theirs}",
-        "UPDATE players SET controller = 'erased' WHERE user_id = ?",
+        # A guest stays one while the game runs, since its results will count the users in it.
+        "UPDATE players SET controller = 'erased' WHERE user_id = ? AND "
+        "(controller <> 'guest' OR (SELECT live FROM games WHERE id = game_id) = 0)",
     )
     steps = (
         *(() if schema_1 else since_schema_2),

@@ -12,6 +12,7 @@ from bot.errors import SetupError
 from bot.storage import backups, people, sqlite_file
 from bot.storage.database import pending_migrations
 from bot.storage.holding import held
+from bot.storage.sqlite_file import connect
 
 # A database is its file and, after a crash, one of these beside it.
 _PARTS = ("", "-wal", "-journal")
@@ -20,8 +21,9 @@ _PARTS = ("", "-wal", "-journal")
 class Restored(NamedTuple):
     # Where the replaced database is, if there was one.
     kept: Path | None
-    # How many people had erased their data since the backup. None if that is not known.
-    erased_again: int | None
+    # How many people had erased their data since the backup, and whether that is sure to be all.
+    erased_again: int
+    complete: bool
 
 
 def restore(backup: Path, path: Path) -> Restored:
@@ -35,11 +37,13 @@ def restore(backup: Path, path: Path) -> Restored:
         with held(path), TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, "restored")
             _copy_checked(backup, draft)
-            erased_again = _repeat_erasures(draft, path)
+            erased, complete = _erased_since(draft, path)
+            if erased:
+                _erase(draft, erased)
             backups.sync(draft)
             kept = _keep(path)
             _put_in_place(draft, path)
-            return Restored(kept, erased_again)
+            return Restored(kept, len(erased), complete)
     except (OSError, sqlite3.Error) as error:
         raise SetupError(
             f"Cannot restore {backup}: {sqlite_file.reason(error)}. "
@@ -51,7 +55,7 @@ def _copy_checked(backup: Path, draft: Path) -> None:
     """Only the copy is opened, so the backup is never changed and may be read-only."""
     _copy_parts(backup.resolve(), draft)
     try:
-        with closing(sqlite_file.connect(draft)) as connection:
+        with closing(connect(draft)) as connection:
             if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
                 raise sqlite3.DatabaseError("some pages are corrupt")
             version = sqlite_file.version(connection)
@@ -65,41 +69,50 @@ def _copy_checked(backup: Path, draft: Path) -> None:
         ) from None
 
 
-def _repeat_erasures(draft: Path, replaced: Path) -> int | None:
+def _erased_since(draft: Path, replaced: Path) -> tuple[set[int], bool]:
+    """Those whose seats are anonymous in the replaced database, and whether that is all of them.
+
+    Only a game that went on from where the backup has it can say, or its seats may be others'.
+    """
     _copy_parts(replaced, readable := draft.with_name("replaced"))
+    erased, complete = set[int](), True
+    presses = "SELECT game_id, MAX(interaction_id) FROM moves GROUP BY game_id"
     try:
-        then, now = _seats(draft), _seats(readable)
+        with closing(connect(draft)) as then, closing(connect(readable)) as now:
+            for game_id, press in then.execute(presses):
+                if not now.execute(
+                    "SELECT 1 FROM moves WHERE interaction_id = ?", (press,)
+                ).fetchall():
+                    complete = False
+                    continue
+                had, has = _users(then, game_id), _users(now, game_id)
+                anonymous = {had.get(seat) for seat, user_id in has.items() if user_id is None}
+                # A seat of schema 1 has no id that lasts, so they must be gone from the whole game.
+                erased.update(filter(None, anonymous - {*has.values()}))
     except sqlite3.Error:
-        return None
-    if then and then.keys().isdisjoint(now):
-        return None
-    # A seat of schema 1 has no id that lasts, so its user must be gone from that whole game.
-    still_there = {(game_id, user_id) for (game_id, _), user_id in now.items()}
-    erased = {
-        user_id
-        for seat, user_id in then.items()
-        if user_id and now.get(seat, user_id) is None and (seat[0], user_id) not in still_there
-    }
-    with closing(sqlite_file.connect(draft)) as connection:
+        complete = False
+    return erased, complete
+
+
+def _users(connection: sqlite3.Connection, game_id: int) -> dict[int, int | None]:
+    """By seat id, without the bots."""
+    seat_id = "place" if sqlite_file.version(connection) == 1 else "seat_id"
+    select = (
+        f"SELECT {seat_id}, user_id FROM players WHERE game_id = ? AND (user_id > 0 OR name = '')"
+    )
+    return dict(connection.execute(select, (game_id,)))
+
+
+def _erase(draft: Path, user_ids: set[int]) -> None:
+    with closing(connect(draft)) as connection:
         schema = sqlite_file.version(connection)
         connection.execute("BEGIN")
-        for user_id in erased:
+        for user_id in user_ids:
             seats = connection.execute(people.SEATS_TO_TAG, (user_id,)) if schema >= 3 else ()
             for sql, args in people.erasure(user_id, list(seats), schema_1=schema == 1):
                 connection.execute(sql, args)
         connection.execute("COMMIT")
         connection.execute("VACUUM")
-    return len(erased)
-
-
-def _seats(path: Path) -> dict[tuple[int, int], int | None]:
-    """The user of each seat but the bots', by game and seat id. An erased one has none."""
-    with closing(sqlite_file.connect(path)) as connection:
-        seat_id = "place" if sqlite_file.version(connection) == 1 else "seat_id"
-        rows = connection.execute(
-            f"SELECT game_id, {seat_id}, user_id FROM players WHERE user_id > 0 OR name = ''"
-        )
-        return {(game_id, seat): user_id for game_id, seat, user_id in rows}
 
 
 def _keep(path: Path) -> Path | None:

@@ -4,8 +4,11 @@ A sync client or an upload may rename a copy over the file, or delete it. SQLite
 writing to a file with no name, and the next start would pair the copy with that file's log.
 """
 
+import glob
 import logging
 import os
+import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,30 +24,32 @@ class SpareLinks:
     def __init__(self, database: Path) -> None:
         """For a database that is open. Windows lets nobody replace or delete one."""
         self._database, self._open = database, _found(database) if os.name == "posix" else {}
+        self._spare = _spare(database, database.stat().st_ino)
         for part in self._open:
             with suppress(OSError):  # Not every file system has hard links.
-                os.link(f"{database}{part}", f"{_spare(database)}{part}")
+                os.link(f"{database}{part}", f"{self._spare}{part}")
 
     def put_back(self) -> bool:
         """Says whether the files that are open are in their places now."""
         if not (gone := _differing(self._open, self._database)):
             return True
-        if set(gone) & set(_differing(self._open, _spare(self._database))):
+        if set(gone) & set(_differing(self._open, self._spare)):
             return False
-        _put_back(self._database, gone)
+        _put_back(self._spare, self._database, gone, os.link)
         return True
 
 
 def put_back_after_a_crash(database: Path) -> None:
     """While the file is the same one, another program may rightly have replaced its log."""
-    gone = _differing(_found(_spare(database)), database)
-    if "" in gone:
-        _put_back(database, gone)
+    for spare in _spares(database):
+        is_a_link = spare == _spare(database, spare.stat().st_ino)
+        if is_a_link and "" in (gone := _differing(_found(spare), database)):
+            _put_back(spare, database, gone, _copy)
 
 
 def remove(database: Path) -> None:
-    for part in _PARTS:
-        Path(f"{_spare(database)}{part}").unlink(missing_ok=True)
+    for spare in _spares(database):
+        spare.unlink()
 
 
 def make_way(database: Path, parts: tuple[str, ...] = _PARTS) -> str:
@@ -54,25 +59,39 @@ def make_way(database: Path, parts: tuple[str, ...] = _PARTS) -> str:
     for part in there:
         Path(f"{database}{part}").rename(f"{kept}{part}")
     if "" not in there:
-        return f"{database}{parts[0]} was {'replaced' if there else 'deleted'} while in use."
+        return (
+            f"{database}{parts[0]} was {'replaced' if there else 'moved or deleted'} while in use."
+        )
     return (
         f"{database} was replaced while in use. The other file is kept as {kept.name}: to use it, "
         "stop the bot and give it to `bridge-bot restore`."
     )
 
 
-def _put_back(database: Path, parts: tuple[str, ...]) -> None:
+def _put_back(
+    spare: Path, database: Path, parts: tuple[str, ...], how: Callable[[str, str], None]
+) -> None:
     what_happened = make_way(database, parts)
     for part in parts:
-        os.link(f"{_spare(database)}{part}", f"{database}{part}")
+        how(f"{spare}{part}", f"{database}{part}")
     log.warning(
         "%s The bot has put its own back, and no move is lost. Keep it out of synced folders.",
         what_happened,
     )
 
 
-def _spare(database: Path) -> Path:
-    return database.with_name(f".in-use-{database.name}")
+def _copy(source: str, target: str) -> None:
+    """A file that was moved away keeps what it had."""
+    backups.sync(Path(shutil.copy(source, target)))
+
+
+def _spare(database: Path, inode: int) -> Path:
+    """The number tells a link from a copy of one, which may be older than the database."""
+    return database.with_name(f".in-use-{database.name}@{inode}")
+
+
+def _spares(database: Path) -> list[Path]:
+    return list(database.parent.glob(f".in-use-{glob.escape(database.name)}@*"))
 
 
 def _found(database: Path) -> dict[str, os.stat_result]:

@@ -23,7 +23,7 @@ class Upkeep:
         self._links = SpareLinks(path)
         # Why nothing more may be saved.
         self.refusal: str | None = None
-        self._to_rewrite = self._to_empty_the_log = False
+        self._to_rewrite = self._to_empty_the_log = self._warned = False
         self._rewrite_from = 0.0
 
     def wipe_deleted(self) -> None:
@@ -34,10 +34,14 @@ class Upkeep:
     def do_round(self) -> None:
         if self.refusal:
             return
-        with suppress(OSError):  # The next round tries again.
+        try:
             if not self._links.put_back():
                 self._write_anew()
                 return
+        except OSError as error:  # The next round tries again.
+            if not self._warned:
+                log.error("Cannot keep %s in its place: %s", self._path, error.strerror)
+            self._warned = True
         if self._to_rewrite and perf_counter() >= self._rewrite_from:
             self._rewrite()
         if self._to_empty_the_log:

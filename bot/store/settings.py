@@ -3,9 +3,8 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
-from bot.storage import nights, penalties, people, places
+from bot.storage import penalties, people, places
 from bot.storage.database import Database
-from bot.tables.night import NIGHT_SECONDS, Night
 from bot.tables.place import Address, Place
 from bot.tables.settings import SettingsInForce
 from bot.tables.table import Table
@@ -47,17 +46,6 @@ class SettingsCache:
         known.tonight.update(found.tonight)
         return found
 
-    async def last_night(self, lobby: Table) -> Night | None:
-        """The champions of its channel's latest night, if that is over. A kick may hide a name."""
-        key, kept = (lobby.id, *(s.id for s in lobby.seats if s.status == "kicked")), self._nights
-        if key not in kept:
-            channel_id, now, night = lobby.home_channel_id, self._now(), None
-            ended_at = await nights.latest_ending(self._db, channel_id, now)
-            if ended_at and now - ended_at > NIGHT_SECONDS:
-                night = await nights.read_night(self._db, channel_id, now)
-            kept[key] = night and night._replace(standings=night.champions, awards=[])
-        return kept[key]
-
     def charged(self, table: Table, user_id: int, tonight: int) -> None:
         """Their other tables see the new total too."""
         known = self._kept.get(table.address.place.id)
@@ -67,7 +55,6 @@ class SettingsCache:
     def clear(self) -> None:
         # By place. `tonight` has an entry for everyone who has been looked up.
         self._kept: dict[int, SettingsInForce] = {}
-        self._nights: dict[tuple[int, ...], Night | None] = {}
         self._since, self._people = self._now(), 0
 
     async def _save(self, writing: Awaitable[None]) -> None:

@@ -17,6 +17,7 @@ from bot.rules.variant import Variant
 from bot.storage import games
 from bot.storage.database import Conflict, Database, StorageError
 from bot.store import saving, schema_1
+from bot.store.last_nights import LastNights
 from bot.store.saving import Change
 from bot.store.settings import SettingsCache
 from bot.tables import seating, wording
@@ -58,6 +59,7 @@ class TableStore:
         self._variants = variants
         self._now = now
         self.settings = SettingsCache(db, now)
+        self.last_nights = LastNights(db, now)
         self.failed_saves = 0
         self._live: OrderedDict[int, Table] = OrderedDict()
         self._locks: WeakValueDictionary[object, Lock] = WeakValueDictionary()
@@ -89,7 +91,8 @@ class TableStore:
             del self._live[game_id]
 
     def drop_finished(self) -> None:
-        """One is kept from its last move until it is put away, and may hold an erased name."""
+        """They may hold an erased name: past nights, and games that are not put away yet."""
+        self.last_nights.clear()
         for game_id in [table.id for table in self._live.values() if not table.live]:
             del self._live[game_id]
 

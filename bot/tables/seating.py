@@ -95,9 +95,12 @@ def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = No
     for guest in guests:
         table = _vacate(table, now, guest, "leave", None)
     table = _vacate(table, now, seat, how, by)
-    if not any(s.user_id and (s.number is not None or not table.game) for s in table.present):
-        table = close(table, now, "abandoned")
-    return _without_host(table, now, seat)
+    return _without_host(_closed_if_deserted(table, now), now, seat)
+
+
+def _closed_if_deserted(table: Table, now: float) -> Table:
+    playing = any(s.user_id and (s.number is not None or not table.game) for s in table.present)
+    return table if playing else close(table, now, "abandoned")
 
 
 def _intervention(table: Table, by: Seat) -> Table:
@@ -177,6 +180,7 @@ def require_gone(table: Table, user_id: int) -> None:
 
 def without_the_erased(table: Table, now: float) -> Table:
     """A restored backup may seat someone who has since left and erased their data."""
+    table = _closed_if_deserted(table, now)
     while table.live and (seat := table.erased_here):
         table = remove(table, now, seat, "leave")
     heir = next((seat.person_id for seat in table.present if seat.person_id), None)

@@ -120,7 +120,7 @@ class Table(Struct, frozen=True, kw_only=True):
 
     @property
     def erased_here(self) -> Seat | None:
-        return next((s for s in self.seats if s.controller == "erased" and s.present), None)
+        return next((s for s in self.present if not s.user_id and s.controller != "bot"), None)
 
     @property
     def unready(self) -> list[Seat]:

@@ -13,14 +13,14 @@ def main(args: Namespace) -> None:
         raise SetupError(
             "DATABASE_URL is set, so the data is in PostgreSQL. Use pg_restore for it."
         )
-    kept, erased_again = restore(args.file, config.database_path)
+    kept, erased_again, complete = restore(args.file, config.database_path)
     print(f"Restored {config.database_path} from {args.file}. You can start the bot.")
-    if erased_again is None:
-        print(
-            "There was no readable database with this backup's games to say who has erased their "
-            "data since. Anyone who did is back: ask them to use /bridge forget again."
-        )
-    elif erased_again:
+    if erased_again:
         print(f"People who had erased their data since, and are erased again: {erased_again}.")
+    if not complete:
+        print(
+            "The earlier database is missing or unreadable, or lacks some of this backup's games. "
+            "So people who erased their data may be back: ask them to use /bridge forget again."
+        )
     if kept:
         print(f"What it replaced is kept as {kept}. Delete that once all is well.")

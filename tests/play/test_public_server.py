@@ -75,6 +75,7 @@ async def store_a_night(party, hours_ago, **size):
 async def test_a_join_takes_no_more_work_after_a_busy_night(party, hours_ago):
     async def a_join():
         await party.lobby(party.ana, party.ben)
+        await party.command(party.dee, "me", pings=False)
         calls = await calls_made(party.press(party.cy, "Join"))
         await party.command(party.ana, "stop")
         return calls

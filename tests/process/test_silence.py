@@ -70,7 +70,9 @@ async def test_a_silence_that_ends_in_a_quick_reconnection_is_no_blip(stage):
     await stage.bot()
     table = await stage.deal(timer=120)
     session_of(stage).silent = True
-    await until(lambda: stage.discord.screen(table.id).countdown > table.countdown + 50, 110)
+    await until(lambda: time.time() > table.countdown - 115)
+    await stage.discord.gateway.drop()
+    await until(lambda: stage.discord.screen(table.id).countdown > table.countdown + 3)
     assert stage.discord.gateway.resumes == 1 and await moves(stage.folder) == []
 
 
@@ -78,14 +80,15 @@ async def test_each_shard_answers_for_itself(stage):
     discord, other = stage.discord, GUILD_ID + (1 << 22)
     discord.gateway.guilds.append(other)
     discord.gateway.ignored.add(QUERY_MEMBERS)
-    await stage.bot(SHARD_COUNT="2")
+    bot = await stage.bot(SHARD_COUNT="2")
     await discord.gateway.drop()
     await until(lambda: discord.gateway.resumes == 2)
+    await stage.deal(2, other, timer=5, players=range(11, 16))
     unheard = await stage.deal(1, timer=5)
-    heard = await stage.deal(2, other, timer=5)
     session_of(stage).silent = True
-    for user in (1, 2):
-        await stage.turn_of(user, heard)
+    await until(lambda: f"{SILENT} on shard 0" in bot.log)
+    shown = discord.channel(2)[0]
+    await until(lambda: discord.screen(shown.id).active != shown.active)
     session_of(stage).silent = False
     await assert_whole_turn_again(stage, unheard, time.time())
 
@@ -93,16 +96,20 @@ async def test_each_shard_answers_for_itself(stage):
 async def test_tables_share_a_probe_and_any_event_answers_it(stage):
     discord, sent = stage.discord, stage.discord.gateway.received
     await stage.bot()
-    channels = range(1, 21)
-    dealing = (stage.deal(n, timer=5, players=(10 * n, 10 * n + 1)) for n in channels)
-    began, tables = time.monotonic(), await asyncio.gather(*dealing)
-    for channel, table in zip(channels, tables, strict=True):
-        await stage.turn_of(10 * channel, table)
-    assert 1 <= sent[QUERY_MEMBERS] <= time.monotonic() - began - 4
+    began, channels = time.monotonic(), range(1, 21)
+    await asyncio.gather(
+        *(stage.deal(n, timer=5, players=range(10 * n, 10 * n + 5)) for n in channels)
+    )
 
-    discord.gateway.ignored |= {QUERY_MEMBERS, HEARTBEAT}
-    async with asyncio.timeout(60):
-        while len(await moves(stage.folder)) < 2 * len(tables):
+    async def time_outs():
+        return (await moves(stage.folder)).count("timeout")
+
+    async with asyncio.timeout(90):
+        while (so_far := await time_outs()) < len(channels) or not sent[QUERY_MEMBERS]:
+            await asyncio.sleep(0.2)
+        assert sent[QUERY_MEMBERS] <= time.monotonic() - began - 3
+
+        discord.gateway.ignored |= {QUERY_MEMBERS, HEARTBEAT}
+        while await time_outs() < so_far + len(channels):
             await discord.gateway.dispatch(GUILD_ID, "GUILD_INTEGRATIONS_UPDATE", {"guild_id": "1"})
             await asyncio.sleep(0.2)
-    assert set(await moves(stage.folder)) == {"timeout"}

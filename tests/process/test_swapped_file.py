@@ -59,7 +59,7 @@ async def test_it_is_put_back_and_games_go_on(stage, mishap, said, stop):
     copy = (stage.folder / "old.db").read_bytes()
     mishap(stage.folder)
     table = await flips(stage, table, 2)
-    await until(lambda: f"bridge.db was {said} while in use" in bot.log)
+    await until(lambda: f"{said} while in use" in bot.log)
     table = await flips(stage, table, 2)
     assert "already running" in (await typed(stage))[1]
     await bot.stop(stop)
@@ -75,6 +75,26 @@ async def test_a_bot_that_is_killed_before_it_notices_puts_it_back_at_its_start(
     mishap(stage.folder)
     await bot.stop(signal.SIGKILL)
     assert "has put its own back" in (await assert_plays_on(stage, table, 2)).log
+
+
+async def test_a_file_that_was_moved_away_after_a_kill_keeps_what_it_had(stage):
+    bot, table = await begin(stage)
+    await bot.stop(signal.SIGKILL)
+    moved = (stage.folder / "bridge.db").rename(stage.folder / "last-season.db")
+    had = moved.read_bytes()
+    await assert_plays_on(stage, table, 2)
+    assert moved.read_bytes() == had
+
+
+async def test_a_stale_copy_of_the_links_does_not_overrule_the_database(stage):
+    """As when a folder is copied to a new host once while the bot runs, and again after."""
+    bot, table = await begin(stage)
+    copies = {path: path.read_bytes() for path in stage.folder.glob(".in-use*")}
+    table = await flips(stage, table, 2)
+    await bot.stop(signal.SIGTERM)
+    for path, content in copies.items():
+        path.write_bytes(content)
+    assert copies and "WARNING" not in (await assert_plays_on(stage, table, 4)).log
 
 
 async def test_after_a_clean_stop_or_by_restore_the_operator_may_replace_it(stage):

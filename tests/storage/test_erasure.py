@@ -123,6 +123,25 @@ async def test_a_restore_says_when_it_cannot_know(capsys, replaced):
     assert "erased" not in capsys.readouterr().out
 
 
+async def test_a_game_that_went_another_way_after_an_earlier_restore_erases_nobody(party, capsys):
+    """In each of the two, another person has the second seat."""
+    Path("other").mkdir()
+    Path(".env").write_text("DATABASE_PATH=other/bridge.db")
+    await party.lobby(party.ana)
+    lobby = party.table
+    backups.copy(party.config.database_path, Path("other/bridge.db").absolute())
+    await party.press(party.cy, "Join")
+    backups.copy(party.config.database_path, Path("later.db").absolute())
+    async with open_database(Config(database_path=Path("other/bridge.db"))) as party.db:
+        await party.restart()
+        await party.press(party.dee, "Join", on=lobby)
+        await party.command(party.dee, "leave")
+        await forget(party, party.dee)
+        await party.env.bot.app.scheduler.close()
+    assert main(["restore", "later.db"]) == 0 and "may be back" in capsys.readouterr().out
+    assert sql("other/bridge.db", "SELECT name FROM players ORDER BY 1") == [("ana",), ("cy",)]
+
+
 async def restored_after_erasing(party, who):
     """A database from a backup in which they were still seated."""
     Path("other").mkdir()
@@ -135,16 +154,19 @@ async def restored_after_erasing(party, who):
     return open_database(Config(database_path=Path("other/bridge.db")))
 
 
-@pytest.mark.parametrize("at", ["a lobby", "a lobby of their own", "a game", "a cup"])
+@pytest.mark.parametrize(
+    "at", ["a lobby", "a lobby of their own", "a game", "their own duel", "a cup"]
+)
 async def test_whoever_a_restore_erases_leaves_the_table_that_they_were_at(party, at):
     zoe, cup = party.member("Zoltana"), Cup(party)
     cup.host, cup.people = zoe, [zoe, party.ana, party.ben, party.cy]
     if at == "a cup":
         await cup.begin(length=3)
     else:
-        await party.lobby(*cup.people[: 1 if "own" in at else 4], length=3)
+        options = {"variant": "diamond"} if "duel" in at else {"length": 3}
+        await party.lobby(*cup.people[: 1 if "own" in at else 4], **options)
         await party.command(zoe, "join", guest="Quentin")
-    if at == "a game":
+    if at in ("a game", "their own duel"):
         await party.press(zoe, "Deal")
 
     async with await restored_after_erasing(party, zoe) as db:
@@ -161,5 +183,5 @@ async def test_whoever_a_restore_erases_leaves_the_table_that_they_were_at(party
             await cup.ready(cup.heats[0])
             assert "wins the cup" in await cup.finish()
         else:
-            assert party.table.over
+            assert party.table.over and "🏆" not in party.table and "forfeit" not in party.table
         await party.env.bot.app.scheduler.close()
