@@ -171,9 +171,8 @@ class Supervisor:
         if online and not self._asleep:
             self._scheduler.start(self._wake_the_sleepers())
         # Behind those that wait already, or each further delay would pass those over again.
-        self._asleep = {
-            k: loop for k, loop in online.items() if k not in self._asleep
-        } | self._asleep
+        newcomers = {key: loop for key, loop in online.items() if key not in self._asleep}
+        self._asleep = newcomers | self._asleep
 
     async def _wake_the_sleepers(self) -> None:
         """No faster than they can be drawn. A process that is late wakes them at half the pace."""
