@@ -67,8 +67,15 @@ async def test_a_table_that_automod_refuses_even_without_names_says_so_and_recov
     asked = await discord.command(1, 1, "table")
     await until(lambda: "even without names" in "".join(asked.whispers))
     discord.blocked_words = ()
-    assert not (await stage.shown(discord.command(1, 1, "table"))).whispers
+    # If it comes during one of the table's own tries, its asker is still told of the refusal.
+    asked = await stage.shown(discord.command(1, 1, "table"))
     await until(lambda: "👉 **Player" in discord.channel(1)[-1])
+    assert "just now" not in "".join(asked.whispers)
+    table = discord.channel(1)[-1]
+    joining = await discord.press(3, table.id, table.button("Join"))
+    await until(lambda: "Player C joins" in discord.channel(1)[-1])
+    await stage.settle()
+    assert not joining.whispers
 
 
 @pytest.mark.parametrize("token_works", [True, False])
