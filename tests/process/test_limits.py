@@ -134,7 +134,9 @@ async def test_trouble_in_a_place_costs_nobody_a_turn(stage):
         await discord.delete_message(table.id)
         await past_the_deadline(table)
         place.private_replies = False
-        assert (await stage.command(1, 4, "table")).active == 2
+        await stage.command(1, 4, "table")  # The table's own next try may post a newer copy.
+        [*_, shown] = await until(lambda: [each for each in discord.channel(4) if each.active])
+        assert shown.active == 2 and "Time's up" not in shown
 
     await asyncio.gather(
         an_unavailable_server(),
