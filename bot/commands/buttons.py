@@ -5,7 +5,7 @@ from typing import Any
 import discord
 from discord import InteractionType
 
-from bot.commands import check, cups, opening, pages, personal, play, settings, stats
+from bot.commands import asking, check, cups, opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, admit, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
 from bot.tables import (
@@ -66,9 +66,7 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "join":
             await ctx.change(seating.join, user)
         case "leave":
-            await play.ask_before_leaving(ctx)
-        case "leave_now":
-            await ctx.change(seating.leave, user)
+            await asking.propose(ctx, "leave_now")
         case "ask_guest":
             await play.ask_for_guest(ctx)
         case "add_guest":
@@ -76,7 +74,9 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "add_bot":
             await ctx.change(guests_and_bots.add_bot, user)
         case "remove" if picked.isdecimal():
-            await ctx.change(guests_and_bots.remove, user, int(picked))
+            await asking.propose(ctx, "remove_now", int(picked))
+        case "leave_now" | "remove_now" | "stop" if target.step.isdecimal():
+            await asking.confirm(ctx, target)
 
         case "more":
             await pages.more(ctx)
@@ -87,9 +87,7 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "skip" if target.step.isdecimal():
             await ctx.change(timeouts.skip, user, int(target.step))
         case "ask_stop":
-            await play.ask_before_stopping(ctx)
-        case "stop":
-            await ctx.change(seating.stop, user)
+            await asking.propose(ctx, "stop")
         case "take_over":
             await ctx.change(hosting.take_over, user)
 
@@ -108,12 +106,14 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
 
         case "make_cup":
             await cups.from_lobby(ctx)
+        case "no_cup":
+            await cups.back_to_lobby(ctx)
         case "start_cup":
             await cups.start(ctx)
         case "ready":
             await ctx.change(roll_call.ready, user)
         case "bracket" if target.step.isdecimal():
-            await cups.round_page(ctx, int(target.step))
+            await cups.bracket_page(ctx, int(target.step))
 
         case "rematch":
             await opening.next_game(ctx)
@@ -154,7 +154,6 @@ async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
         case "check_flip" | "check_yes" | "check_no":
             await check.press(ctx, target)
         case "cancel":
-            say = await ctx.language()
-            await ctx.whisper(notices.plain_panel(say("Nothing was changed.")))
+            await ctx.whisper(notices.plain_panel(notices.nothing_changed(await ctx.language())))
         case _:
             raise Refused(UNKNOWN)

@@ -64,6 +64,7 @@ def _conditions(ctx: Context) -> Conditions:
         bot_is_member=ctx.bot_is_member,
         bot_can_post=permissions.bot_can_post(ctx),
         missing=permissions.missing(ctx),
+        missing_for_cups=permissions.missing_for_cups(ctx),
         gateway_seconds=client.latency,
         versions=[
             f"bridge-bot {__version__}",

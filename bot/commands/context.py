@@ -20,7 +20,7 @@ from bot.storage import people, places
 from bot.storage.database import StorageError
 from bot.store.saving import Change
 from bot.store.tables import Action, AlreadyApplied
-from bot.tables import deadlines, guessing, hosting, messages
+from bot.tables import access, deadlines, guessing, hosting, messages
 from bot.tables.place import Address, Place
 from bot.tables.settings import Settings
 from bot.tables.table import Table, User
@@ -114,8 +114,12 @@ class Context:
         return cup if cup and cup.live else None
 
     async def turn_to_the_cup(self) -> None:
-        """From here on, a command among a cup's heats means the cup."""
-        if cup := await self.cup_here():
+        """Who is in is the cup's to say, so from here on a heat's command or panel means that."""
+        if self.game_id is None:
+            cup = await self.cup_here()
+        else:
+            cup = await self.app.tables.cup_of(await self.table())
+        if cup:
             self.game_id = cup.id
 
     async def change(self, action: Action[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -136,6 +140,10 @@ class Context:
         before = await self.table()
         if isinstance(before, Cup):  # So that stopping it cannot undo a final that is won.
             await self.app.supervisor.cups.catch_up(before)
+        elif before.parent and before.live and (cup := await self.app.tables.cup_of(before)):
+            await self.app.supervisor.cups.keep_in_line(before.id, cup)
+            if is_guess:
+                access.require_welcome(cup, self.user)
         try:
             change = await self.app.tables.apply(before.id, self.interaction.id, act, prepare)
         except StorageError:  # It may have gone through all the same, and the player lost time.
@@ -150,7 +158,7 @@ class Context:
             await self.repost(table)
         else:
             loop.show()
-            await self._give_receipt(change)
+            await self._give_receipt(before, change)
         await self._tell_if_blocked(loop)
         await self._offer_points(change)
 
@@ -167,6 +175,8 @@ class Context:
         await loop.post(self.reply)
         if self.reply.kept_private:
             await self.reply.edit(notices.shown_privately(await self.language()))
+        elif self.reply.thinking:  # It was too late to answer with the table.
+            await self.reply.whisper(notices.table_follows(await self.language()))
         await self._tell_if_blocked(loop)
         return not self.reply.kept_private
 
@@ -224,14 +234,10 @@ class Context:
             self._told_of_block = True
             await self.reply.whisper(notices.table_blocked(await self.language()))
 
-    async def _give_receipt(self, change: Change) -> None:
-        if (table := change.table).mode.organised and table.game is None:
-            say = await self.language()
-            await self.whisper(notices.brief_receipt(table.address, say, cup=not table.parent))
-            return
+    async def _give_receipt(self, before: Table, change: Change) -> None:
         layout = self.app.layout(change.table, await self.language())
         seen = await self.app.renderer.public(change.table)
-        await self.whisper(notices.receipt(seen, layout, change.entries))
+        await self.whisper(notices.receipt(seen, layout, change.entries, before.seats))
 
     async def _offer_points(self, change: Change) -> None:
         now = self.app.scheduler.now()
@@ -280,7 +286,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
             await ctx.reply.whisper(notices.refusal(reader, refusal))
         await ctx.reply.acknowledge()
         if ctx.reply.thinking:
-            await ctx.reply.whisper(notices.done(await ctx.language()))
+            await ctx.reply.whisper(notices.nothing_changed(await ctx.language()))
         # Any command brings back a table that was deleted.
         unchecked = interaction.message is None and not ctx.has_drawn
         if unchecked and (table := await ctx.app.tables.in_channel(ctx.channel_id)):

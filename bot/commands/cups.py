@@ -9,7 +9,7 @@ from bot.commands.context import Context, answering
 from bot.cups import cup as cups
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
-from bot.ui.cups import bracket
+from bot.ui.cups import page
 
 
 @opening.with_house_rules
@@ -38,15 +38,19 @@ async def from_lobby(ctx: Context) -> None:
     await ctx.change(cups.from_lobby, ctx.user, permissions.why_no_threads(ctx))
 
 
+async def back_to_lobby(ctx: Context) -> None:
+    await ctx.change(cups.back_to_lobby, ctx.user)
+
+
 async def start(ctx: Context) -> None:
     await ctx.change(cups.start, ctx.user, ctx.app.new_seed(), permissions.why_no_threads(ctx))
 
 
-async def round_page(ctx: Context, number: int) -> None:
+async def bracket_page(ctx: Context, number: int) -> None:
     """From the cup or from any of its heats."""
     its_cup = await ctx.app.tables.cup_of(await ctx.table())
     if its_cup is None or its_cup.bracket is None:
         raise Refused("That cup is over. /bridge cup opens another.")
     renderer = ctx.app.renderer
     seen, drawn = await renderer.public(its_cup), await renderer.public_cup(its_cup)
-    await ctx.whisper(bracket.page(seen, drawn, await ctx.language(), ctx.user.id, number))
+    await ctx.whisper(page.page(seen, drawn, await ctx.language(), ctx.user.id, number))

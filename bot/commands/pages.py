@@ -5,6 +5,7 @@ import asyncio
 import discord
 
 from bot.commands.context import Context, answering
+from bot.cups import heats
 from bot.cups.cup import Cup
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
@@ -60,10 +61,12 @@ async def more(ctx: Context) -> None:
     table = await ctx.table()
     table.require_live()
     seen, say, user = await ctx.app.renderer.public(table), await ctx.language(), ctx.user
+    cup = await ctx.app.tables.cup_of(table)
+    removable = (heats.seat_in(table, s) for s in guests_and_bots.removable(cup or table, user))
     reader = more_panel.Reader(
         user.id,
         in_charge=access.in_charge(table, user),
-        removable=[seen.seat(seat.id) for seat in guests_and_bots.removable(table, user)],
+        removable=[seen.seat(seat.id) for seat in removable if seat and seat.status != "watching"],
         has_commands=ctx.bot_is_member,
         may_take_over=hosting.may_take_over(table, ctx.app.scheduler.now(), user),
     )

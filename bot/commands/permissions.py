@@ -31,6 +31,22 @@ def missing(ctx: Context) -> list[str]:
     return [name for name, given in granted.items() if not given]
 
 
+def missing_for_cups(ctx: Context) -> list[str]:
+    """Those without which heats take turns, where they could have threads."""
+    allowed = ctx.interaction.app_permissions
+    granted = {
+        "Create Public Threads": allowed.create_public_threads,
+        "Send Messages in Threads": allowed.send_messages_in_threads,
+    }
+    possible = _has_threads(ctx) and ctx.bot_is_member
+    return [name for name, given in granted.items() if possible and not given]
+
+
+def _has_threads(ctx: Context) -> bool:
+    channel = ctx.interaction.channel
+    return channel is not None and channel.type is discord.ChannelType.text
+
+
 def may_attach(ctx: Context) -> bool:
     return ctx.place.private or ctx.interaction.app_permissions.attach_files
 
@@ -44,11 +60,10 @@ def bot_can_post(ctx: Context) -> bool:
 
 def why_no_threads(ctx: Context) -> NoThreads | None:
     """For a cup's heats."""
-    channel, allowed = ctx.interaction.channel, ctx.interaction.app_permissions
-    if channel is None or channel.type is not discord.ChannelType.text:
+    if not _has_threads(ctx):
         return "chat"
     if not ctx.bot_is_member:
         return "absent"
-    if not (allowed.create_public_threads and allowed.send_messages_in_threads):
+    if missing_for_cups(ctx):
         return "permission"
     return None if bot_can_post(ctx) else "muted"

@@ -5,15 +5,16 @@ from typing import Any
 
 import discord
 
+from bot.commands import asking
 from bot.commands.context import Context, answering, name_of
 from bot.cups.cup import Cup
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
 from bot.store.tables import NoSuchGame
-from bot.tables import access, guests_and_bots, results, seating, timeouts, turns
+from bot.tables import access, guests_and_bots, seating, timeouts, turns
 from bot.tables.access import Redirect
 from bot.tables.table import Table, User
-from bot.ui.questions import confirm_leaving, confirm_stopping, confirm_stopping_the_cup, guest_form
+from bot.ui.questions import guest_form
 
 
 async def join(interaction: discord.Interaction, guest: str | None = None) -> None:
@@ -57,17 +58,6 @@ async def leave(interaction: discord.Interaction) -> None:
     """Leave this channel's game"""
     async with answering(interaction) as ctx:
         await ctx.turn_to_the_cup()
-        await ctx.change(seating.leave, ctx.user)
-
-
-async def ask_before_leaving(ctx: Context) -> None:
-    """A button can be hit by accident, so one that cannot be undone asks first."""
-    table = await ctx.table()
-    if seating.leaving_ends_it(table, ctx.app.scheduler.now(), ctx.user) or table.mode.drawn:
-        await ctx.whisper(
-            confirm_leaving((table.parent or table).id, table.mode, await ctx.language())
-        )
-    else:
         await ctx.change(seating.leave, ctx.user)
 
 
@@ -130,15 +120,9 @@ async def kick(interaction: discord.Interaction, player: discord.User) -> None:
 async def stop(interaction: discord.Interaction) -> None:
     """End this channel's game (host or Manage Messages)"""
     async with answering(interaction) as ctx:
-        await ctx.change(seating.stop, ctx.user)
-
-
-async def ask_before_stopping(ctx: Context) -> None:
-    table = await ctx.table()
-    stopped = seating.stop(table, ctx.app.scheduler.now(), ctx.user)
-    forfeits = stopped.game is not None and results.is_decided(stopped)
-    say, heat = await ctx.language(), table.parent is not None
-    if isinstance(table, Cup):
-        await ctx.whisper(confirm_stopping_the_cup(table.id, say))
-    else:
-        await ctx.whisper(confirm_stopping(table.id, say, forfeits=forfeits, heat=heat))
+        table = await ctx.table()
+        heat = table.state.heat
+        if table.parent and heat and not (heat.final or table.in_thread):
+            await asking.which_to_stop(ctx, table.id, table.parent.id)
+        else:
+            await ctx.change(seating.stop, ctx.user)

@@ -108,9 +108,11 @@ async def recap(ctx: Context) -> None:
     """From an end screen of an earlier night, that night's. In a heat's thread, the cup's."""
     table = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
     channel_id = table.home_channel_id if table else ctx.channel_id
-    latest = await read_night(ctx.app.db, channel_id, ctx.app.scheduler.now())
+    now = ctx.app.scheduler.now()
+    latest = await read_night(ctx.app.db, channel_id, now, ctx.interaction.id)
     if ctx.game_id and not (latest and latest.includes(ctx.game_id)):
-        latest = await night_of(ctx.app.db, await ctx.table(), ctx.app.scheduler.now())
+        pressed = await ctx.table()
+        latest = await night_of(ctx.app.db, pressed, now, (pressed.parent or pressed).id)
     if latest is None:
         raise Refused(
             "No game has finished in this channel yet, Solo aside. /bridge start begins one."

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+FEWEST_ENTRANTS, MOST_ENTRANTS = 4, 64
 SMALLEST_HEAT, LARGEST_HEAT = 3, 6
 
 # The first three are on the way, and the rest are how it ended. Nobody came to an `empty` one.
@@ -38,6 +39,7 @@ class Bracket(Struct, frozen=True, omit_defaults=True):
     sponsors: dict[int, int] = {}
     # A round is drawn when the one before is over. One of a single heat is the final.
     rounds: tuple[tuple[Heat, ...], ...] = ()
+    # Those who went out without being beaten. Their seats say how.
     withdrawn: frozenset[int] = frozenset()
 
     @property
@@ -55,7 +57,8 @@ class Bracket(Struct, frozen=True, omit_defaults=True):
 
     @property
     def champion(self) -> int | None:
-        return self.heats[0].winner if self.at_the_final else None
+        winner = self.heats[0].winner if self.at_the_final else None
+        return None if winner in self.withdrawn else winner
 
     @property
     def still_in(self) -> list[int]:
@@ -116,14 +119,12 @@ def report(bracket: Bracket, news: Mapping[int, Heat]) -> Bracket:
 
 
 def withdraw(bracket: Bracket, entrants: Collection[int]) -> Bracket:
-    """They go no further. A heat that is running plays on without them."""
+    """They go no further. A heat that is running plays on without them, and a result stands."""
     going = set(entrants) & set(bracket.still_in)
     return replace(bracket, withdrawn=bracket.withdrawn | going)
 
 
 def _without(heat: Heat, withdrawn: Collection[int]) -> Heat:
-    if heat.winner in withdrawn:
-        return Heat(heat.players, "undecided")
     left = [player for player in heat.players if player not in withdrawn]
     if heat.stage != "waiting" or len(left) > 1:
         return heat

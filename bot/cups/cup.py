@@ -1,8 +1,10 @@
 """A cup is a lobby that never deals. Its seats are the entrants, and its message is the bracket.
 
-So joining, leaving, guests, kicks and stopping are a table's own actions.
+So joining, leaving, guests, kicks and stopping are a table's own actions. Its seats alone say who
+is in: the bracket changes with them, and its heats follow.
 """
 
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Literal, NoReturn
 
@@ -10,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from bot.cups import bracket
-from bot.cups.bracket import LARGEST_HEAT, Bracket
+from bot.cups.bracket import FEWEST_ENTRANTS, LARGEST_HEAT, MOST_ENTRANTS, Bracket, Heat
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, hosting, lobby, messages
@@ -18,13 +20,15 @@ from bot.tables.access import Redirect
 from bot.tables.forecast import Forecast, estimate
 from bot.tables.mode import PlayMode
 from bot.tables.table import AnyTable, Table, User
-from bot.text.marks import Label
-
-FEWEST_ENTRANTS, MOST_ENTRANTS = 4, 64
+from bot.text.marks import Keyword, Label
 
 # The kind of chat has none; the bot is no member of the server; it may not; it may not post in
-# the channel, whose tokens then must stay fresh; the server is at its limit; Discord made none.
-NoThreads = Literal["chat", "absent", "permission", "muted", "limit", "failed"]
+# the channel, whose tokens then must stay fresh; the server is at its limit; Discord refused one;
+# Discord is taking its time, which alone may pass.
+NoThreads = Literal["chat", "absent", "permission", "muted", "limit", "failed", "slow"]
+
+# More new threads than these push the bracket off a phone.
+_THREADS_IN_VIEW = 3
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
@@ -33,6 +37,9 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     # None during the sign-ups. Its entrants are seat ids.
     bracket: Bracket | None = None
     no_threads: NoThreads | None = None
+    # The ids of its threads, and how many it had when it last moved below them.
+    threads: tuple[int, ...] = ()
+    threads_above: int = 0
 
 
 class Cup(Table, frozen=True, kw_only=True):
@@ -59,6 +66,12 @@ class Cup(Table, frozen=True, kw_only=True):
         return MOST_ENTRANTS
 
     @property
+    def has_heats_to_come(self) -> bool:
+        """In the present round."""
+        heats = self.bracket.heats if self.live and self.bracket else ()
+        return any(heat.stage == "waiting" for heat in heats)
+
+    @property
     def title_game(self) -> tuple[int, int] | None:
         """The round and heat that the title is counted on. Nobody clears their own way to one."""
         if not self.bracket or (champion := self.bracket.champion) is None:
@@ -78,6 +91,20 @@ class Cup(Table, frozen=True, kw_only=True):
         self.require_live()
         raise Redirect("This is a cup, whose games are played in its heats.", self, "cup")
 
+    def after_departures(self, now: float) -> "Cup":
+        return self.with_results(now, {})
+
+    def with_results(self, now: float, news: Mapping[int, Heat]) -> "Cup":
+        """Those who have gone are withdrawn, and those who are beaten give up their seats."""
+        if not (self.live and self.bracket):
+            return self
+        absent = [seat.id for seat in self.seats if not seat.present]
+        drawn = bracket.report(bracket.withdraw(self.bracket, absent), news)
+        cup, still_in = self.with_progress(bracket=drawn), drawn.still_in
+        for seat in self.present:
+            cup = cup if seat.id in still_in else cup.with_seat(seat._replace(status="left"))
+        return cup if cup.live else moved_down(cup.with_state(barred=()), now)
+
     def with_progress(self, **fields: object) -> "Cup":
         return replace(self, progress=replace(self.progress, **fields))
 
@@ -93,18 +120,38 @@ def from_lobby(table: Table, now: float, user: User, no_threads: NoThreads | Non
         raise Refused("{game} is for one player, so it has no cup.", game=table.variant.name)
     table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
+    if table.state.options.restart == "redeal":
+        raise Refused(
+            "With {rule} the bridge wins nearly every heat, so a cup cannot have it. Try {other}.",
+            rule=Keyword("restart:redeal"),
+            other=Keyword("restart:shuffle"),
+        )
     if "crossings" in table.variant.accepts and not table.state.chosen.crossings:
-        table = lobby.settled(table, now, replace(table.state.chosen, crossings=1))
+        table = table.with_state(options=replace(table.state.options, crossings=1))
     people = tuple(seat for seat in table.seats if seat.controller != "bot")
     cup = Cup(**asdict(replace(table, seats=people)), progress=Progress(no_threads=no_threads))
     return deadlines.new_wait(cup, now)
 
 
-def start(cup: Table, now: float, user: User, seed: str, no_threads: NoThreads | None) -> Cup:
-    assert isinstance(cup, Cup)
-    access.require_charge(cup, user)
-    if cup.bracket:
+def back_to_lobby(table: Table, now: float, user: User) -> Table:
+    cup = _signing_up(table, user)
+    if len(cup.present) > cup.variant.room:
+        cup.variant.check_players(len(cup.present))
+    fields = {name: value for name, value in asdict(cup).items() if name != "progress"}
+    return lobby.settled(Table(**fields), now, cup.state.chosen)
+
+
+def _signing_up(table: Table, user: User) -> Cup:
+    access.require_charge(table, user)
+    if not isinstance(table, Cup):
+        raise Refused("This is no longer a cup.")
+    if table.bracket:
         raise Refused("The cup has already begun.")
+    return table
+
+
+def start(table: Table, now: float, user: User, seed: str, no_threads: NoThreads | None) -> Cup:
+    cup = _signing_up(table, user)
     entrants = cup.present
     if len(entrants) < FEWEST_ENTRANTS:
         raise Refused(
@@ -120,9 +167,27 @@ def start(cup: Table, now: float, user: User, seed: str, no_threads: NoThreads |
     return cup.with_progress(bracket=drawn, no_threads=no_threads)
 
 
+def with_threads(cup: Table, now: float, thread_ids: Sequence[int]) -> Cup:
+    assert isinstance(cup, Cup)
+    had, why_not = cup.progress.threads, cup.progress.no_threads
+    if (threads := tuple(dict.fromkeys((*had, *thread_ids)))) == had:
+        return cup
+    return cup.with_progress(threads=threads, no_threads=None if why_not == "slow" else why_not)
+
+
 def without_threads(cup: Table, now: float, why: NoThreads) -> Cup:
     assert isinstance(cup, Cup)
-    return cup.with_progress(no_threads=why)
+    news = cup.live and cup.progress.no_threads in (None, "slow") and cup.progress.no_threads != why
+    return cup.with_progress(no_threads=why) if news else cup
+
+
+def below_its_threads(cup: Table, now: float) -> Cup:
+    """Discord announces each thread in the channel."""
+    assert isinstance(cup, Cup)
+    made = len(cup.progress.threads)
+    if not cup.live or made <= cup.progress.threads_above + _THREADS_IN_VIEW:
+        return cup
+    return moved_down(cup.with_progress(threads_above=made), now)
 
 
 def moved_down(cup: AnyTable, now: float) -> AnyTable:

@@ -1,13 +1,14 @@
-"""Between the bracket and its tables: opening a heat, and reading how it stands."""
+"""Between a cup and its tables: opening a heat, reading how it stands, and keeping it in line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
-from bot.cups import bracket
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup, moved_down
-from bot.tables import access, deadlines, messages, results, seating
+from bot.rules.events import Exit
+from bot.tables import access, deadlines, messages, results, roll_call, seating
 from bot.tables.seat import Seat
 from bot.tables.state import FORMAT, Clock, HeatState, State
 from bot.tables.table import Parent, Table, User
@@ -28,7 +29,7 @@ def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> T
         parent=Parent(cup.id, cup.address.channel_id),
         host_id=cup.host_id,
         seats=(
-            *(seat._replace(number=None) for seat in players),
+            *(seat._replace(number=None, misses=0) for seat in players),
             *(seat._replace(number=None, status="watching") for seat in others),
         ),
         state=State(
@@ -48,11 +49,8 @@ def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> T
     return messages.borrow_tokens(table, cup)
 
 
-def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Table:
-    """Bring the bracket level with the seats, and with its heats' tables, given by their ids.
-
-    A `Heat` stands in for a table that is gone.
-    """
+def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Cup:
+    """Bring the cup level with its heats' tables, given by their ids."""
     assert isinstance(cup, Cup)
     if not (cup.live and cup.bracket):
         return cup
@@ -66,40 +64,71 @@ def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Table
                 new = new.with_progress(no_threads="permission")
             continue
         if not (table.live or table.address.message_id or table.in_thread):
-            return seating.close(cup, now, "abandoned", "unreachable")
+            return cast(Cup, seating.close(cup, now, "abandoned", "unreachable"))
         news[number] = _standing(heat, table)
-        new = new if table.live else _after(new, now, heat, table)
-
-    absent = [seat.id for seat in cup.seats if not seat.present]
-    drawn = bracket.report(bracket.withdraw(cup.bracket, absent), news)
-    for seat in new.present:
-        if seat.id not in drawn.still_in:
-            new = new.with_seat(seat._replace(status="left"))
-    new = new.with_progress(bracket=drawn)
-    if new == cup:
-        return cup
-    return new if new.live else moved_down(new.with_state(barred=()), now)
+        new = _with_seats_of(new, heat, table)
+        new = new if table.live else _after(new, now, table)
+    new = new.with_results(now, news)
+    return cup if new == cup else new
 
 
 def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
-    """A heat loses those who have left the cup, has the same host, and ends with it."""
+    """A heat loses those who are out of the cup, has the same host, and ends with it."""
     assert cup.bracket and table.state.heat
     if table.state.heat.round >= len(cup.bracket.rounds):  # Another process is ahead, in a deploy.
         return table
     heat = cup.bracket.rounds[table.state.heat.round][table.state.heat.number]
-    if heat.over or not cup.live:
-        return seating.close(table, now, "stopped")
-    for entrant in cup.seats:
-        gone = entrant.id in heat.players and not entrant.present
-        if gone and table.live and (seat := _present(table, entrant.id)):
-            table = seating.remove(
-                table, now, seat, "kick" if entrant.status == "kicked" else "leave"
-            )
-    if table.live and table.host_id != cup.host_id:
+    gone = [seat for seat in cup.seats if seat.id in cup.bracket.withdrawn & set(heat.players)]
+    for phone in dict.fromkeys(seat.user_id for seat in gone):
+        table = _without(table, now, cup, [seat for seat in gone if seat.user_id == phone])
+    if not table.live:
+        return table
+    if heat.over:
+        return seating.close(table, now, "expired")
+    if not cup.live:
+        return _called_off(table, now, cup)
+    if not (table.game or table.unready):  # It waited only for those who have gone.
+        table = roll_call.go_ahead(table, now)
+    if table.host_id != cup.host_id:
         if host := cup.find(cup.host_id):
             table, _ = access.with_seat_for(table, User(host.user_id or 0, host.name))
         table = replace(table, host_id=cup.host_id)
     return table if table.address.message_id else messages.borrow_tokens(table, cup)
+
+
+def seat_in(table: Table, entrant: Seat) -> Seat | None:
+    """A heat's players have their cup's seat ids, and its bots and watchers any that are free."""
+    same = (s for s in table.seats if (s.id, s.user_id) == (entrant.id, entrant.user_id))
+    return next((s for s in same if s.controller == entrant.controller), None)
+
+
+def _without(table: Table, now: float, cup: Cup, entrants: Sequence[Seat]) -> Table:
+    """Those who share a phone go together, and by the same hand as from the cup."""
+    exits: dict[Seat, Exit] = {}
+    for entrant in sorted(entrants, key=lambda seat: seat.controller != "guest"):
+        seat = seat_in(table, entrant)
+        if seat and seat.status in ("here", "unseated") and seat.status != entrant.status:
+            exits[seat] = "kick" if entrant.status == "kicked" else "leave"
+    if not exits:
+        return table
+    by, remover = None, _user(cup, cup.state.removed_by.get([*exits][-1].id))
+    if remover:
+        table, by = access.with_seat_for(table, remover)
+    return seating.remove_together(table, now, exits, by)
+
+
+def _called_off(table: Table, now: float, cup: Cup) -> Table:
+    assert table.state.heat
+    table = table.with_state(heat=replace(table.state.heat, called_off=True))
+    if cup.state.closed == "stopped" and (stopper := _user(cup, cup.state.news[-1].by)):
+        return seating.stop(table, now, stopper)
+    return seating.close(table, now, "stopped")
+
+
+def _user(cup: Cup, seat_id: int | None) -> User | None:
+    """Whoever acted on the cup, with the right to act on its heats."""
+    seat = next((seat for seat in cup.seats if seat.id == seat_id), None)
+    return User(seat.user_id, seat.name, moderator=True) if seat and seat.user_id else None
 
 
 def _standing(heat: Heat, table: Table) -> Heat:
@@ -113,16 +142,20 @@ def _standing(heat: Heat, table: Table) -> Heat:
     return Heat(heat.players, "won" if by_play else "walkover", winner.id, ranked)
 
 
-def _after(cup: Cup, now: float, heat: Heat, table: Table) -> Cup:
+def _with_seats_of(cup: Cup, heat: Heat, table: Table) -> Cup:
+    """Someone who has only missed turns is still in, since they can take their seat back."""
+    for entrant in cup.present:
+        if entrant.id in heat.players and (seat := seat_in(table, entrant)):
+            away = seat.status == "unseated" and seat not in table.no_shows
+            status = "here" if away else seat.status
+            cup = cup.with_seat(entrant._replace(status=status, misses=seat.misses, dry=seat.dry))
+    return cup
+
+
+def _after(cup: Cup, now: float, table: Table) -> Cup:
     """What a cup keeps of a heat. Where only tokens can draw, the heat's are the newest."""
-    dry = {seat.id: seat.dry for seat in table.seats if seat.id in heat.players}
-    cup = replace(cup, seats=tuple(s._replace(dry=dry.get(s.id, s.dry)) for s in cup.seats))
     users = {seat.person_id for seat in table.seats if seat.id in table.state.intervened} - {None}
     intervened = {seat.id for seat in cup.seats if seat.person_id in users}
     cup = cup.with_state(intervened=cup.state.intervened | intervened)
     cup = messages.borrow_tokens(cup, table)
     return moved_down(cup, now) if deadlines.needs_new_token(cup, now) else cup
-
-
-def _present(table: Table, seat_id: int) -> Seat | None:
-    return next((seat for seat in table.present if seat.id == seat_id), None)

@@ -1,11 +1,17 @@
 """What anyone may see of a cup, beyond what they see of any table."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+from zlib import crc32
 
-from bot.cups.bracket import Heat
-from bot.cups.cup import FEWEST_ENTRANTS, Cup, NoThreads, course
+from bot.cups.bracket import FEWEST_ENTRANTS, Heat
+from bot.cups.cup import Cup, NoThreads, course
 from bot.tables.place import Address
+from bot.tables.seat import MISSES_TO_UNSEAT, Seat, Status
+
+# Someone who is `away` has lost their seat in a heat by missing turns, and may take it back.
+Absence = Literal["left", "kicked", "no-show", "away"]
+_ABSENCES: dict[Status, Absence] = {"left": "left", "kicked": "kicked", "unseated": "no-show"}
 
 
 class Listed(NamedTuple):
@@ -15,6 +21,26 @@ class Listed(NamedTuple):
     heat: Heat
     # None until it has a table.
     address: Address | None
+    # By seat id, those who are missing from it, or who won it and went no further.
+    absent: dict[int, Absence]
+
+
+class Outcome(NamedTuple):
+    """What an action would come to, at any table. People are seat ids."""
+
+    gone: tuple[int, ...]
+    barred: tuple[int, ...]
+    # A game ends, or a heat of a cup that goes on.
+    ended: bool
+    forfeit_to: int | None
+    goes_on: tuple[int, ...] = ()
+    cup_ends: bool = False
+    champion: int | None = None
+
+    @property
+    def mark(self) -> str:
+        """For a button, which must tell later whether this still holds."""
+        return f"{crc32(repr(tuple(self)).encode()):x}"
 
 
 class PublicCup(NamedTuple):
@@ -32,9 +58,16 @@ class PublicCup(NamedTuple):
 
 def public_cup(cup: Cup, heats: Mapping[int, Address]) -> PublicCup:
     bracket = cup.bracket
+    drawn = bracket.rounds if bracket else ()
+    last = {player: heat for each in drawn for heat in each for player in heat.players}
+    absences = {seat.id: why for seat in cup.seats if (why := _absence(cup, seat))}
+
+    def listed(round_: int, number: int, heat: Heat) -> Listed:
+        absent = {p: absences[p] for p in heat.players if p in absences and last[p] is heat}
+        return Listed(number, heat, heats.get(cup.table_id(round_, number)), absent)
+
     rounds = [
-        [Listed(n, heat, heats.get(cup.table_id(round_, n))) for n, heat in enumerate(each)]
-        for round_, each in enumerate(bracket.rounds if bracket else ())
+        [listed(round_, *heat) for heat in enumerate(each)] for round_, each in enumerate(drawn)
     ]
     win, champion = cup.title_game, bracket.champion if bracket else None
     members = {seat.id for seat in cup.seats if seat.controller != "guest"}
@@ -46,3 +79,9 @@ def public_cup(cup: Cup, heats: Mapping[int, Address]) -> PublicCup:
         champion=champion,
         counted=bool(win and rounds[win[0]][win[1]].heat.ranked and champion in members),
     )
+
+
+def _absence(cup: Cup, seat: Seat) -> Absence | None:
+    if cup.bracket and seat.id in cup.bracket.withdrawn:
+        return _ABSENCES.get(seat.status)
+    return "away" if seat.misses >= MISSES_TO_UNSEAT else None

@@ -19,7 +19,7 @@ from bot.storage.probe import try_saving
 from bot.tables.place import Address
 from bot.text.language import Language
 from bot.ui import check as screens
-from bot.ui.check_report import Conditions, Outcome, Result, Step, report
+from bot.ui.check_report import Conditions, Outcome, Result, Step, remedies, report
 from bot.ui.components import Message
 
 log = logging.getLogger(__name__)
@@ -102,7 +102,7 @@ class Check:
         else:
             self._results.append(Result("bot edit", "no bot"))
 
-        reminder = self.user_id, screens.reminder(self._say, self.user_id)
+        reminder = [self.user_id], screens.reminder(self._say, self.user_id)
         by_the_bot = partial(own.ping, *reminder, str(self._id))
         if not (self._conditions.bot_can_post and await self._remind("bot ping", by_the_bot, own)):
             # With more patience than a game has, so as to learn its id and delete it.
@@ -130,8 +130,9 @@ class Check:
     async def _finish(self, press: Reply | None) -> None:
         self._awaited = None
         block = report(self._results, self._conditions)
-        log.info("Check %d:\n%s", self._id, block)
-        message = screens.verdict(self._say, self._results, block)
+        advice = remedies(self._results, self._conditions)
+        log.info("Check %d:\n%s", self._id, "\n".join((block, *advice)))
+        message = screens.verdict(self._say, self._results, advice, block)
         with suppress(*FAILURES):
             if press and await press.edit(message):
                 return

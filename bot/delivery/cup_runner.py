@@ -12,12 +12,12 @@ from typing import NamedTuple, Protocol
 import discord
 
 from bot.cups import bracket, heats
-from bot.cups.cup import Cup, moved_down, without_threads
+from bot.cups.cup import Cup, below_its_threads
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.reach import Reach
 from bot.delivery.scheduler import Scheduler
-from bot.delivery.threads import NoThread, Threads
+from bot.delivery.threads import Threads
 from bot.rules.refusals import Refused
 from bot.storage import games
 from bot.storage.database import Database, StorageError
@@ -29,10 +29,8 @@ from bot.tables.table import Table
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2
-# Beyond this many failures in a row, it does without making or archiving a thread.
+# Beyond this many failures in a row, it does without reopening or archiving a thread.
 THREAD_TRIES = 3
-# Discord announces each thread in the channel. More than these push the bracket off a phone.
-_THREADS_IN_VIEW = 3
 
 
 class Loops(Protocol):
@@ -70,7 +68,8 @@ class CupRunner:
     def notice(self, table: Table) -> None:
         """A table's loop calls this whenever it goes round."""
         if table.parent:
-            seen = _Seen(table.parent.id, (table.address, table.game is None, table.live))
+            stage = table.game is None, table.live, self._reach.is_held(table.address)
+            seen = _Seen(table.parent.id, (table.address, stage, [s.id for s in table.present]))
         elif isinstance(table, Cup) and table.bracket:
             seen = _Seen(table.id, table.version)
         else:
@@ -101,6 +100,12 @@ class CupRunner:
             self._loops.take_on(new)
         return new
 
+    async def keep_in_line(self, heat_id: int, cup: Cup) -> None:
+        heat = await self._tables.get(heat_id)
+        corrected = await self._tables.note(heat_id, heats.keep_to_the_cup, cup)
+        if corrected.version != heat.version or (heat.live and not self._loops.has_loop(heat_id)):
+            self._loops.take_on(corrected)
+
     def _wake(self, cup_id: int) -> None:
         if cup_id not in self._again:
             self._scheduler.start(self._run(cup_id))
@@ -130,37 +135,38 @@ class CupRunner:
             del self._again[cup_id]
 
     async def _attend(self, cup_id: int, *, patient: bool) -> None:
-        cup = await self._get(cup_id)
+        cup = await cups.get(self._tables, cup_id)
         if not self._reach.is_server_up(cup.address):  # Its threads may not be known yet.
             self._seen.pop(cup_id, None)
             return
-        cup = await self.catch_up(cup)
+        cup = await self._threads.adopt(await self.catch_up(cup))
         await self._correct_heats(cup)
-        cup = await self._open_heats(cup, patient=patient)
+        cup = await self._open_heats(cup)
         await self._clear_up(cup, patient=patient)
 
     async def _correct_heats(self, cup: Cup) -> None:
+        """Also one that is over, if it says that someone goes on who has since gone."""
+        assert cup.bracket
+        round_, withdrawn = len(cup.bracket.rounds) - 1, cup.bracket.withdrawn
+        numbers = (n for n, heat in enumerate(cup.bracket.heats) if heat.winner in withdrawn)
+        outdated = {cup.table_id(round_, number) for number in numbers}
         for game_id, row in (await games.heats(self._db, cup.id, cup.address.place)).items():
             self._tables.drop_if_behind(game_id, row.version)
             if not row.live:
                 self._loops.wake(game_id)  # In a deploy, another process may have ended it.
-            else:
+            if row.live or game_id in outdated:
                 with suppress(NoSuchGame):
-                    table = await self._tables.get(game_id)
-                    corrected = await self._tables.note(game_id, heats.keep_to_the_cup, cup)
-                    if corrected is not table or not self._loops.has_loop(game_id):
-                        self._loops.take_on(corrected)
+                    await self.keep_in_line(game_id, cup)
 
-    async def _open_heats(self, cup: Cup, *, patient: bool) -> Cup:
-        threads_before = len(self._threads.of(cup))
+    async def _open_heats(self, cup: Cup) -> Cup:
         while cup.live and cup.bracket and (number := bracket.next_heat(cup.bracket)) is not None:
-            channel_id = await self._thread_for(cup, patient=patient)
-            cup = await self._get(cup.id)  # Making a thread takes a while.
-            if not (cup.live and cup.bracket and bracket.next_heat(cup.bracket) == number):
-                self._again[cup.id] = True
-                break
-            if channel_id is None and not await self._channel_is_free(cup):
-                break
+            final, why_not = cup.bracket.at_the_final, cup.progress.no_threads
+            channel_id = None if final else self._threads.free(cup, self._loops.channels_in_use())
+            if channel_id is None:
+                if not final and why_not in (None, "slow"):
+                    self._threads.make_one(cup, self._thread_news)
+                if not ((final or why_not) and await self._channel_is_free(cup)):
+                    break
             now, channel_id = self._scheduler.now(), channel_id or cup.address.channel_id
             table = heats.new_heat(cup, now, number, channel_id, self._new_seed())
             joined = self._client.get_guild(cup.address.place.id) is not None
@@ -169,20 +175,15 @@ class CupRunner:
                 cup = await self.catch_up(cup)
             finally:
                 self._loops.take_on(table)
-        if cup.live and len(self._threads.of(cup)) > threads_before + _THREADS_IN_VIEW:
-            self._loops.take_on(await self._tables.note(cup.id, moved_down))
+        if not self._threads.is_making_one(cup) and await self._channel_is_free(cup):
+            moved = await cups.note(self._tables, cup.id, below_its_threads)
+            if moved.pending_messages.posts:
+                self._loops.take_on(moved)
         return cup
 
-    async def _thread_for(self, cup: Cup, *, patient: bool) -> int | None:
-        """None is for the channel itself."""
-        if cup.bracket and cup.bracket.at_the_final:
-            return None
-        try:
-            in_use = self._loops.channels_in_use()
-            return await self._threads.for_a_heat(cup, in_use, patient=patient)
-        except NoThread as none:
-            self._loops.take_on(await self._tables.note(cup.id, without_threads, none.why))
-            return None
+    def _thread_news(self, cup: Table) -> None:
+        self._loops.take_on(cup)
+        self._wake(cup.id)
 
     async def _channel_is_free(self, cup: Cup) -> bool:
         """Not while the bracket is on its way down, or it would land below the heat."""
@@ -190,15 +191,19 @@ class CupRunner:
         return playing == cup.id and not cup.pending_messages.posts
 
     async def _clear_up(self, cup: Cup, *, patient: bool) -> None:
-        """A heat's thread stays open until the next round has taken those that it needs."""
+        """A heat's thread is kept open until the next round has taken those that it needs."""
         assert cup.bracket
         opened = await games.heats(self._db, cup.id, cup.address.place)
         kept = self._loops.channels_in_use()
+        for game_id, row in opened.items():
+            in_thread = row.live and row.address.channel_id != cup.address.channel_id
+            if patient and in_thread and await self._threads.reopen(row.address.channel_id):
+                self._loops.show(game_id)
+        if cup.has_heats_to_come:
+            return
         if cup.live:
-            round_, stages = len(cup.bracket.rounds) - 1, [h.stage for h in cup.bracket.heats]
-            if "waiting" in stages:
-                return
-            rows = (opened.get(cup.table_id(round_, n)) for n in range(len(stages)))
+            round_, count = len(cup.bracket.rounds) - 1, len(cup.bracket.heats)
+            rows = (opened.get(cup.table_id(round_, n)) for n in range(count))
             kept |= {row.address.channel_id for row in rows if row}
         finished = not (cup.live or any(map(self._loops.has_loop, opened)))
         if patient:
@@ -206,8 +211,3 @@ class CupRunner:
         if finished and self._loops.has_loop(cup.id):
             self._cleared_up.add(cup.id)
             self._loops.wake(cup.id)
-
-    async def _get(self, cup_id: int) -> Cup:
-        cup = await self._tables.get(cup_id)
-        assert isinstance(cup, Cup)
-        return cup

@@ -58,7 +58,7 @@ class Pace:
             now = self._scheduler.now()
         if self.busy or self.is_overdue(channel_id):
             raise TimeoutError
-        turn = self._next = max(self._next, now - _BURST * self._gap) + self._gap
+        turn = self._take_turn(now)
         self._under_way.append(turn)
         if turn > now:
             await self._scheduler.sleep(turn - now)
@@ -69,6 +69,16 @@ class Pace:
             self._overdue[sending] = channel_id
             raise TimeoutError
         return sending.result()
+
+    async def wait_for_turn(self) -> None:
+        """For a request that may take minutes, and must hold up no other meanwhile."""
+        now = self._scheduler.now()
+        if (turn := self._take_turn(now)) > now:
+            await self._scheduler.sleep(turn - now)
+
+    def _take_turn(self, now: float) -> float:
+        self._next = max(self._next, now - _BURST * self._gap) + self._gap
+        return self._next
 
     def _finished(self, turn: float, sending: asyncio.Future[Any]) -> None:
         self._under_way.remove(turn)

@@ -1,10 +1,11 @@
-"""An edit notifies nobody, so an awaited player gets a message of their own for a while.
+"""An edit notifies nobody, so awaited players get a message of their own for a while.
 
 It has a task of its own, so that no table ever waits for a reminder.
 """
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -16,6 +17,7 @@ from bot.delivery.scheduler import Scheduler
 from bot.storage.database import StorageError
 from bot.store.tables import NoSuchGame, TableStore
 from bot.tables import messages
+from bot.tables.seat import Seat
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -23,6 +25,8 @@ log = logging.getLogger(__name__)
 
 # The pauses between tries. Discord remembers a nonce for no more than a few minutes.
 RETRY_SECONDS = (1, 2, 4, 8, 8, 8, 15, 30, 60)
+# What a heat's roll call is reminded for, where a turn's reminder has a version of the table.
+_ROLL_CALL = -1
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Reminders:
 
     def update(self, table: Table) -> asyncio.Task[None] | None:
         """Post, replace or remove the table's reminder. Returns the task, if that takes one."""
-        unsent = _idle_since(table) not in (None, table.state.reminder_for)
+        unsent = _occasion(table) not in (None, table.state.reminder_for)
         if table.id not in self._tasks and (
             unsent or table.reminder_id or table.pending_messages.reminding
         ):
@@ -59,19 +63,22 @@ class Reminders:
         del self._tasks[game_id]
 
     async def _step(self, table: Table) -> None:
-        wanted, pace = _idle_since(table), self._routes.pace
-        if wanted and not (await self._tables.settings.at(table)).of(table.active.user_id).pings:
-            wanted = None
+        """A missed roll call costs a place in the cup, so nothing holds that one back."""
+        wanted, pace = _occasion(table), self._routes.pace
+        urgent = wanted == _ROLL_CALL
+        if wanted and not urgent:
+            pings = (await self._tables.settings.at(table)).of(table.active.user_id).pings
+            wanted = wanted if pings else None
         if table.pending_messages.reminding:  # Its answer was lost. Only a repeat tells its id.
             await self._post(table, None)
         elif table.reminder_id and (wanted is None or wanted != table.state.reminder_for):
-            await self._delete(table, table.reminder_id)
+            await self._take_back(table, table.reminder_id)
         elif wanted and wanted != table.state.reminder_for:
             follow_ups = self._routes.through(
                 t for t in table.tokens if self._routes.tokens.trusts(t)
             )
-            by_the_bot = not (table.state.token_only or pace.stalled)
-            if pace.has_room_to_spare if by_the_bot else follow_ups:  # A crowded bot sends none.
+            by_the_bot = not table.state.token_only and (urgent or not pace.stalled)
+            if (urgent or pace.has_room_to_spare) if by_the_bot else follow_ups:
                 table = await self._tables.note(
                     table.id, messages.about_to_remind, wanted, by_the_bot
                 )
@@ -79,16 +86,19 @@ class Reminders:
 
     async def _post(self, table: Table, follow_up: TokenRoute | None) -> None:
         """By the bot, or by a follow-up where it cannot post. A follow-up is never repeated."""
-        note, user_id, content, buttons = self._tables.note, None, "…", None
-        if _idle_since(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
-            say, user_id = await self._renderer.language(table), table.active.user_id
-            content = notices.reminder(table.address, as_named(table, say).active, say)
-            buttons = notices.reminder_buttons(say)
+        note, users, content, buttons = self._tables.note, [], "…", None
+        if _occasion(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
+            say, users = await self._renderer.language(table), _users(_awaited(table))
+            if table.game:
+                content = notices.reminder(table.address, as_named(table, say).active, say)
+                buttons = notices.reminder_buttons(say)
+            else:
+                content = notices.call(table.address, users, say)
         if table.pending_messages.reminding:
             nonce = f"{table.id:x}-{table.state.reminder_for:x}"
             try:
                 sent = await self._routes.own(table.address).ping(
-                    user_id, content, nonce, buttons=buttons
+                    users, content, nonce, buttons=buttons
                 )
             except FAILURES as error:
                 if not failures.is_refusal(error):
@@ -99,18 +109,34 @@ class Reminders:
             else:
                 await note(table.id, messages.reminded, sent.id)
                 return
-        if follow_up and user_id:
-            sent = await follow_up.ping(user_id, content, buttons=buttons)
+        if follow_up and users:
+            sent = await follow_up.ping(users, content, buttons=buttons)
             await note(table.id, messages.reminded, sent.id, follow_up.token)
 
-    async def _delete(self, table: Table, message_id: int) -> None:
+    async def _take_back(self, table: Table, message_id: int) -> None:
+        """A call that someone missed stays, to tell them so when they follow its notification."""
+        missed = _users(table.no_shows) if table.state.reminder_for == _ROLL_CALL else []
         routes: list[Route] = [*self._routes.through([table.pending_messages.reminder_token])]
         for route in (*routes, self._routes.own(table.address)):
             with failures.refusal_ignored():
-                await route.delete(message_id)
+                if missed:
+                    say = await self._renderer.language(table)
+                    await route.reword(message_id, notices.missed_call(missed, say))
+                else:
+                    await route.delete(message_id)
                 break
         await self._tables.note(table.id, messages.reminded, None)
 
 
-def _idle_since(table: Table) -> int | None:
+def _occasion(table: Table) -> int | None:
+    if table.live and table.game is None:
+        return _ROLL_CALL if table.unready and table.address.message_id else None
     return table.state.clock.idle_since if table.live else None
+
+
+def _awaited(table: Table) -> list[Seat]:
+    return [table.active] if table.game else table.unready
+
+
+def _users(seats: Iterable[Seat]) -> list[int]:
+    return list(dict.fromkeys(seat.user_id for seat in seats if seat.user_id))

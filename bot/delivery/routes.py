@@ -25,9 +25,8 @@ _BRIEF_SECONDS = 3
 _MARGIN_SECONDS = 5
 
 
-def _pinging(user_id: int | None, buttons: discord.ui.View | None) -> dict[str, Any]:
-    mentions = pinging([user_id] if user_id else [])
-    return {"allowed_mentions": mentions, "suppress_embeds": True} | (
+def _pinging(user_ids: Iterable[int], buttons: discord.ui.View | None) -> dict[str, Any]:
+    return {"allowed_mentions": pinging(user_ids), "suppress_embeds": True} | (
         {"view": buttons} if buttons else {}
     )
 
@@ -60,13 +59,17 @@ class TokenRoute:
 
     async def ping(
         self,
-        user_id: int | None,
+        user_ids: Iterable[int],
         content: str,
         seconds: float = _BRIEF_SECONDS,
         *,
         buttons: discord.ui.View | None = None,
     ) -> discord.Message:
-        return await self._follow_up(seconds, content=content, **_pinging(user_id, buttons))
+        return await self._follow_up(seconds, content=content, **_pinging(user_ids, buttons))
+
+    async def reword(self, message_id: int, content: str) -> None:
+        editing = self._webhook.edit_message(message_id, **as_edit(content))
+        await asyncio.wait_for(editing, _BRIEF_SECONDS)
 
     async def delete(self, message_id: int) -> None:
         await asyncio.wait_for(self._webhook.delete_message(message_id), _BRIEF_SECONDS)
@@ -122,15 +125,18 @@ class BotRoute:
 
     async def ping(
         self,
-        user_id: int | None,
+        user_ids: Iterable[int],
         content: str,
         nonce: str,
         *,
         buttons: discord.ui.View | None = None,
     ) -> discord.Message:
         return await self._send(
-            self._channel.send, content, **_pinging(user_id, buttons), nonce=nonce
+            self._channel.send, content, **_pinging(user_ids, buttons), nonce=nonce
         )
+
+    async def reword(self, message_id: int, content: str) -> None:
+        await self._send(self._channel.get_partial_message(message_id).edit, **as_edit(content))
 
     async def delete(self, message_id: int) -> None:
         await self._send(self._channel.get_partial_message(message_id).delete)

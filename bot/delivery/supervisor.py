@@ -49,7 +49,7 @@ class Supervisor:
         self.gateway = Gateway(routes.client, scheduler, self._went_silent, self.came_online)
         self.connection_changed = asyncio.Event()
         self._reminders = Reminders(tables, scheduler, renderer, routes)
-        threads = Threads(routes, renderer)
+        threads = Threads(tables, scheduler, routes, renderer)
         self.cups = CupRunner(
             db, tables, scheduler, routes.client, threads, self.reach, self, new_seed
         )

@@ -1,84 +1,148 @@
-"""A cup's threads. The gateway says which there are, so none is lost track of in a crash."""
+"""A cup's threads. It stores which are its own, and the gateway says which of those are open."""
 
 import logging
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, repeat
 from typing import Final
 
 import discord
 
-from bot.cups.cup import Cup, NoThreads
+from bot.cups.cup import Cup, NoThreads, with_threads, without_threads
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
+from bot.delivery.scheduler import Scheduler
+from bot.storage.database import StorageError
+from bot.store import cups
+from bot.store.tables import NoSuchGame, TableStore
+from bot.tables.table import Table
 from bot.ui.cups.words import thread_name
 
 log = logging.getLogger(__name__)
 
+# After this long without the thread that they wait for, heats take turns in the channel.
+SLOW_SECONDS = 6
+RETRY_SECONDS, OUTAGE_RETRY_SECONDS = 2, 30
+# The gateway may list a thread only after Discord has answered the request for it.
+_LISTING_NAP_SECONDS, _LISTING_NAPS = 0.05, 200
 # Discord's shortest. It covers a thread that the bot could not archive.
 _ARCHIVE_AFTER_MINUTES: Final = 60
 _TOO_MANY_THREADS = 160006
 
 
-class NoThread(Exception):
-    def __init__(self, why: NoThreads) -> None:
-        self.why = why
-
-
 @dataclass(frozen=True)
 class Threads:
+    _tables: TableStore
+    _scheduler: Scheduler
     _routes: Routes
     _renderer: Renderer
+    # The ids of the cups for which one is being made.
+    _making: set[int] = field(default_factory=set)
 
-    def of(self, cup: Cup) -> list[discord.Thread]:
-        """The open ones that the bot has made for it, oldest first."""
+    def free(self, cup: Cup, in_use: Collection[int]) -> int | None:
+        usable = [] if cup.progress.no_threads == "permission" else self._open(cup)
+        return next((thread.id for thread in usable if thread.id not in in_use), None)
+
+    def is_making_one(self, cup: Cup) -> bool:
+        return cup.id in self._making
+
+    def make_one(self, cup: Cup, tell: Callable[[Table], None]) -> None:
+        """In the background, since a rate limit may hold it up for minutes."""
+        if cup.id not in self._making:
+            self._making.add(cup.id)
+            self._scheduler.start(self._make_and_tell(cup, tell))
+
+    async def adopt(self, cup: Cup) -> Cup:
+        """One that was made just before a crash, or whose answer was lost."""
+        if not cup.live:
+            return cup
+        made = [thread.id for thread in self._listed(cup) if thread.id > cup.id]
+        return await cups.note(self._tables, cup.id, with_threads, made)
+
+    async def reopen(self, thread_id: int) -> bool:
+        """Whether it was archived, and now is not. Unlocking one is for a moderator."""
+        client, send = self._routes.client, self._routes.pace.send
+        with failures.refusal_ignored():
+            thread = client.get_channel(thread_id) or await send(
+                thread_id, partial(client.fetch_channel, thread_id)
+            )
+            if isinstance(thread, discord.Thread) and thread.archived and not thread.locked:
+                await send(thread_id, partial(thread.edit, archived=False))
+                return True
+        return False
+
+    async def archive(self, cup: Cup, but: Collection[int]) -> None:
+        for thread in self._open(cup):
+            if thread.id not in but:
+                with failures.refusal_ignored():
+                    await self._routes.pace.send(thread.id, partial(thread.edit, archived=True))
+
+    def _listed(self, cup: Cup) -> list[discord.Thread]:
+        """The open ones that the bot has made in its channel, oldest first."""
         client, (place, channel_id, _) = self._routes.client, cup.address
         if not ((guild := client.get_guild(place.id)) and client.user):
             return []
         ours = (
             t for t in guild.threads if (t.owner_id, t.parent_id) == (client.user.id, channel_id)
         )
-        open_ones = (t for t in ours if t.id > cup.id and not (t.archived or t.locked))
-        return sorted(open_ones, key=lambda thread: thread.id)
+        return sorted((t for t in ours if not (t.archived or t.locked)), key=lambda t: t.id)
 
-    async def for_a_heat(self, cup: Cup, in_use: Collection[int], *, patient: bool) -> int | None:
-        """One that is free, or else a new one. None if the cup already does without."""
-        if cup.progress.no_threads == "permission":
-            return None
-        made = self.of(cup)
-        free = next((thread.id for thread in made if thread.id not in in_use), None)
-        if free or cup.progress.no_threads:
-            return free
+    def _open(self, cup: Cup) -> list[discord.Thread]:
+        return [thread for thread in self._listed(cup) if thread.id in cup.progress.threads]
+
+    async def _make_and_tell(self, cup: Cup, tell: Callable[[Table], None]) -> None:
+        async def do_without_for_now() -> None:
+            with suppress(NoSuchGame, StorageError):
+                tell(await cups.note(self._tables, cup.id, without_threads, "slow"))
+
+        self._scheduler.by(self._scheduler.now() + SLOW_SECONDS, do_without_for_now)
         try:
-            return await self._make(cup, len(made) + 1)
-        except FAILURES as error:
-            if patient and not failures.is_refusal(error):
-                raise
-            log.warning("Cup %d goes on without new threads: %s", cup.id, failures.reason(error))
-            if failures.code(error) == _TOO_MANY_THREADS:
-                raise NoThread("limit") from error
-            forbidden = isinstance(error, discord.Forbidden)
-            raise NoThread("permission" if forbidden else "failed") from error
+            cup = await self._make_patiently(cup)
+        except (NoSuchGame, StorageError):
+            await self._scheduler.sleep(RETRY_SECONDS)
+        finally:
+            self._scheduler.cancel(do_without_for_now)
+            self._making.remove(cup.id)
+        tell(cup)
 
-    async def archive(self, cup: Cup, but: Collection[int]) -> None:
-        for thread in self.of(cup):
-            if thread.id not in but:
-                with failures.refusal_ignored():
-                    await self._routes.pace.send(thread.id, partial(thread.edit, archived=True))
+    async def _make_patiently(self, cup: Cup) -> Cup:
+        """Until there is one more, Discord refuses, or no heat waits for it."""
+        had, pauses = cup.progress.threads, chain([RETRY_SECONDS] * 2, repeat(OUTAGE_RETRY_SECONDS))
+        while True:
+            cup = await self.adopt(await cups.get(self._tables, cup.id))
+            if cup.progress.threads != had or not cup.has_heats_to_come:
+                return cup
+            try:
+                return await cups.note(self._tables, cup.id, with_threads, [await self._make(cup)])
+            except FAILURES as error:
+                log.warning("Cup %d got no new thread: %s", cup.id, failures.reason(error))
+                if failures.is_refusal(error):
+                    return await cups.note(self._tables, cup.id, without_threads, _why_not(error))
+            await self._scheduler.sleep(next(pauses))
 
-    async def _make(self, cup: Cup, number: int) -> int:
-        """Paced by the server's id, so that a request that hangs does not shut out the channel."""
-        client, (place, channel_id, _) = self._routes.client, cup.address
-        channel = client.get_channel(channel_id) or await self._routes.pace.send(
-            place.id, partial(client.fetch_channel, channel_id)
-        )
+    async def _make(self, cup: Cup) -> int:
+        client, channel_id = self._routes.client, cup.address.channel_id
+        name = thread_name(await self._renderer.language(cup), len(cup.progress.threads) + 1)
+        await self._routes.pace.wait_for_turn()
+        channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
         assert isinstance(channel, discord.TextChannel)
-        making = partial(
-            channel.create_thread,
-            name=thread_name(await self._renderer.language(cup), number),
+        thread = await channel.create_thread(
+            name=name,
             type=discord.ChannelType.public_thread,
             auto_archive_duration=_ARCHIVE_AFTER_MINUTES,
         )
-        return (await self._routes.pace.send(place.id, making)).id
+        for _ in range(_LISTING_NAPS):
+            if client.get_channel(thread.id):
+                break
+            await self._scheduler.sleep(_LISTING_NAP_SECONDS)
+        return thread.id
+
+
+def _why_not(error: Exception) -> NoThreads:
+    if failures.code(error) == _TOO_MANY_THREADS:
+        return "limit"
+    return "permission" if isinstance(error, discord.Forbidden) else "failed"

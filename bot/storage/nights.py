@@ -3,6 +3,9 @@
 from collections import defaultdict
 from itertools import starmap
 
+import msgspec
+
+from bot.cups.cup import Progress
 from bot.storage import games
 from bot.storage.database import Database
 from bot.tables.night import NIGHT_SECONDS, Appearance, Night, count_up
@@ -18,6 +21,7 @@ _SO_FAR = (
     "AND NOT EXISTS (SELECT 1 FROM results WHERE game_id = games.id AND league = 'solo')"
 )
 _LATEST = f"SELECT ended_at FROM games WHERE {_SO_FAR} ORDER BY ended_at DESC LIMIT 1"
+_SINCE = "id >= (SELECT COALESCE(cup_id, id) FROM games WHERE id = ?)"
 _IN_THE_NIGHT = f"{_SO_FAR} AND games.ended_at >= ({_LATEST}) - {NIGHT_SECONDS}"
 
 
@@ -26,8 +30,13 @@ async def latest_ending(db: Database, channel_id: int, until: float) -> float | 
     return rows[0][0] if rows else None
 
 
-async def read_night(db: Database, channel_id: int, until: float) -> Night | None:
-    """The night whose latest game is the last to have ended by `until`."""
+async def read_night(
+    db: Database, channel_id: int, until: float, last_cup_id: int | None = None
+) -> Night | None:
+    """The night whose latest game is the last to have ended by `until`.
+
+    Given an id, it also has the champion of its latest cup up to that one.
+    """
     window = (channel_id, until) * 2
     rows = await db.read(
         "SELECT games.id, games.ended_at, players.name, controller, players.user_id, guess_points, "
@@ -50,22 +59,40 @@ async def read_night(db: Database, channel_id: int, until: float) -> Night | Non
     seen = [
         each._replace(taken=taken[each.game_id, each.seat]) for each in starmap(Appearance, rows)
     ]
-    any_guests = any(each.controller == "guest" for each in seen)
-    return count_up(seen, await _kicked(db, channel_id, seen[0].game_id) if any_guests else ())
+    first = seen[0].game_id
+    champion = await _champion(db, channel_id, first, last_cup_id) if last_cup_id else None
+    any_guests = any(each and each.controller == "guest" for each in (*seen, champion))
+    return count_up(seen, await _kicked(db, channel_id, first) if any_guests else (), champion)
+
+
+async def _champion(db: Database, channel_id: int, first_game_id: int, last_id: int) -> Seat | None:
+    """Of the latest cup that was drawn and has ended."""
+    for cup_id, stored in await db.read(
+        f"SELECT id, cup FROM games WHERE channel_id = ? AND {_SINCE} AND id <= ? "
+        "AND cup IS NOT NULL AND live = 0 ORDER BY id DESC",
+        channel_id,
+        first_game_id,
+        last_id,
+    ):
+        if bracket := msgspec.json.decode(stored, type=Progress).bracket:
+            _, seats = await games.load(db, cup_id) or (None, ())
+            return next((seat for seat in seats if seat.id == bracket.champion), None)
+    return None
 
 
 async def _kicked(db: Database, channel_id: int, first_game_id: int) -> list[Seat]:
     rows = await db.read(
         "SELECT seat_id, name, controller, user_id FROM games JOIN players ON game_id = id "
-        "WHERE channel_id = ? AND id >= (SELECT COALESCE(cup_id, id) FROM games WHERE id = ?) "
-        "AND status = 'kicked' AND user_id IS NOT NULL",
+        f"WHERE channel_id = ? AND {_SINCE} AND status = 'kicked' AND user_id IS NOT NULL",
         channel_id,
         first_game_id,
     )
     return list(starmap(Seat, rows))
 
 
-async def night_of(db: Database, table: Table, now: float) -> Night | None:
+async def night_of(
+    db: Database, table: Table, now: float, last_cup_id: int | None = None
+) -> Night | None:
     """The night as it stood when this game ended, or as it stands."""
     ended_at = None if table.live else await games.ended_at(db, table.id)
-    return await read_night(db, table.home_channel_id, ended_at or now)
+    return await read_night(db, table.home_channel_id, ended_at or now, last_cup_id)

@@ -1,5 +1,7 @@
 """A bracket follows its heats' stored tables, so no crash can leave the two apart."""
 
+from typing import ParamSpec
+
 from msgspec.structs import replace
 
 from bot.cups import heats
@@ -7,14 +9,38 @@ from bot.cups.bracket import Heat
 from bot.cups.cup import Cup
 from bot.storage import games
 from bot.storage.database import Database
-from bot.store.tables import NoSuchGame, TableStore
+from bot.store.tables import Action, NoSuchGame, TableStore
 from bot.tables.table import Table
+
+P = ParamSpec("P")
+
+
+async def get(tables: TableStore, cup_id: int) -> Cup:
+    """After its draw, a cup stays one."""
+    cup = await tables.get(cup_id)
+    assert isinstance(cup, Cup)
+    return cup
+
+
+async def note(
+    tables: TableStore, cup_id: int, action: Action[P], *args: P.args, **kwargs: P.kwargs
+) -> Cup:
+    cup = await tables.note(cup_id, action, *args, **kwargs)
+    assert isinstance(cup, Cup)
+    return cup
 
 
 async def catch_up(db: Database, tables: TableStore, cup: Cup) -> Cup:
     """It is safe to repeat, and returns the cup as it is stored."""
     if not (cup.live and cup.bracket):
         return cup
+    return await note(tables, cup.id, heats.catch_up, await open_heats(db, tables, cup))
+
+
+async def open_heats(db: Database, tables: TableStore, cup: Cup) -> dict[int, Table | Heat]:
+    """Those whose result the bracket lacks. A `Heat` stands in for a table that is gone."""
+    if not cup.bracket:
+        return {}
     opened = await games.heats(db, cup.id, cup.address.place)
     found: dict[int, Table | Heat] = {}
     for number, heat in enumerate(cup.bracket.heats):
@@ -27,6 +53,4 @@ async def catch_up(db: Database, tables: TableStore, cup: Cup) -> Cup:
                 found[game_id] = replace(heat, stage="undecided")
         elif heat.running:  # It was discarded, since it could not be posted.
             found[game_id] = replace(heat, stage="waiting")
-    new = await tables.note(cup.id, heats.catch_up, found)
-    assert isinstance(new, Cup)
-    return new
+    return found

@@ -65,10 +65,10 @@ def update(
     yield from games.new_version(row, interaction_id, _logged(entries))
     if _seldom_changed(new) != _seldom_changed(old):
         yield games.update_columns(row)
-    if isinstance(new, Cup):
+    if isinstance(old, Cup) or isinstance(new, Cup):
         yield games.update_cup(row)
-        if old.live and (win := new.title_game):
-            yield stats.record_cup(new.table_id(*win))
+    if isinstance(new, Cup) and old.live and (win := new.title_game):
+        yield stats.record_cup(new.table_id(*win))
     if new.seats != old.seats:
         yield from games.replace_seats(new.id, new.seats)
     for entry in entries:

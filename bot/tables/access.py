@@ -33,6 +33,8 @@ def bar_mark(table: Table, user_id: int) -> str:
 def require_welcome(table: Table, user: User) -> None:
     seat = table.find(user.id)
     if (seat and seat.status == "kicked") or bar_mark(table, user.id) in table.state.barred:
+        if table.mode.organised and table.live:
+            raise Refused("You were removed from this cup.")
         raise Refused(
             "You were removed from this game and its next ones. /bridge start begins afresh."
         )
@@ -65,6 +67,8 @@ def require_way_in(table: Table, seat: Seat | None) -> None:
     dealt_in = seat is not None and table.game is not None and seat.number is not None
     if not table.mode.drawn or (seat and dealt_in and seat.status == "unseated"):
         return
+    if seat and seat.status == "unseated":
+        raise Refused("You missed the roll call, so you're out of the cup. You can still watch.")
     if table.parent:
         raise Refused("You're not playing in this heat, but you can watch.")
     raise Refused("The draw is made and you're not in the running, but you can watch any heat.")
@@ -76,13 +80,6 @@ def require_playing(table: Table, user: User) -> Seat:
     if not any(s.user_id == user.id and s.number is not None for s in table.present):
         raise Refused("You're in the queue. Your duel comes after this one.")
     return seat
-
-
-def is_rival_of(table: Table, user: User, seat: Seat) -> bool:
-    """Whether the user, or a guest of theirs, is playing a duel against this seat."""
-    others = (s for s in table.present if s.number is not None and s.id != seat.id)
-    duelling = table.mode.rivals and seat.number is not None
-    return duelling and any(other.user_id == user.id for other in others)
 
 
 def has_a_stake(table: Table, user: User) -> bool:

@@ -8,8 +8,7 @@ from bot.tables.state import Clock
 from bot.tables.table import AnyTable, Table
 
 LOBBY_SECONDS = 10 * 60
-# A heat waits this long for its players, and only a moment once the last absentee has left it.
-READY_SECONDS, ALL_READY_SECONDS = 60, 1
+READY_SECONDS = 60
 SOLO_SECONDS = 10 * 60
 PAUSE_SECONDS = 15 * 60
 # A bot takes longer over its first card, while people read what happened before it.
@@ -162,7 +161,7 @@ def needs_new_token(table: Table, now: float) -> bool:
 
 def _usual_seconds(table: Table) -> float:
     if table.game is None and table.parent:
-        return READY_SECONDS if table.unready else ALL_READY_SECONDS
+        return READY_SECONDS
     if table.game is None:
         return LOBBY_SECONDS
     if table.active.controller == "bot":

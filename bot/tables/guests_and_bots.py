@@ -1,5 +1,6 @@
 """Seats with no account of their own: guests and bots."""
 
+from bot.rules.events import Exit
 from bot.rules.refusals import Refused
 from bot.tables import access, names, seating
 from bot.tables.names import BOT_NAMES
@@ -82,7 +83,7 @@ def removable(table: Table, user: User) -> list[Seat]:
 
 
 def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
-    """Taking away one's own guest or a bot is no kick, unless it would win them a duel."""
+    """Taking away one's own guest or a bot is never a kick."""
     table.require_live()
     seat = next((seat for seat in table.present if seat.id == seat_id), None)
     if seat is None:
@@ -91,5 +92,5 @@ def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
         access.require_charge(table, user)
         raise seating.cannot_kick_oneself()
     table, by = access.with_seat_for(table, user)
-    friendly = seat.user_id in (None, user.id) and not access.is_rival_of(table, user, seat)
-    return seating.remove(table, now, seat, "leave" if friendly else "kick", by)
+    how: Exit = "leave" if seat.user_id in (None, user.id) else "kick"
+    return seating.remove(table, now, seat, how, by)

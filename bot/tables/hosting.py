@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines
+from bot.tables.seat import Seat
 from bot.tables.table import Table, User
 
 SILENT_SECONDS = 120
@@ -16,6 +17,11 @@ def heard_from(table: Table, now: float, user_id: int | None) -> Table:
 
 def handed_to(table: Table, now: float, user_id: int | None) -> Table:
     return heard_from(replace(table, host_id=user_id), now, user_id)
+
+
+def heir(table: Table) -> Seat | None:
+    """Whoever has been seated longest, of those who have missed the fewest turns."""
+    return min((s for s in table.present if s.person_id), key=lambda s: s.misses, default=None)
 
 
 def may_take_over(table: Table, now: float, user: User) -> bool:

@@ -82,6 +82,8 @@ class Night(NamedTuple):
     # Those who played, with the most wins first, and among those the most guess points.
     standings: list[Competitor]
     awards: list[Award]
+    # Whoever won its latest cup, whether or not that title is on the boards.
+    cup_champion: Competitor | None = None
 
     @property
     def champions(self) -> list[Competitor]:
@@ -112,7 +114,9 @@ def identity(who: Appearance | Competitor | Seat) -> tuple[Controller, int | Non
     return who.controller, who.user_id, "" if who.controller == "person" else likeness(who.name)
 
 
-def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -> Night:
+def count_up(
+    appearances: Sequence[Appearance], kicked: Collection[Seat] = (), champion: Seat | None = None
+) -> Night:
     """Someone who was erased keeps their wins, so that nobody else becomes champion."""
     appearances = _in_company(appearances) or appearances
     everyone: dict[object, Competitor] = {}
@@ -130,6 +134,10 @@ def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -
         each.cups_won += seen.cups_won
         each.guess_points += seen.guess_points
 
+    crowned = None
+    if champion:  # They may have had nothing but walkovers.
+        unseen = Competitor(champion.name, champion.controller, champion.user_id)
+        crowned = everyone.setdefault(identity(champion), unseen)
     _settle_names(everyone.values(), kicked)
     in_order = list(reversed(everyone.values()))
     listed = (each for each in in_order if each.wins or (each.games and not each.anonymous))
@@ -137,7 +145,7 @@ def count_up(appearances: Sequence[Appearance], kicked: Collection[Seat] = ()) -
     _rank(standings)
     games = frozenset(seen.game_id for seen in appearances)
     awards = _awards([each for each in in_order if not each.anonymous])
-    return Night(games, appearances[-1].ended_at, standings, awards)
+    return Night(games, appearances[-1].ended_at, standings, awards, crowned)
 
 
 def _in_company(appearances: Sequence[Appearance]) -> list[Appearance]:

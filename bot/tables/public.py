@@ -34,6 +34,9 @@ class PublicHeat(NamedTuple):
     winner: int | None
     # The cup's channel, if the heat is in a thread.
     way_back: Address | None
+    no_shows: Sequence[int]
+    # It ended because its cup did.
+    called_off: bool
 
 
 class PublicTable(Struct, frozen=True, kw_only=True):
@@ -203,7 +206,16 @@ def _heat(table: Table) -> PublicHeat | None:
     winner = None if table.live else results.goes_on(table)[0]
     way_back = Address(table.address.place, table.home_channel_id) if table.in_thread else None
     unready = [seat.id for seat in table.unready]
-    return PublicHeat(heat.round, heat.number, heat.final, unready, winner and winner.id, way_back)
+    return PublicHeat(
+        heat.round,
+        heat.number,
+        heat.final,
+        unready,
+        winner and winner.id,
+        way_back,
+        no_shows=[seat.id for seat in table.no_shows],
+        called_off=heat.called_off,
+    )
 
 
 def _after_the_active(game: Game) -> list[int]:

@@ -8,6 +8,8 @@ Controller = Literal["person", "guest", "bot", "erased"]
 # Someone `watching` never sat down, but the table names them: a moderator, or someone who guessed.
 Status = Literal["here", "left", "kicked", "unseated", "watching"]
 
+MISSES_TO_UNSEAT = 2
+
 
 class Seat(NamedTuple):
     """A name at one table, and who plays it."""

@@ -1,5 +1,7 @@
 """People coming and going, and tables closing."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from bot.rules.events import Exit, Move
@@ -7,14 +9,13 @@ from bot.rules.refusals import Refused
 from bot.tables import access, deadlines, hosting
 from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
-from bot.tables.seat import Controller, Seat, Status
+from bot.tables.seat import MISSES_TO_UNSEAT, Controller, Seat, Status
 from bot.tables.state import Closure, Note
 from bot.tables.table import Table, User
 from bot.text.marks import Label
 
 # A leaver's total stays on the table, and a message has room for only so many.
 MAX_SEATS = 25
-MISSES_TO_UNSEAT = 2
 _STATUS: dict[Exit, Status] = {"leave": "left", "kick": "kicked", "unseat": "unseated"}
 
 
@@ -48,12 +49,8 @@ def sit_down(table: Table, now: float, seat: Seat) -> Table:
 
 
 def leave(table: Table, now: float, user: User) -> Table:
-    table = remove(table, now, access.require_present(table, user), "leave")
-    return _without_guests(table, now, user.id)
-
-
-def leaving_ends_it(table: Table, now: float, user: User) -> bool:
-    return not leave(table, now, user).live and table.game is not None
+    seat = access.require_present(table, user)
+    return remove_together(table, now, dict.fromkeys((*table.guests_here(user.id), seat), "leave"))
 
 
 def kick(table: Table, now: float, user: User, target: User) -> Table:
@@ -64,19 +61,7 @@ def kick(table: Table, now: float, user: User, target: User) -> Table:
         raise cannot_kick_oneself()
     table, seat = access.with_seat_for(table, target)
     table, by = access.with_seat_for(table, user)
-    if seat.present:
-        return remove(table, now, seat, "kick", by)
-    note: Note = "kicked" if seat.status in ("left", "unseated") else "barred"
-    table = _intervention(table, by) if table.guests_here(target.id) else table
-    table = table.with_seat(seat._replace(status="kicked")).with_note(note, by, seat)
-    return _without_host(_without_guests(table, now, target.id), now, seat)
-
-
-def _without_guests(table: Table, now: float, user_id: int) -> Table:
-    """Those who play on without their sponsor, as they may after a draw."""
-    for guest in table.guests_here(user_id):
-        table = remove(table, now, guest, "leave") if table.live else table
-    return table
+    return remove(table, now, seat, "kick", by)
 
 
 def cannot_kick_oneself() -> Refused:
@@ -84,18 +69,48 @@ def cannot_kick_oneself() -> Refused:
 
 
 def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
-    """Their guests go with them. With only bots left, the table closes."""
-    table = _intervention(table, by) if by and how == "kick" else table
-    guests = table.guests_here(seat.person_id)
-    playing = [going for going in (seat, *guests) if going.number is not None]
-    if table.mode.rivals and playing and (how == "kick" or len(playing) > 1):
-        # Nobody wins a duel by a kick, or by walking out with their opponent.
-        table = advance(table, now, Move("stop", table.running().active))
-        table = table.explained("kicked" if how == "kick" else None, by, seat)
+    """Their guests go with them, but keep their place in a draw if they only missed their turns."""
+    guests = [] if how == "unseat" and table.mode.drawn else table.guests_here(seat.person_id)
+    return remove_together(table, now, {**dict.fromkeys(guests, "leave"), seat: how}, by)
+
+
+def remove_together(
+    table: Table, now: float, exits: Mapping[Seat, Exit], by: Seat | None = None
+) -> Table:
+    """Every way out. The last seat is the one that it is about. With only bots left, it closes."""
+    *guests, seat = exits
+    if by and table.mode.drawn:
+        going = [each.id for each in exits if each.present]
+        table = table.with_state(removed_by=table.state.removed_by | dict.fromkeys(going, by.id))
+        table = _intervention(table, by) if going and exits[seat] == "kick" else table
+    if _breaks_off_a_duel(table, exits, by):
+        table = _break_off(table, now, by).explained(_note(seat, exits[seat]), by, seat)
     for guest in guests:
-        table = _vacate(table, now, guest, "leave", None)
-    table = _vacate(table, now, seat, how, by)
+        table = _vacate(table, now, guest, exits[guest], None)
+    table = _vacate(table, now, seat, exits[seat], by).after_departures(now)
     return _without_host(_closed_if_deserted(table, now), now, seat)
+
+
+def _breaks_off_a_duel(table: Table, exits: Mapping[Seat, Exit], by: Seat | None) -> bool:
+    """Rather than forfeiting it, as one side does by going of its own accord."""
+    playing = [seat for seat in table.present if seat.number is not None]
+    going = [seat for seat in playing if seat in exits]
+    if not (table.live and table.mode.rivals and going):
+        return False
+    if len(going) == len(playing):
+        return True
+    sides = {seat.user_id for seat in playing if seat not in going}
+    return by is not None and (by.user_id in sides or going[0].user_id not in (None, by.user_id))
+
+
+def _break_off(table: Table, now: float, by: Seat | None) -> Table:
+    """Nobody wins, unless whoever does it has one side of a duel, and is behind."""
+    if by and table.game and table.mode.rivals:
+        crossings = {n: table.game.tallies[n].crossings for n in table.game.present}
+        own = [n for n in crossings if table.at(n).user_id == by.user_id]
+        if len(own) == 1 and crossings[own[0]] < max(crossings.values()):
+            return advance(table, now, Move("leave", own[0]))
+    return close(table, now, "stopped")
 
 
 def _closed_if_deserted(table: Table, now: float) -> Table:
@@ -113,7 +128,7 @@ def _without_host(table: Table, now: float, seat: Seat) -> Table:
     """If this seat was the host's. A heat's host is its cup's."""
     if seat.person_id is None or seat.person_id != table.host_id or table.parent:
         return table
-    heir = next((other for other in table.present if other.person_id), None)
+    heir = hosting.heir(table)
     table = hosting.handed_to(table, now, heir and heir.person_id)
     return table.amended(host=heir.id) if heir and table.live else table
 
@@ -122,10 +137,17 @@ def _vacate(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None) ->
     table = table.with_seat(seat._replace(status=_STATUS[how]))
     if not table.live:
         return table
-    if seat.number is None or table.game is None:
-        table = table.with_note("kicked" if how == "kick" else "left", by, seat)
-        return table if table.game or table.unready else deadlines.new_wait(table, now)
-    return advance(table, now, Move(how, seat.number)).explained(by=by)
+    if seat.present and seat.number is not None and table.game:
+        return advance(table, now, Move(how, seat.number)).explained(by=by)
+    table = table.with_note(_note(seat, how), by, seat)
+    waits_on = table.game or table.parent or not seat.present
+    return table if waits_on else deadlines.new_wait(table, now)
+
+
+def _note(seat: Seat, how: Exit) -> Note:
+    if how != "kick":
+        return "left"
+    return "barred" if seat.status in ("watching", "kicked") else "kicked"
 
 
 def count_miss(table: Table) -> Table:
@@ -148,19 +170,7 @@ def stop(table: Table, now: float, user: User) -> Table:
     table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
     table, by = access.with_seat_for(table, user)
-    table = _intervention(table, by)
-    if (loser := _seat_behind(table, user)) is not None:
-        return advance(table, now, Move("leave", loser)).explained("closed", by)
-    return close(table, now, "stopped").explained("closed", by)
-
-
-def _seat_behind(table: Table, user: User) -> int | None:
-    """The side that this user plays in a duel, if it has fewer crossings than the other."""
-    if not (table.game and table.mode.rivals):
-        return None
-    crossings = {n: table.game.tallies[n].crossings for n in table.game.present}
-    own = [n for n in crossings if table.at(n).user_id == user.id]
-    return own[0] if len(own) == 1 and crossings[own[0]] < max(crossings.values()) else None
+    return _break_off(_intervention(table, by), now, by).explained("closed", by)
 
 
 def close(table: Table, now: float, why: Closure, note: Note = "closed") -> Table:
@@ -183,8 +193,10 @@ def without_the_erased(table: Table, now: float) -> Table:
     table = _closed_if_deserted(table, now)
     while table.live and (seat := table.erased_here):
         table = remove(table, now, seat, "leave")
-    heir = next((seat.person_id for seat in table.present if seat.person_id), None)
-    return table if table.host_id or table.parent else hosting.handed_to(table, now, heir)
+    if table.host_id or table.parent:
+        return table
+    heir = hosting.heir(table)
+    return hosting.handed_to(table, now, heir and heir.person_id)
 
 
 def anonymise(table: Table, now: float, user_id: int) -> Table:

@@ -92,6 +92,8 @@ class HeatState(Struct, frozen=True, omit_defaults=True):
     seed: str
     # Seat ids.
     ready: frozenset[int] = frozenset()
+    # It ended because its cup did.
+    called_off: bool = False
 
 
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -121,6 +123,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     barred: tuple[str, ...] = ()
     # After a draw, the seat ids of those who have kicked someone or stopped a game.
     intervened: frozenset[int] = frozenset()
+    # After a draw, by seat id: that of whoever removed them.
+    removed_by: dict[int, int] = field(default_factory=dict)
     # In a lobby, when its host last did something.
     host_heard_at: float = 0.0
 

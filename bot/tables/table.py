@@ -129,6 +129,13 @@ class Table(Struct, frozen=True, kw_only=True):
         return [seat for seat in self.present if heat and seat.id not in heat.ready]
 
     @property
+    def no_shows(self) -> list[Seat]:
+        """Those who missed a heat's roll call."""
+        return [
+            s for s in self.seats if self.parent and s.status == "unseated" and s.number is None
+        ]
+
+    @property
     def active(self) -> Seat:
         return self.at(self.running().active)
 
@@ -166,6 +173,10 @@ class Table(Struct, frozen=True, kw_only=True):
         if self.parent:
             raise _not_ready()
 
+    def after_departures(self, now: float) -> Self:
+        """For what else follows from who is seated."""
+        return self
+
     def with_state(self, **fields: object) -> Self:
         return replace(self, state=replace(self.state, **fields))
 
@@ -199,10 +210,8 @@ def _not_ready() -> Refused:
 
 def lineup(seats: list[Seat], variant: Variant) -> list[Seat]:
     """A lobby's seats as they would be dealt. Where some must queue, bots let people by."""
-    first, rest = seats[:1], seats[1:]
-    if len(rest) >= variant.max_players:
-        rest.sort(key=lambda seat: seat.controller == "bot")
-    return first + rest
+    queued = len(seats) > variant.max_players
+    return sorted(seats, key=lambda seat: queued and seat.controller == "bot")
 
 
 _rules = cache(Variant.build)

@@ -1,11 +1,13 @@
 """When a table is kept waiting: skips, pauses, and what happens when its time is up."""
 
+from math import ceil
 from random import Random
 from typing import Literal
 
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines, roll_call, seating
+from bot.tables.access import Redirect
 from bot.tables.moves import advance
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
@@ -30,8 +32,22 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
         raise Refused("The bot is about to play. Give it a second.")
     table, by = access.with_seat_for(table, user)
     if access.has_a_stake(table, user) and not deadlines.is_idle(table):
-        raise Refused("Give {name} a moment. You can skip them once they are reminded.", name=name)
+        raise _too_soon_to_skip(table, now)
     return _pass_over(table, now, "skip", by)
+
+
+def _too_soon_to_skip(table: Table, now: float) -> Refused:
+    clock, name = table.state.clock, table.active.called
+    if clock.paused:
+        return Redirect("The game is paused. Press Resume first.", table, "resume")
+    seconds = max(1, ceil((clock.remind_at or clock.deadline) - now))
+    if clock.remind_at is None:
+        return Refused(
+            "{name} is playing, and has {seconds} s left on the clock.", name=name, seconds=seconds
+        )
+    return Refused(
+        "Give {name} a moment. You can skip them in {seconds} s.", name=name, seconds=seconds
+    )
 
 
 def pause(table: Table, now: float, user: User) -> Table:

@@ -45,14 +45,17 @@ def reminder(say: Language, user_id: int) -> str:
     return say("{mention}, this is a test reminder.", mention=f"<@{user_id}>")
 
 
-def verdict(say: Language, results: Sequence[Result], block: str) -> Message:
+def verdict(
+    say: Language, results: Sequence[Result], remedies: Sequence[str], block: str
+) -> Message:
     headline, accent = "✅ " + say("Ready to play"), GREEN
     if any(result.failed for result in results):
         headline, accent = "⚠️ " + say("Something failed"), RED
     elif not all(result.settled for result in results):
         headline, accent = "💤 " + say("The check is incomplete"), GREY
     hint = small(say("To report a problem, paste this block. It holds no name or secret."))
-    return Message([text(f"## {headline}", hint), text(f"```\n{block}\n```")], accent)
+    advice = (f"- {remedy}" for remedy in remedies)
+    return Message([text(f"## {headline}", *advice, hint), text(f"```\n{block}\n```")], accent)
 
 
 def interrupted(say: Language) -> Message:

@@ -11,7 +11,7 @@ Failure = Literal["refused", "no answer", "late", "private", "missing", "not sav
 Omission = Literal["no bot", "not pressed", "not asked", "out of time"]
 Outcome = Literal["ok"] | Failure | Omission
 
-_PHONE_COLUMNS = 28
+_PHONE_COLUMNS = 26
 _STEPS: dict[Step, str] = {
     "post": "Post a table",
     "allowed": "Permissions",
@@ -19,13 +19,12 @@ _STEPS: dict[Step, str] = {
     "press": "Press edit",
     "token edit": "Token edit",
     "bot edit": "Bot edit",
-    "bot ping": "Bot reminder",
-    "token ping": "Token reminder",
-    "delete": "Reminder deleted",
+    "bot ping": "Bot ping",
+    "token ping": "Token ping",
+    "delete": "Ping deleted",
     "seen": "Picture changed",
 }
 _OMISSIONS: dict[Outcome, str] = {
-    "no bot": "Not needed here.",
     "not pressed": "Nothing was pressed. If you did press, check the log and the bot's network.",
     "not asked": "Mend the failures first.",
     "out of time": "The other steps took too long.",
@@ -38,7 +37,7 @@ _REMEDIES: dict[Outcome, str] = {
         "Discord showed it to you alone. Allow Use External Apps, or add the bot to the server. "
         "Slowmode and AutoMod can do this too."
     ),
-    "missing": "Allow those listed below in this channel's settings.",
+    "missing": "Allow those listed as missing, in this channel's settings.",
     "not saved": "The database cannot save. Run: bridge-bot status",
     "unchanged": "Use /bridge settings pictures:False, and report this with the kind of device.",
 }
@@ -69,7 +68,7 @@ class Result(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        return self.outcome != "ok" and self.outcome not in _OMISSIONS
+        return not self.settled and self.outcome not in _OMISSIONS
 
     @property
     def settled(self) -> bool:
@@ -81,20 +80,43 @@ class Conditions(NamedTuple):
     bot_is_member: bool
     bot_can_post: bool
     missing: list[str]
+    missing_for_cups: list[str]
     gateway_seconds: float
     versions: list[str]
 
 
 def report(results: Sequence[Result], conditions: Conditions) -> str:
     lag = conditions.gateway_seconds
+    missing = [
+        *_listed("Missing permissions:", conditions.missing),
+        *_listed("Missing for cups:", conditions.missing_for_cups),
+    ]
     facts = [
-        f"Missing permissions: {', '.join(conditions.missing) or 'none'}",
+        *(missing or ["Missing permissions: none"]),
         f"Channel: {conditions.channel}",
         f"Bot is a member: {'yes' if conditions.bot_is_member else 'no'}",
         f"Gateway: {_milliseconds(lag) if math.isfinite(lag) else 'not timed yet'}",
     ]
-    steps = (line for result in results for line in _lines(result))
-    return "\n".join((*steps, "", *facts, *conditions.versions))
+    lines = (*(line for result in results for line in _lines(result)), "", *facts)
+    return "\n".join(
+        fill(line, _PHONE_COLUMNS, subsequent_indent="  ")
+        for line in (*lines, *conditions.versions)
+    )
+
+
+def remedies(results: Sequence[Result], conditions: Conditions) -> list[str]:
+    """For outside the block, where Discord wraps them. Steps with the same one share it."""
+    steps: dict[str, list[str]] = {}
+    for result in results:
+        if advice := _advice(result):
+            steps.setdefault(advice, []).append(_STEPS[result.step])
+    if wanted := " and ".join(conditions.missing_for_cups):
+        steps[f"Allow {wanted} here, or their heats must take turns."] = ["Cups"]
+    return [f"{', '.join(names)}: {advice}" for advice, names in steps.items()]
+
+
+def _listed(heading: str, names: Sequence[str]) -> list[str]:
+    return [heading, *(f"  {name}" for name in names)] if names else []
 
 
 def _lines(result: Result) -> Iterator[str]:
@@ -103,8 +125,8 @@ def _lines(result: Result) -> Iterator[str]:
     yield f"{mark:4} {_STEPS[result.step]}{took}"
     if result.outcome == "refused":
         yield f"  HTTP {result.status}, code {result.code}"
-    if advice := _advice(result):
-        yield fill(advice, _PHONE_COLUMNS, initial_indent="  ", subsequent_indent="  ")
+    elif result.outcome != "ok":
+        yield f"  {'not needed here' if result.settled else result.outcome}"
 
 
 def _advice(result: Result) -> str | None:

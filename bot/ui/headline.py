@@ -7,7 +7,7 @@ from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.units import worded
-from bot.ui import story
+from bot.ui import heat, story
 from bot.ui.layouts.base import AnyLayout, Moment, News
 from bot.ui.markup import cards, name, within
 
@@ -31,9 +31,7 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
         details.append(moment.remark)
     if latest.joint:
         details[:0] = story.tell(table, layout, table.news[-2])[-1:]
-    details.append(story.flipped_by(table, say, latest))
-    if latest.host is not None:
-        details.append(say("{name} is now the host", name=name(say, table.seat(latest.host))))
+    details += [story.flipped_by(table, say, latest), story.new_host(table, say, latest)]
     headline = moment.headline or headline
     if table.paused_until and latest.note != "paused":
         headline, details = _paused(table, say), [headline, *details]
@@ -67,8 +65,6 @@ def _ending(
         details = told.details
     else:
         details = [line for line in story.tell(table, layout, latest) if line != verdict]
-    if latest.note == "kicked":
-        details.append(story.note(table, say, latest))
     return News(verdict, details)
 
 
@@ -94,4 +90,4 @@ def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: En
     if told and not any(isinstance(event, Cut) for event in latest.events):
         return News(told[0], told[1:])
     first = name(say, table.at(view.active))
-    return News("🃏 " + say("{name} starts", name=first), told[-1:])
+    return News("🃏 " + say("{name} starts", name=first), [heat.no_shows(table, say), *told[-1:]])

@@ -8,7 +8,7 @@ from bot.text.language import Language
 from bot.ui import house_rules, seats, story
 from bot.ui.components import GOLD, GREY, ButtonId, Message, Part, button, link_button, row, text
 from bot.ui.countdown import time_left
-from bot.ui.markup import bold, dotted, link, name, small
+from bot.ui.markup import bold, dotted, link, mentions, name, names, small
 
 
 def round_name(say: Language, round_: int, *, final: bool) -> str:
@@ -31,7 +31,6 @@ def roll_call(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
         return dotted(f"{mark} {bold(name(say, seat))}", sponsor)
 
     users = tuple(dict.fromkeys(seat.user_id for seat in table.waiting if seat.user_id))
-    mentions = " ".join(f"<@{user_id}>" for user_id in users)
     parts = [
         text(
             small(house_rules.title(say, table.variant, table.options)),
@@ -41,7 +40,7 @@ def roll_call(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
         text(
             say("Press **Ready** to be dealt in."),
             small(time_left(table, say)),
-            small(mentions),
+            small(mentions(users)),
         ),
         row(
             button(say("How to play"), ButtonId(table.id, "help")),
@@ -58,13 +57,25 @@ def not_played(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
     if heat.winner is not None:
         why = "🚶 " + say("A walkover for {name}", name=name(say, table.seat(heat.winner)))
     elif why is None:
-        why = "💤 " + (say("Too few players are left") if table.waiting else say("Nobody came"))
-    words = text(small(heat_name(say, heat)), f"### {why}", what_next(table, heat, say))
+        came = any(s.status != "watching" and s.id not in heat.no_shows for s in table.seats)
+        why = "💤 " + (say("Too few players are left") if came else say("Nobody came"))
+    words = text(
+        small(heat_name(say, heat)), f"### {why}", no_shows(table, say), what_next(table, heat, say)
+    )
     return Message([words, way_on(table, heat, say)], GREY if heat.winner is None else GOLD)
 
 
+def no_shows(table: PublicTable, say: Language) -> str:
+    if not (table.heat and table.heat.no_shows):
+        return ""
+    who = names(say, map(table.seat, table.heat.no_shows))
+    return say("Missed the roll call: {names}", names=who)
+
+
 def what_next(table: PublicTable, heat: PublicHeat, say: Language) -> str:
-    if heat.winner is None:
+    if heat.called_off:
+        return small("🛑 " + say("The whole cup is stopped, with no champion."))
+    if heat.winner is None or not table.seat(heat.winner).present:
         return small(
             say("The cup ends with no champion") if heat.final else say("Nobody goes on from here.")
         )

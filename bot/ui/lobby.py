@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from discord import ButtonStyle
 
+from bot.cups.bracket import FEWEST_ENTRANTS
 from bot.rules.variant import Variant
 from bot.tables.forecast import Forecast
 from bot.tables.night import Competitor
@@ -56,7 +57,11 @@ def lobby(
     ]
     foot = [*_what_now(table, say, forecast), any_drink_counts(table, say)]
     to_cup = []
-    if len(table.waiting) > (variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP):
+    entrants = sum(seat.controller != "bot" for seat in table.waiting)
+    crowded = len(table.waiting) > (
+        variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP
+    )
+    if crowded and entrants >= FEWEST_ENTRANTS:
         to_cup.append(row(button(say("Make it a cup"), ButtonId(table.id, "make_cup"))))
     room = (_TEXT_BESIDE_A_CUP_PX if to_cup else _TEXT_PX) - height([*top, *foot])
     parts = [

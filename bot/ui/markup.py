@@ -44,6 +44,10 @@ def names(say: Language, everyone: Iterable[Named], most: int = 8) -> str:
     return say.all_of(shown)
 
 
+def mentions(user_ids: Iterable[int]) -> str:
+    return " ".join(f"<@{user_id}>" for user_id in user_ids)
+
+
 def bold(words: str) -> str:
     return f"**{words}**"
 

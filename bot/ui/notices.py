@@ -17,7 +17,7 @@ from bot.text.marks import BotName, Keyword, Label, Name
 from bot.ui import house_rules, story
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, link_button, row, text
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import bold, code, dotted, link, name, names, small, user_name, within
+from bot.ui.markup import bold, code, dotted, link, mentions, name, names, small, user_name, within
 
 _COMMAND = re.compile(r"(?<!`)/bridge [a-z]+")
 
@@ -78,8 +78,12 @@ def blocked(say: Language) -> str:
     return say("This server's AutoMod would not let me post that, probably over a name in it.")
 
 
-def done(say: Language) -> str:
-    return say("Done.")
+def nothing_changed(say: Language) -> str:
+    return say("Nothing was changed.")
+
+
+def table_follows(say: Language) -> str:
+    return say("The table is on its way to the bottom of the channel.")
 
 
 def no_pictures(say: Language) -> str:
@@ -95,30 +99,42 @@ def plain_panel(words: str) -> Message:
     return Message([text(words)], GREY)
 
 
-def receipt(table: PublicTable, layout: AnyLayout, entries: Sequence[Entry]) -> str:
-    """What a command did, for someone who may not have the table in sight."""
+def receipt(
+    table: PublicTable, layout: AnyLayout, entries: Sequence[Entry], before: Sequence[Seat]
+) -> str:
+    """What a command did to the seats `before`, for someone who may not have the table in sight."""
     say, view = layout.say, table.view
-    lines = [line for entry in entries for line in story.tell(table, layout, entry)]
+    lines = _seat_news(table, say, before)
+    lines += [line for entry in entries for line in story.tell(table, layout, entry)]
+    lines += [story.new_host(table, say, entry) for entry in entries]
     if table.live and view:
         board, active = layout.board(table, view), bold(name(say, table.at(view.active)))
         lines += [board.pending, dotted(f"👉 {active}", board.status)]
-    elif table.live:
+    elif table.live and not table.mode.organised:
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
         lines.append(small(house_rules.title(say, table.variant, table.options)))
     told = within(1700, filter(None, lines), "\n")
+    if table.mode.organised and not table.heat:
+        return f"{told}\n[{say('Go to the cup')}]({link(table.address)})"
     return f"{told}\n{_jump(table.address, say)}"
 
 
-def brief_receipt(address: Address, say: Language, *, cup: bool) -> str:
-    """For a cup or a roll call, whose message says the rest."""
-    way = f"[{say('Go to the cup')}]({link(address)})" if cup else _jump(address, say)
-    return f"{done(say)} {way}"
+def _seat_news(table: PublicTable, say: Language, before: Sequence[Seat]) -> list[str]:
+    """What no entry tells: who joins before the deal, and a guest's switch to points."""
+    lines, was_dry = [], {seat.id: seat.dry for seat in before if seat.present}
+    for seat in (seat for seat in table.seats if seat.present):
+        if seat.id not in was_dry and table.view is None:
+            lines.append("👋 " + say("{name} joins", name=name(say, seat)))
+        if seat.dry and not was_dry.get(seat.id):
+            lines.append(say("{name} takes points from now on.", name=name(say, seat)))
+        elif was_dry.get(seat.id) and not seat.dry:
+            lines.append(say("{name} no longer takes points.", name=name(say, seat)))
+    return lines
 
 
-def placeholder(mentions: tuple[int, ...] = ()) -> Message:
+def placeholder(user_ids: tuple[int, ...] = ()) -> Message:
     """A message that is about to become the table."""
-    words = " ".join(("🌉 …", *(f"<@{user_id}>" for user_id in mentions)))
-    return replace(plain_panel(words), mentions=mentions)
+    return replace(plain_panel(f"🌉 … {mentions(user_ids)}".rstrip()), mentions=user_ids)
 
 
 def moved(address: Address, say: Language) -> Message:
@@ -126,13 +142,25 @@ def moved(address: Address, say: Language) -> Message:
 
 
 def reminder(address: Address, seat: Seat, say: Language) -> str:
-    """The only message of a game that pings anyone, but for a heat's first."""
+    """The only message of a game that pings anyone, but for a roll call."""
     mention = f"<@{seat.user_id}>"
     if seat.controller == "guest":
         words = say("{mention}, it's {name}'s turn!", mention=mention, name=name(say, seat))
     else:
         words = say("{mention}, it's your turn!", mention=mention)
     return f"{words} {_jump(address, say)}"
+
+
+def call(address: Address, user_ids: Sequence[int], say: Language) -> str:
+    """In plain text, since a notification may show nothing of a panel."""
+    words = say(
+        "{mentions}, your heat is on! Press **Ready** within a minute.", mentions=mentions(user_ids)
+    )
+    return f"{words} {_jump(address, say)}"
+
+
+def missed_call(user_ids: Sequence[int], say: Language) -> str:
+    return say("Missed the roll call, and out of the cup: {names}", names=mentions(user_ids))
 
 
 def reminder_buttons(say: Language) -> ui.View:

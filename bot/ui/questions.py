@@ -1,42 +1,91 @@
 """What a player is asked before something happens at a table."""
 
+from typing import NamedTuple
+
 from discord import ButtonStyle, ui
 
+from bot.cups.public import Outcome
 from bot.tables.guests_and_bots import GUEST_NAME_LENGTH
-from bot.tables.mode import PlayMode
+from bot.tables.public import PublicTable
 from bot.text.language import Language
-from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, row, text
+from bot.ui.components import GREY, NO_GAME, ButtonId, Message, Part, button, divider, row, text
+from bot.ui.markup import bold, name, names, small
 
 
-def confirm_leaving(game_id: int, mode: PlayMode, say: Language) -> Message:
-    if mode.drawn:
-        question, label = say("Leave? That puts you out of the cup."), say("Leave")
-    elif mode.rivals:
-        question, label = say("Leave the duel? That forfeits it."), say("Leave and forfeit")
-    elif mode.shared:
-        question, label = say("Leave? Too few would be left, so the game ends."), say("Leave")
+class Question(NamedTuple):
+    lines: list[str]
+    label: str
+    answer: ButtonId
+    outcome: Outcome
+
+
+def question(
+    table: PublicTable, say: Language, answer: ButtonId, outcome: Outcome, user_id: int
+) -> Question:
+    """About leaving, removing someone or stopping. For a heat, the table is its cup."""
+    guests, facts = list(outcome.gone), _facts(table, say, outcome)
+    if answer.action == "stop":
+        lead, label = _stopping(table, say, answer)
+    elif answer.action == "remove_now":
+        guests.remove(int(answer.step))
+        who, label = name(say, table.seat(int(answer.step))), say("Remove")
+        lead = say("Remove {name}?", name=who)
+        lead = say("Remove {name} from the cup?", name=who) if table.mode.drawn else lead
+    elif table.mode.shared:
+        guests = [each for each in guests if table.seat(each).person_id != user_id]
+        out = table.mode.drawn and len(guests) < len(outcome.gone)
+        lead = say("Leave? That puts you out of the cup.") if out else say("Leave?")
+        label = say("Leave") if outcome.forfeit_to is None else say("Leave and forfeit")
     else:
-        question, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
-    return _confirm(say, question, label, ButtonId(game_id, "leave_now"))
+        lead, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
+        facts = []
+    if guests:
+        going = names(say, map(table.seat, guests))
+        facts.insert(0, "👋 " + say("Guests who go too: {names}", names=going))
+    lines = [bold(lead), *([small(say("If you do:")), *facts] if facts else [])]
+    return Question(lines, label, answer._replace(detail=outcome.mark), outcome)
 
 
-def confirm_stopping(game_id: int, say: Language, *, forfeits: bool, heat: bool) -> Message:
-    question = say("Stop the game for everyone? It cannot be resumed.")
-    if heat:
-        question = say("Stop this heat? Nobody goes on from it.")
-    if forfeits:
-        question = say("Stop the duel? You are behind, so that forfeits it.")
-    return _confirm(say, question, say("Stop"), ButtonId(game_id, "stop"))
-
-
-def confirm_stopping_the_cup(game_id: int, say: Language) -> Message:
-    question = say("Stop the cup, with all its heats? It cannot be resumed.")
-    return _confirm(say, question, say("Stop"), ButtonId(game_id, "stop"))
-
-
-def _confirm(say: Language, question: str, label: str, target: ButtonId) -> Message:
+def panel(say: Language, *questions: Question, changed: bool = False) -> Message:
+    again = say("Things have changed since I asked, so I have done nothing yet.")
+    parts: list[Part] = [text("⚠️ " + again)] if changed else []
     stay = button(say("Keep playing"), ButtonId(NO_GAME, "cancel"))
-    return Message([text(question), row(button(label, target, ButtonStyle.danger), stay)], GREY)
+    for each in questions:
+        yes, last = button(each.label, each.answer, ButtonStyle.danger), each is questions[-1]
+        parts += [text(*each.lines), *([row(yes, stay)] if last else [row(yes), divider()])]
+    return Message(parts, GREY)
+
+
+def _stopping(table: PublicTable, say: Language, answer: ButtonId) -> tuple[str, str]:
+    if answer.game_id != table.id:
+        return say("Stop this heat?"), say("Stop this heat")
+    if table.mode.organised:
+        return say("Stop the cup, with all its heats? It cannot be resumed."), say("Stop the cup")
+    return say("Stop the game for everyone? It cannot be resumed."), say("Stop")
+
+
+def _facts(table: PublicTable, say: Language, outcome: Outcome) -> list[str]:
+    def who(seat_id: int) -> str:
+        return name(say, table.seat(seat_id))
+
+    facts = [
+        "🚪 " + say("{name} cannot join this game or its next ones", name=who(each))
+        for each in outcome.barred
+    ]
+    if outcome.forfeit_to is not None:
+        facts.append("🏳️ " + say("{name} wins by forfeit", name=who(outcome.forfeit_to)))
+    elif outcome.ended and not table.mode.drawn:
+        facts.append("🏁 " + say("The game ends with no winner"))
+    facts += [
+        "➡️ " + say("{name} goes on to the next round.", name=who(each)) for each in outcome.goes_on
+    ]
+    if outcome.champion is not None:
+        facts.append("🏆 " + say("{name} wins the cup!", name=who(outcome.champion)))
+    elif outcome.cup_ends:
+        facts.append("🏁 " + say("The cup ends with no champion"))
+    elif outcome.ended and table.mode.drawn and not outcome.goes_on:
+        facts.append("🏁 " + say("Nobody goes on from the heat."))
+    return facts
 
 
 def guest_form(game_id: int, say: Language, *, any_dry: bool) -> ui.Modal:

@@ -31,12 +31,12 @@ _MOST_LISTED = 300
 def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     night = short_night(night)
     games = say.plural("{count} game", "{count} games", len(night.game_ids))
-    title, champions = _title(night, say), night.cup_winners
-    if len(champions) > 1:
-        title = "👑 " + say("Cups won: {names}", names=names(say, champions, 3)) + f"\n{title}"
-    elif champions:
-        title = "👑 " + say("{name} wins the cup!", name=name(say, champions[0])) + f"\n{title}"
+    title, champion = _title(night, say), night.cup_champion
+    if champion:
+        title = "👑 " + say("{name} wins the cup!", name=name(say, champion)) + f"\n{title}"
     top = [f"## {title}", small(dotted(games, f"<t:{night.ended_at:.0f}:d>"))]
+    if earlier := [each for each in night.cup_winners if each.name and each != champion]:
+        top.append(small("👑 " + say("Earlier cups: {names}", names=names(say, earlier, 3))))
     awards = [_award(say, award) for award in night.awards]
     foot = small("🌉 " + say("Across the Bridge"))
     best = [each for each in night.standings[:PODIUM] if each.wins]

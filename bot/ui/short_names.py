@@ -24,13 +24,16 @@ def short_table(table: PublicTable, ems: float = WIDTHS[0]) -> PublicTable:
 
 
 def short_night(night: Night) -> Night:
-    cut = _cut([*night.standings, *(each for a in night.awards for each in a.winners)], WIDTHS[0])
+    crowned = [night.cup_champion] if night.cup_champion else []
+    awarded = (each for award in night.awards for each in award.winners)
+    cut = _cut([*night.standings, *awarded, *crowned], WIDTHS[0])
 
     def short(everyone: list[Competitor]) -> list[Competitor]:
         return [replace(each, name=cut.get(each.name, each.name)) for each in everyone]
 
     awards = [award._replace(winners=short(award.winners)) for award in night.awards]
-    return night._replace(standings=short(night.standings), awards=awards)
+    champion = next(iter(short(crowned)), None)
+    return night._replace(standings=short(night.standings), awards=awards, cup_champion=champion)
 
 
 def _cut(everyone: Iterable[Named], ems: float) -> dict[str, str]:

@@ -44,9 +44,15 @@ def tell(table: PublicTable, layout: AnyLayout, entry: Entry) -> list[str]:
     if helper := flipped_by(table, say, entry):
         lines = [*filter(None, lines)]
         lines[0] = dotted(lines[0], helper)
-    if not entry.events and entry.note:
+    if entry.note in ("left", "kicked") or (entry.note and not entry.events):
         lines.append(note(table, say, entry))
     return [line for line in lines if line]
+
+
+def new_host(table: PublicTable, say: Language, entry: Entry) -> str:
+    if entry.host is None:
+        return ""
+    return say("{name} is now the host", name=name(say, table.seat(entry.host)))
 
 
 def flipped_by(table: PublicTable, say: Language, entry: Entry) -> str:
@@ -87,7 +93,7 @@ def sentence(
             return "👋 " + say("{name} is back, and still on turn", name=who(seat))
         case Joined(seat):
             return "👋 " + say("{name} joins", name=who(seat))
-        case Left() if entry.note == "closed":
+        case Left() if entry.note:  # They broke off a duel.
             return verdict(table, say, entry, Ended("stopped"))
         case Left(seat, "unseat"):
             return "💤 " + say("{name} is away, and loses the seat", name=who(seat))
@@ -143,6 +149,8 @@ def note(table: PublicTable, say: Language, entry: Entry) -> str:
             return "🚪 " + say("{name} cannot join this game or its next ones", name=about)
         case "hosting":
             return say("{name} is now the host", name=about)
+        case "closed" if by and table.mode.organised:
+            return "🛑 " + say("Stopped by {name}", name=by)
         case "closed" if by:
             return "🛑 " + say("Lobby closed by {name}", name=by)
     if table.closed == "expired":

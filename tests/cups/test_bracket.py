@@ -127,6 +127,12 @@ def test_a_result_stands_and_a_winner_who_withdraws_goes_no_further():
     assert bracket.at_the_final and winner not in bracket.heats[0].players
 
 
+def test_a_final_that_is_won_by_someone_who_has_withdrawn_makes_no_champion():
+    bracket = call_all(draw(range(4), 6, "seed", {}))
+    bracket = end(withdraw(bracket, bracket.heats[0].players[:1]), 0)
+    assert bracket.over and bracket.heats[0].stage == "won" and bracket.champion is None
+
+
 def test_a_heat_that_is_yet_to_be_called_is_a_walkover_once_the_others_withdraw():
     bracket = draw(range(4), 2, "seed", {})
     leaver, other = bracket.heats[1].players

@@ -63,8 +63,8 @@ async def test_it_deals_after_a_minute_without_those_who_are_not_ready(party):
     assert not party.screen(heat).on_turn
     await party.wait(5)
     assert party.screen(heat).on_turn and "playing" in cup.bracket
-    assert "not playing in this heat" in await cup.press(late, "ready", heat)
-    assert "not playing in this heat" in await party.command(late, "join")
+    assert "missed the roll call" in await cup.press(late, "ready", heat)
+    assert "missed the roll call" in await party.command(late, "join")
     assert "no guest can be added" in await party.command(there[0], "join", guest="Sam")
     assert late.name not in await cup.play(party.screen(heat))
 
@@ -93,7 +93,9 @@ async def test_a_walkover_and_empty_heats_are_shown_and_make_no_title(party):
     assert "Nobody came" in party.screen(second)
     end = await cup.settled()
     assert f"{alone.name} wins the cup" in end and "on no board" in end
-    assert end.text.count("nobody came") == end.text.count("(walkover)") == 2
+    assert "Nobody else reached the final" in end
+    first_round = await party.press(alone, "Previous", await cup.press(alone, "bracket"))
+    assert first_round.text.count("nobody came") == 2 and first_round.text.count("(no-show)") == 8
     assert "Nobody is on this board" in await party.command(alone, "stats", board="cups")
     assert not cup.open_threads
 
@@ -167,7 +169,7 @@ async def test_a_player_can_neither_pause_a_heat_nor_come_back_after_leaving(par
     await cup.press(player, "leave_now", await cup.more(player, "leave", table))
     await cup.settled()
     assert "not playing in this heat" in await party.command(player, "join")
-    assert player.name not in cup.bracket
+    assert f"{player.name} (left)" in cup.bracket
 
 
 async def test_a_host_who_leaves_is_no_longer_in_charge_of_the_heats(party):
@@ -201,7 +203,7 @@ async def test_the_thread_of_a_finished_heat_leads_back_to_the_cup(party):
     party.channel = cup.channel.threads[0]
     for command in ("stop", "flip", "join", "start", "cup"):
         assert (await party.command(cup.host, command)).labels == ["Go to the cup"]
-    assert "Done." in await party.command(winner, "leave")
+    assert f"{winner.name} leaves" in await party.command(winner, "leave")
     assert "(walkover)" in await cup.finish()
 
 

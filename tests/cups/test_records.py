@@ -2,7 +2,6 @@
 
 import re
 
-import discord
 import pytest
 
 from bot.storage import places
@@ -58,22 +57,39 @@ async def test_nobody_clears_their_own_way_to_a_title(party, how):
     await cup.begin(length=3)
     first, second = cup.heats
     winner = party.members[re.search(r"(\w+) goes on", (await cup.play(first)).text)[1]]
-    powers = party.guild.create_role("Mods", permissions=discord.Permissions(manage_messages=True))
-    party.env.backend.add_member_role(party.guild.id, winner.id, powers.id)
+    cup.make_moderator(winner)
     if how == "stop":
         await cup.press(winner, "stop", await cup.more(winner, "ask_stop", second))
     else:
         rival = party.members[re.search(r"(\w+) goes on", (await cup.play(second)).text)[1]]
         final = await cup.ready(cup.heats[0])
         if how == "kick in the heat":
-            await party.choose(
-                winner, "Kick someone", rival.name, await cup.press(winner, "more", final)
-            )
+            await party.kick_by_menu(winner, rival.name, final)
         else:
             await party.command(winner if how == "kick" else party.mod, "kick", player=rival)
     assert f"{winner.name} wins the cup" in await cup.settled()
     board = await party.command(party.ana, "stats", board="cups")
     assert ("on no board" in cup.bracket) == ("Nobody is on" in board) == (how != "by a moderator")
+
+
+async def test_the_recap_is_headed_by_the_latest_cups_ending(party):
+    first = await champion_of(Cup(party, 4))
+    cup = Cup(party, 0)
+    await cup.sign_up(length=3)
+    for guest in ("Sam", "Kit", "Max"):
+        await party.command(cup.host, "join", guest=guest)
+    await cup.press(cup.host, "start_cup")
+    await cup.settled()
+    ending, recap = await cup.finish(), await party.command(party.ana, "night")
+    assert "on no board" in ending and recap.headline[2:] == ending.headline[2:]
+    assert f"Earlier cups: {first.name}" in recap
+
+    cup.people = [party.ana, party.ben, party.cy, party.dee]
+    await cup.begin()
+    await party.command(party.ana, "stop")
+    await party.wait(60)
+    recap = await party.command(party.ana, "night")
+    assert "wins the cup" not in recap and f"Earlier cups: {first.name}" in recap
 
 
 async def test_an_old_cups_recap_is_that_of_its_own_night(party):

@@ -115,12 +115,41 @@ async def test_a_lobby_of_more_than_eight_becomes_a_cup_in_one_tap(party):
     assert "wins the cup" in await cup.finish()
 
 
-async def test_a_duel_with_a_queue_offers_it_too(party):
-    await party.lobby(party.ana, party.ben, variant="diamond")
+async def test_a_duel_offers_it_to_four_and_there_is_a_way_back(party):
+    await party.lobby(party.ana, party.ben, party.cy, variant="diamond")
+    await party.more(party.ana, "Add a bot")
     assert "Make it a cup" not in party.table.labels
-    await party.press(party.cy, "Join")
+    await party.press(party.dee, "Join")
     await party.press(party.ana, "Make it a cup")
-    assert "First to 1 crossing" in party.table and "3 of 64" in party.table
+    sign_ups = party.table
+    assert "First to 1 crossing" in sign_ups and "4 of 64" in sign_ups
+    assert "Back to one game" not in (await party.press(party.ben, "More")).labels
+
+    assert "ana, ben, cy and dee" in await party.more(party.ana, "Back to one game")
+    await party.restart()
+    assert "First to 3 crossings" in party.table and "Queue: cy, dee" in party.table
+    assert "no longer a cup" in await party.press(party.ana, "Start", sign_ups)
+    await party.press(party.ana, "Deal")
+    assert party.table.on_turn
+
+
+async def test_there_is_no_way_back_after_the_draw_or_for_too_many(party):
+    cup = Cup(party, 20)
+    await cup.sign_up()
+    panel = await cup.press(cup.host, "more")
+    await cup.press(party.ana, "join")
+    assert "Back to one game" not in (await cup.press(cup.host, "more")).labels
+    assert "20" in await cup.press(cup.host, "no_cup", panel)
+    await cup.press(cup.host, "start_cup")
+    assert "already begun" in await cup.press(cup.host, "no_cup", panel)
+
+
+async def test_a_cup_refuses_the_rule_under_which_hardly_a_heat_is_won(party):
+    refusal = await party.command(party.ana, "cup", restart="redeal")
+    assert "`restart:redeal`" in refusal and "`restart:shuffle`" in refusal and not party.messages
+    await party.lobby(*Cup(party, 9).people, restart="redeal")
+    assert "cannot have it" in await party.press(party.members["p1"], "Make it a cup")
+    assert "Deal" in party.table.labels
 
 
 @pytest.mark.parametrize("begun", [False, True])
@@ -144,6 +173,6 @@ async def test_the_host_can_pick_anyone_of_a_crowd_to_remove(party):
     panel = await cup.press(cup.host, "more")
     menu = next(name for name, m in panel.menus.items() if m["options"][-1]["label"] == "p9")
     assert sum(len(each["options"]) for each in panel.parts if "options" in each) == 59
-    await party.choose(cup.host, menu, "p9", panel)
+    await party.press(cup.host, "Remove", await party.choose(cup.host, menu, "p9", panel))
     assert "59 of 64" in cup.bracket and "p1 removes p9" in cup.bracket
     assert "You were removed" in await cup.press(cup.people[8], "join")

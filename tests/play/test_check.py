@@ -70,9 +70,18 @@ async def test_left_alone_it_reports_within_a_minute(party):
 async def test_it_names_the_missing_permission(party):
     move_where_the_bot_lacks(party, "send_messages")
     report = await checked(party)
-    assert "Missing permissions: Send Messages\n" in report
+    assert "Missing permissions:\n  Send Messages\n" in report
     assert steps(report)["Permissions"] == "FAIL" and "failed" in report.headline
-    assert steps(report)["Token reminder"] == steps(report)["Reminder deleted"] == "ok"
+    assert steps(report)["Token ping"] == steps(report)["Ping deleted"] == "ok"
+
+
+async def test_it_names_what_only_a_cup_needs_and_leaves_remedies_for_discord_to_wrap(party):
+    move_where_the_bot_lacks(party, "create_public_threads")
+    report = await checked(party)
+    advice, block, _ = report.text.split("```")
+    assert "Ready" in report.headline and "Cups: Allow Create Public Threads here" in advice
+    assert "Missing for cups:\n  Create Public Threads\n" in block and "none" not in block
+    assert max(map(len, block.splitlines())) <= 26
 
 
 async def test_it_is_for_managers_once_a_minute_and_its_buttons_are_theirs(party):

@@ -56,7 +56,7 @@ async def test_the_hosts_role_passes_on_and_too_few_players_end_the_game(party):
     assert "the host, **ben**," in await party.command(party.ana, "stop")
     await party.command(party.ben, "kick", player=party.ana)
     question = await party.more(party.cy, "Leave")
-    assert "the game ends" in question and not party.table.over
+    assert "game ends with no winner" in question and not party.table.over
     await party.press(party.cy, "Leave", on=question)
     assert "Too few players" in party.table and party.table.over
 

@@ -51,9 +51,7 @@ async def test_a_kick_stops_a_duel_with_no_winner(party, how):
     if how == "command":
         await party.command(party.ana, "kick", player=party.ben)
     else:
-        await party.choose(
-            party.ana, "Kick someone", "ben", on=await party.press(party.ana, "More")
-        )
+        await party.kick_by_menu(party.ana, "ben")
     assert "Stopped by ana" in party.table and "ana removes ben" in party.table
     assert "🏆" not in party.table and await wins(party) == {}
 
@@ -62,7 +60,7 @@ async def test_a_duellist_may_skip_the_other_only_once_the_reminder_is_due(party
     await party.deal(party.ana, party.ben, variant="diamond", cards="J")
     await party.move("Flip")
     await party.wait(29)
-    assert "Give **ben** a moment" in await party.command(party.ana, "skip")
+    assert "You can skip them in 1 s" in await party.command(party.ana, "skip")
     await party.wait(1)
     await party.more(party.ana, "Skip ben")
     assert party.table.headline == "⏭️ ana skips ben"
@@ -74,7 +72,8 @@ async def test_a_forfeit_ranks_only_once_both_have_finished_a_turn(party):
         await party.move(*["Flip"] * flips)
         question = await party.more(party.ben, "Leave")
         assert question.private and not party.table.over
-        await party.press(party.ben, "Leave and forfeit", on=question)
+        assert ("forfeit" in question) == ("Leave and forfeit" in question.labels) == (flips == 2)
+        await party.press(party.ben, "Leave", on=question)
         assert ("too soon to count" in party.table) == (flips == 1)
         assert await wins(party) == expected
     assert "(best 1)" in await party.command(party.ana, "stats", player=party.ana)

@@ -82,7 +82,7 @@ async def test_guests_can_be_removed_and_leave_and_are_erased_with_their_sponsor
     await party.move("Flip", "Flip")
     await party.wait(2)
     await party.press(party.cy, "Flip")
-    await party.more(party.cy, "Leave")
+    await party.press(party.cy, "Leave", await party.more(party.cy, "Leave"))
     assert "Sam (left) 3 sips" in party.table
     await party.press(party.cy, "Join")
     await party.command(party.cy, "join", guest="sam")

@@ -31,29 +31,37 @@ async def test_a_duel_that_both_have_left_has_no_winner(party):
     assert "long quiet" in party.table.headline and await wins(party) == {}
 
 
-@pytest.mark.parametrize("variant", ["classic", "speed"])
-async def test_nobody_seated_skips_before_the_reminder_is_due(party, variant):
+@pytest.mark.parametrize(
+    ("variant", "words"), [("classic", "skip them in 30 s"), ("speed", "30 s left on the clock")]
+)
+async def test_nobody_seated_skips_before_the_reminder_is_due(party, variant, words):
     await party.deal(party.ana, party.ben, party.cy, cards="n", variant=variant)
     await party.move("Flip")
-    assert "Give **ben** a moment" in await party.command(party.ana, "skip")
+    assert words in await party.command(party.ana, "skip")
     await party.command(party.mod, "join")
     await party.command(party.mod, "leave")
-    assert "Give **ben** a moment" in await party.command(party.mod, "skip")
+    assert words in await party.command(party.mod, "skip")
+    await party.more(party.cy, "Pause")
+    refusal = await party.command(party.ana, "skip")
+    assert "Resume first" in refusal and refusal.labels == ["Resume"]
     assert party.active is party.ben
 
 
+@pytest.mark.parametrize("how", ["stop", "kick"])
 @pytest.mark.parametrize("behind", [True, False])
-async def test_stopping_a_duel_from_behind_is_a_forfeit(party, behind):
+async def test_ending_a_duel_from_behind_is_a_forfeit(party, behind, how):
     await win(party, party.mod, party.cy)
     await party.deal(party.ana, party.mod, variant="diamond", cards="nn.n..n.n")
     await party.move(*ACROSS)
-    assert "forfeits" not in await party.more(party.mod, "Stop"), "too soon to count"
+    assert "forfeit" not in await party.more(party.mod, "Stop"), "too soon to count"
     while party.active is party.mod:
         await party.send_id(party.mod, party.table.next_move, party.table)
     assert party.table.text.count("★") == 1
-    assert "forfeits" in await party.more(party.mod, "Stop")
-    await party.command(party.mod if behind else party.ana, "stop")
+    assert "ana wins by forfeit" in await party.more(party.mod, "Stop")
+    one, other = (party.mod, party.ana) if behind else (party.ana, party.mod)
+    await party.command(one, how, **{"player": other} if how == "kick" else {})
     assert party.table.headline == ("🏆 ana wins by forfeit" if behind else "🛑 Stopped by ana")
+    assert (f"{one.name} removes {other.name}" in party.table) == (how == "kick")
     assert await wins(party) == ({"ana": "1", "mod": "1"} if behind else {"mod": "1"})
     card = await party.command(party.mod, "stats", player=party.mod)
     assert f"streak: **{0 if behind else 1}** (best 1)" in card

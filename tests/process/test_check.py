@@ -35,7 +35,7 @@ def unwrapped(*texts):
 
 
 def failures(report):
-    return re.findall(r"^FAIL (.+?) \d+ ms\n(?:  HTTP \d+, code (\d+)\n)?  \w", report.text, re.M)
+    return re.findall(r"^FAIL (.+?) \d+ ms\n  (?:HTTP \d+, code (\d+))?", report.text, re.M)
 
 
 async def test_in_every_kind_of_channel_it_takes_the_ways_that_games_take(stage):
@@ -45,11 +45,11 @@ async def test_in_every_kind_of_channel_it_takes_the_ways_that_games_take(stage)
     for channel, kind in enumerate(kinds, 1):
         discord.declare(channel, kind, guild_id=3 << 22 if channel == 2 else None)
     text, thread, *botless = await asyncio.gather(*(report_of(stage, n) for n in (1, 2, 3, 4)))
-    assert "Ready" in text.headline and "ok   Bot reminder" in text
+    assert "Ready" in text.headline and "ok   Bot ping" in text
     assert failures(thread) == [("Bot edit", "50001")]
     assert "private thread" in unwrapped(thread.text)
     for report in botless:
-        assert "Ready" in report.headline and "ok   Token reminder" in report
+        assert "Ready" in report.headline and "ok   Token ping" in report
     for channel in (1, 2, 3, 4):
         assert len(discord.channel(channel)) == 1 and discord.pinged(channel) == [1]
     assert [status for status, _ in discord.refusals] == [403] and "user1" not in bot.log

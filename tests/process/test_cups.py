@@ -13,6 +13,7 @@ from tests.support.entrants import Entrants
 from tests.support.standin.process import until
 from tests.support.standin.server import Fault
 from tests.support.stored import query, until_no_rows
+from tests.support.terminal import typed
 
 pytestmark = pytest.mark.long
 NEW_THREAD, POST = "POST /channels/1/threads", "POST /channels/*/messages"
@@ -152,11 +153,12 @@ async def test_at_the_servers_limit_the_threads_that_it_has_stay_in_use(stage, d
     [
         (Fault(NEW_THREAD, answer_lost=True), 2, None),
         (Fault(NEW_THREAD, 503), 2, None),
-        (Fault(NEW_THREAD, 503, times=99), 0, "would not make a thread"),
-        (Fault(NEW_THREAD, 429, retry_after=280), 0, "would not make a thread"),
+        (Fault(NEW_THREAD, 503, times=99), 0, "slow to make threads"),
+        (Fault(NEW_THREAD, 429, retry_after=280), 0, "slow to make threads"),
+        (Fault(NEW_THREAD, 400, 200001), 0, "would not make a thread"),
         (Fault(NEW_THREAD, 403, 50013), 0, "I lack"),
     ],
-    ids=["lost answer", "hiccup", "outage", "rate limit", "refused"],
+    ids=["lost answer", "hiccup", "outage", "rate limit", "rejected", "refused"],
 )
 async def test_it_never_fails_for_want_of_a_thread(stage, discord, fault, threads, words):
     await stage.bot()
@@ -168,6 +170,94 @@ async def test_it_never_fails_for_want_of_a_thread(stage, discord, fault, thread
     await cup.play()
     await check_ending(stage, cup, 3)
     assert len(discord.places.threads()) == threads
+
+
+def thread_names(discord):
+    return [s.text.split(": ")[1] for s in discord.channel(1) if "started a thread" in s]
+
+
+async def test_threads_that_the_gateway_lists_late(stage, discord):
+    discord.thread_event_delay = 0.3
+    await stage.bot()
+    cup = Entrants(discord, 8)
+    await cup.sign_up(variant="diamond")
+    await cup.start()
+    await until(lambda: len(cup.roll_calls) == 4 and discord.channel(1)[-1].id == cup.bracket.id)
+    assert thread_names(discord) == [f"🏆 Cup table {n}" for n in (1, 2, 3, 4)]
+
+
+def limit_the_third_thread(discord, seconds):
+    discord.faults += [Fault(NEW_THREAD, times=2), Fault(NEW_THREAD, 429, retry_after=seconds)]
+
+
+async def test_heats_take_turns_during_a_rate_limit_and_use_threads_after_it(stage, discord):
+    await stage.bot()
+    cup = Entrants(discord, 10)
+    await cup.sign_up(variant="diamond")
+    limit_the_third_thread(discord, 25)
+    await cup.start()
+    await until(lambda: len(cup.roll_calls) == 3 and "slow to make threads" in cup.bracket)
+    assert len(discord.places.threads()) == 2
+    assert sum("Ready" in screen.labels for screen in discord.channel(1)) == 1
+    await until(lambda: len(cup.roll_calls) == 5 and "slow to make" not in cup.bracket)
+    assert thread_names(discord) == [f"🏆 Cup table {n}" for n in (1, 2, 3, 4)]
+    assert all(discord.channel(thread.channel_id) for thread in discord.places.threads())
+    await cup.play()
+    await check_ending(stage, cup, 9)
+
+
+async def test_a_thread_that_comes_after_its_cup_was_stopped_is_archived(stage, discord):
+    await stage.bot()
+    cup = Entrants(discord, 6)
+    await cup.sign_up(variant="diamond")
+    limit_the_third_thread(discord, 3)
+    await cup.start()
+    await until(lambda: len(cup.roll_calls) == 2)
+    await stage.command(1, 1, "stop")
+    await until(lambda: len(discord.places.threads(archived=True)) == 3)
+
+
+async def test_a_command_in_a_stopped_cups_thread_leaves_the_next_cup_alone(stage, discord):
+    await stage.bot()
+    old, cup = Entrants(discord, 4), Entrants(discord, 4)
+    await old.sign_up(variant="diamond")
+    await old.start()
+    await until(lambda: len(old.roll_calls) == 2)
+    await stage.command(1, 1, "stop")
+    await until_no_rows(stage.folder, "SELECT * FROM unseen_endings")
+    [stale, _] = await until(
+        lambda: discord.places.threads(archived=True)[1:] and discord.places.threads()
+    )
+
+    await cup.sign_up(variant="diamond")
+    await cup.start()
+    await until(lambda: len(cup.roll_calls) == 2)
+    cup.absent = set(map(int, re.findall(r"user(\d+)", cup.roll_calls[1].text)))
+    await cup.play(lambda: "✅" in cup.bracket)
+    await until_no_rows(stage.folder, "SELECT * FROM unseen_endings")
+    await discord.update_thread(stale.channel_id, archived=False)
+    await stage.command(1, stale.channel_id, "table")
+    await until(lambda: stale.archived)
+    await until_no_rows(stage.folder, "SELECT * FROM unseen_endings")
+    assert [thread.archived for thread in discord.places.threads()] == [True, True, False, False]
+
+
+async def test_a_backup_from_mid_cup_plays_on_after_its_threads_were_archived(stage, discord):
+    bot, cup = await stage.bot(), Entrants(discord, 7)
+    await cup.sign_up(length=3)
+    await cup.start()
+    await cup.play(lambda: any(screen.active for screen in cup.screens))
+    await stage.settle()
+    assert (await typed(stage, "backup", "copy.db"))[0] == 0
+    await cup.play()
+    await check_ending(stage, cup, 3)
+    await bot.stop(signal.SIGTERM)
+    assert (await typed(stage, "restore", "copy.db"))[0] == 0
+
+    await stage.bot()
+    await until(lambda: sum("More" in screen.labels for screen in cup.screens) == 3)
+    await until(lambda: len(discord.places.threads(archived=False)) == 2)
+    await cup.play(lambda: any("Final" in heat for heat in cup.roll_calls))
 
 
 async def test_a_thread_that_is_deleted_while_the_bot_is_down(stage, discord):
@@ -195,7 +285,8 @@ async def test_a_roll_call_that_is_posted_again_pings_nobody(stage, discord):
     [second] = await until(lambda: cup.roll_calls)
     await discord.command(1, 1, "table")
     await until(lambda: cup.roll_calls and cup.roll_calls[0].id > second.id)
-    assert sorted(discord.pinged(1)) == [1, 2, 3, 4]
+    await until(lambda: len(discord.pinged(1)) == 8)
+    assert sorted(discord.pinged(1)) == [1, 1, 2, 2, 3, 3, 4, 4], "in its panel, and in plain text"
 
 
 async def test_two_processes_in_a_deploy_open_no_heat_twice(stage, discord, postgres_url):

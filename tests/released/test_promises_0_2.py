@@ -54,9 +54,9 @@ PRESSES = [
     ("classic", "cy", "Flip", None, "cy is safe"),
     ("classic", "cy", "More", None, "ana · 🔮 1\n"),  # For the guess that the release left open.
     ("more", "ana", "Pause", None, "Paused"),
-    ("more", "ana", "Skip cy", None, "Give **cy** a moment"),
+    ("more", "ana", "Skip cy", None, "Resume first"),
     ("more", "dee", "Skip cy", None, "skips cy"),
-    ("more", "ana", "Kick someone", "2", "ana removes cy"),
+    ("more", "ana", "Kick someone", "2", "Remove cy?"),
     ("more", "ana", "Stop", None, "Stopped by ana"),
     ("solo", "ana", "Run", None, "attempt 3"),
     ("give up", "ana", "Keep playing", None, "Nothing was changed"),

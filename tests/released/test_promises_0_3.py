@@ -57,7 +57,7 @@ AT_TABLES = [
     ("classic", "ben", "More", None, "ana · 🔮 1\n"),
     ("more", "ana", "Skip cy", None, "already passed"),
     ("more", "ana", "Pause", None, "Paused"),
-    ("more", "ana", "Kick someone", "2", "ana removes cy"),
+    ("more", "ana", "Kick someone", "2", "Remove cy?"),
     ("more", "ana", "Stop", None, "Stop the game"),
     ("stop", "ana", "Stop", None, "Stopped by ana"),
     ("solo", "ana", "Run", None, "attempt 3"),
@@ -74,7 +74,7 @@ IN_CUPS = [
     ("won cup", "ana", "Next game", None, "3-card bridge"),
     ("sign-ups", "flo", "Join", None, "6 of 64"),
     ("sign-ups", "eli", "Leave", None, "5 of 64"),
-    ("sign-ups more", "ana", "Kick someone", "1", "Go to the cup"),
+    ("sign-ups more", "ana", "Kick someone", "1", "Remove ben?"),
     ("sign-ups", "ana", "Start", None, "Final"),
     ("heat won", "eli", "Game log", None, "eli wins"),
     ("heat", "gus", "Bracket", None, "**eli**"),
@@ -82,7 +82,7 @@ IN_CUPS = [
     ("bracket", "eli", "Bracket", None, "Heat 3"),
     ("bracket", "eli", "More", None, "Host: ana"),
     ("cup more", "ana", "Stop", None, "Stop the cup"),
-    ("stop cup", "ana", "Stop", None, "Go to the cup"),
+    ("stop cup", "ana", "Stop", None, "Stopped by ana"),
 ]
 
 

@@ -42,6 +42,11 @@ class Cup:
         for_the_bot = Overwrite(backend.bot_user.id, OverwriteType.MEMBER, allow=0, deny=denied)
         backend.set_overwrite(self.channel.id, for_the_bot)
 
+    def make_moderator(self, who):
+        party, powers = self.party, discord.Permissions(manage_messages=True)
+        role = party.guild.create_role("Mods", permissions=powers)
+        party.env.backend.add_member_role(party.guild.id, who.id, role.id)
+
     async def press(self, who, action, on=None, pick=None):
         on = on or self.bracket
         return await self.party.send_id(who, actions(on)[action], on, pick and [pick])
@@ -52,7 +57,7 @@ class Cup:
     @property
     def bracket(self):
         """A cup's id is an interaction's, and a heat's is lower than any."""
-        return [s for s in self.party.messages_in(self.channel) if _game_id(s) >= 2**59][-1]
+        return [s for s in self.party.messages_in(self.channel) if game_id(s) >= 2**59][-1]
 
     @property
     def over(self):
@@ -68,11 +73,16 @@ class Cup:
         return [thread for thread in self.threads if not thread.thread_metadata.archived]
 
     @property
-    def heats(self):
-        """The tables that are being called or played, oldest first."""
+    def heat_tables(self):
+        """Oldest first. One that was never dealt may have no button but a link."""
         screens = (s for c in (*self.threads, self.channel) for s in self.party.messages_in(c))
-        live = (s for s in screens if 0 < _game_id(s) < 2**59 and "more" in actions(s))
-        return sorted(live, key=lambda screen: screen.id)
+        heats = (s for s in screens if game_id(s) < 2**59 and s.is_panel and s.buttons)
+        return sorted(heats, key=lambda screen: screen.id)
+
+    @property
+    def heats(self):
+        """The tables that are being called or played."""
+        return [table for table in self.heat_tables if "more" in actions(table)]
 
     def called(self, heat):
         """Those whom a roll call mentions."""
@@ -84,13 +94,14 @@ class Cup:
             await self.press(person, "ready", heat)
         return self.party.screen(heat)
 
-    async def play(self, heat):
+    async def play(self, heat, most_moves=9999):
         """From its roll call to its end screen, which it returns."""
         if "ready" in actions(heat):
             await self.ready(heat)
-        while "more" in actions(table := self.party.screen(heat)):
+        while "more" in actions(table := self.party.screen(heat)) and most_moves:
+            most_moves -= 1
             lit = {button["custom_id"].split(":")[3] for button in table.buttons}
-            stored = await self.party.env.bot.app.tables.get(_game_id(table))
+            stored = await self.party.env.bot.app.tables.get(game_id(table))
             who = next(m for m in self.party.members.values() if m.id == stored.active.user_id)
             await self.press(who, next(move for move in MOVES if move in lit), table)
             if self.party.screen(heat).text == table.text:  # One phone plays two seats in a row.
@@ -107,5 +118,5 @@ class Cup:
         return self.bracket
 
 
-def _game_id(screen):
+def game_id(screen):
     return max((int(custom_id.split(":")[1]) for custom_id in actions(screen).values()), default=0)

@@ -14,7 +14,7 @@ class Entrants:
 
     async def sign_up(self, **options):
         await self.discord.command(1, self.channel, "cup", **options)
-        await until(lambda: self.bracket)
+        await until(lambda: self.bracket and not self.bracket.over)
         for user in self.users[1:]:
             await self.press(user, self.bracket, "Join")
         await until(lambda: f"{len(self.users)} of 64" in self.bracket)

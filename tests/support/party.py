@@ -127,6 +127,10 @@ class Party:
         [value] = [o["value"] for o in on.menus[menu]["options"] if o["label"] == label]
         return await self.send_id(who, on.menus[menu]["custom_id"], on, [value])
 
+    async def kick_by_menu(self, who, name, on=None):
+        question = await self.choose(who, "Kick someone", name, await self.press(who, "More", on))
+        return await self.press(who, "Remove", question)
+
     def _answer(self, result):
         """The last thing that the user was shown; None if the answer was silent."""
         assert result.acknowledged

@@ -154,3 +154,32 @@ async def _a_cup(party, people):
     yield "round", ana, await cup.press(ana, "bracket")
     yield "champion", ana, await cup.finish()
     yield "cup recap", ana, await cup.press(ana, "recap")
+    cup.people = [*people, party.member("flo")]
+    async for each in departures(party, cup):
+        yield each
+
+
+async def departures(party, cup):
+    """For a cup of eight."""
+    host, mod = cup.host, party.mod
+    await cup.begin(length=3)
+    first, second = sorted(cup.heats, key=lambda heat: host not in cup.called(heat))
+    calls = party.messages_in(next(t for t in cup.threads if t.id == second.stored.channel_id))
+    yield "call", host, calls[-1]
+    *there, late = cup.called(second)
+    await cup.ready(second, there)
+    await cup.ready(first)
+    removed = next(each for each in cup.called(first) if each is not host)
+    await party.wait(60)
+    yield "missed call", late, party.screen(calls[-1])
+    yield "dealt without", late, party.screen(second)
+    yield "kick receipt", host, await party.command(host, "kick", player=removed)
+    await cup.play(party.screen(first))
+    await party.command(there[0], "leave")
+    yield "thinned bracket", host, await cup.settled()
+    yield "thinned round", host, await cup.press(host, "bracket")
+    yield "leave the cup", there[1], await cup.more(there[1], "leave", party.screen(second))
+    await party.command(mod, "stop")
+    await cup.settled()
+    yield "called off", host, party.screen(second)
+    yield "stopped round", host, await cup.press(host, "bracket")

@@ -19,8 +19,8 @@ from bot.tables.settings import Settings, SettingsInForce
 from bot.tables.table import User
 from bot.text import catalogues
 from bot.ui import game_log, more, recap, stats
-from bot.ui.cups import bracket
 from bot.ui.cups import more as cup_more
+from bot.ui.cups import page
 from bot.ui.cups.screens import cup_screen
 from tests.support.crowd import USERS, WIDE_USERS, crowded_table, play_one_move
 from tests.support.decks import VARIANTS, seed
@@ -64,8 +64,8 @@ async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
 
     seen = public(top.table, top.in_force)
     pages = game_log.pages(seen, top.layout(say), top.entries)
-    for page in range(len(pages)):
-        as_screen(game_log.game_log(top.table.id, seen.view, say, pages, page + 1, b"{}"))
+    for number in range(len(pages)):
+        as_screen(game_log.game_log(top.table.id, seen.view, say, pages, number + 1, b"{}"))
 
 
 async def test_a_recap_a_board_and_a_card(code, users, unit):
@@ -100,17 +100,26 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         ids = (cup.table_id(round_, number) for round_ in range(6) for number in range(32))
         drawn = public_cup(cup, dict.fromkeys(ids, address._replace(channel_id=big + thread)))
         screen = as_screen(cup_screen(seen, drawn, say, Forecast(999, 999), pictures=True))
-        for page in range(len(drawn.rounds)):
-            as_screen(bracket.page(seen, drawn, say, big, page + 1))
+        for number in range(1, 12) if cup.bracket and not (cup.live and thread) else ():
+            if say("Next") not in as_screen(page.page(seen, drawn, say, big, number)).labels:
+                break
         assert not (cup.bracket and cup.live) or screen.text.count("](") >= len(cup.bracket.heats)
+
+    def called(cup):
+        heats = enumerate(cup.bracket.heats)
+        return cup.with_results(0, {n: Heat(heat.players, "called") for n, heat in heats})
 
     show(cup, 0)
     host = more.Reader(big, True, cup.present[1:], False, False)
     as_screen(cup_more.more(public(cup, in_force), say, host))
     cup = cups.start(cup, 0, people[0], seed(1), "permission")
+    thinned = called(cup)
+    for person in people[1:]:
+        thinned = seating.kick(thinned, 0, people[0], person)
+    show(thinned, 1)
     while cup.live:
-        show(cup, 0)
-        show(cup, 1)
+        show(called(cup), 0)
+        show(called(cup), 1)
         heats = enumerate(cup.bracket.heats)
         news = {n: Heat(heat.players, "walkover", heat.players[0]) for n, heat in heats}
         cup = cup.with_progress(bracket=report(cup.bracket, news))

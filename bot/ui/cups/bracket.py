@@ -1,16 +1,16 @@
-"""A cup from its draw to its champion, and each round as a private page."""
+"""A cup from its draw to its champion."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 from discord import ButtonStyle
 
-from bot.cups.bracket import Heat, Stage
+from bot.cups.bracket import Stage
 from bot.cups.public import Listed, PublicCup
 from bot.tables.public import PublicTable
 from bot.text.language import Language
-from bot.ui import heat as heat_screen
 from bot.ui import story
 from bot.ui.components import (
     GOLD,
@@ -20,7 +20,6 @@ from bot.ui.components import (
     Message,
     button,
     divider,
-    link_button,
     picture,
     row,
     text,
@@ -33,21 +32,18 @@ from bot.ui.short_names import WIDTHS, short_table
 
 # What a phone has for the rounds. The present one is listed whole even where it needs more.
 _ROUNDS_PX, _ROUNDS_UNDER_A_PICTURE_PX = 440, 190
-# Of a message's 4,000 characters and 10,000 bytes.
-_MOST_CHARACTERS, _MOST_BYTES = 3400, 7500
+_MOST_NAMED = 3
+_Links = Literal["whole", "threads", "running"]
 _LINK = re.compile(r"(?<!\\)\[([^]]*)]\(https:[^)]*\)")
-_MARKS: dict[Stage, str] = {
-    "waiting": "🕒",
-    "called": "🔔",
-    "playing": "▶️",
-    **dict.fromkeys(("won", "walkover", "bye"), "✅"),
-    **dict.fromkeys(("empty", "undecided"), "✖️"),
-}
 
 
 def bracket(table: PublicTable, cup: PublicCup, say: Language) -> Message:
     present = len(cup.rounds) - 1
-    top = [words.title(table, say), f"## 🏆 {_round_name(cup, say, present)}", _legend(cup, say)]
+    top = [
+        words.title(table, say),
+        f"## 🏆 {words.round_name(cup, say, present)}",
+        _legend(cup, say),
+    ]
     why = words.why_no_threads(cup, say) if len(cup.rounds[present]) > 1 else None
     lines = _heats(table, cup, say, present)
     room = _ROUNDS_PX - height([*top, why]) - _height(lines)
@@ -72,7 +68,8 @@ def ending(table: PublicTable, cup: PublicCup, say: Language, *, pictures: bool)
         players = say.plural("{count} player", "{count} players", entrants)
         rounds = say.plural("{count} round", "{count} rounds", len(cup.rounds))
         uncounted = say("It is on no board. That takes a member who wins it by playing others.")
-        top += [small(dotted(players, rounds)), "" if cup.counted else small(uncounted)]
+        top += [small(dotted(players, rounds)), _why_unopposed(table, cup, say) or ""]
+        top += [] if cup.counted else [small(uncounted)]
     pictured = won and pictures
     room = (_ROUNDS_UNDER_A_PICTURE_PX if pictured else _ROUNDS_PX - 100) - height(top[3:])
     results = [] if table.closed else _earlier_rounds(table, cup, say, len(cup.rounds), room)
@@ -92,26 +89,6 @@ def ending(table: PublicTable, cup: PublicCup, say: Language, *, pictures: bool)
     return Message(parts, GOLD if won else GREY, file)
 
 
-def page(table: PublicTable, cup: PublicCup, say: Language, user_id: int, number: int) -> Message:
-    """Round `number`, counting from 1, or with 0 the latest. It leads to the reader's own heat."""
-    round_ = (min(number, len(cup.rounds)) or len(cup.rounds)) - 1
-    theirs = {seat.id for seat in table.seats if seat.present and seat.user_id == user_id}
-    running = (each for each in cup.rounds[-1] if each.heat.running and table.live)
-    own = next((each.address for each in running if theirs & set(each.heat.players)), None)
-    before, after = (ButtonId(table.id, "bracket", str(round_ + n)) for n in (0, 2))
-    turning = row(
-        button(say("Previous"), before, enabled=round_ > 0),
-        button(say("Next"), after, enabled=round_ + 1 < len(cup.rounds)),
-    )
-    way = (say("Go to your heat"), own) if own else (say("Go to the cup"), table.address)
-    parts = [
-        text(f"## {_round_name(cup, say, round_)}", *_heats(table, cup, say, round_)),
-        *([turning] if len(cup.rounds) > 1 else []),
-        row(link_button(way[0], link(way[1]))),
-    ]
-    return Message(parts, GREY)
-
-
 def _verdict(table: PublicTable, cup: PublicCup, say: Language) -> str:
     table, stopped = short_table(table), table.closed == "stopped"
     if cup.champion is not None:
@@ -123,8 +100,13 @@ def _verdict(table: PublicTable, cup: PublicCup, say: Language) -> str:
     return "💤 " + say("The cup ends with no champion")
 
 
-def _round_name(cup: PublicCup, say: Language, round_: int) -> str:
-    return heat_screen.round_name(say, round_, final=len(cup.rounds[round_]) == 1)
+def _why_unopposed(table: PublicTable, cup: PublicCup, say: Language) -> str | None:
+    """A final with two or more in it tells its own story."""
+    if len(cup.rounds[-1][0].heat.players) > 1:
+        return None
+    short = short_table(table)
+    gone = [words.result(short, say, e) for e in cup.rounds[-2] if e.heat.winner in e.absent]
+    return small(dotted(say("Nobody else reached the final"), *gone[:_MOST_NAMED]))
 
 
 def _legend(cup: PublicCup, say: Language) -> str:
@@ -137,7 +119,7 @@ def _legend(cup: PublicCup, say: Language) -> str:
     }
     counted = len(cup.rounds[-1]) > 1
     each = (
-        unbroken(f"{_MARKS[stage]} {meaning}" + f": {stages[stage]}" * counted)
+        unbroken(f"{words.MARKS[stage]} {meaning}" + f": {stages[stage]}" * counted)
         for stage, meaning in meanings.items()
         if stages[stage]
     )
@@ -151,7 +133,7 @@ def _earlier_rounds(
     lines: list[str] = []
     for round_ in reversed(range(before)):
         heats = _heats(table, cup, say, round_)
-        heading = [bold(_round_name(cup, say, round_))] if len(heats) > 1 else []
+        heading = [bold(words.round_name(cup, say, round_))] if len(heats) > 1 else []
         if _height([*lines, *heading, *heats]) > room:
             break
         lines += [*heading, *heats]
@@ -162,51 +144,46 @@ def _heats(table: PublicTable, cup: PublicCup, say: Language, round_: int) -> li
     """A line for a pair, and two for more. A crowd's links lead only to the threads."""
     listed, wide = cup.rounds[round_], [short_table(table, ems) for ems in WIDTHS]
 
-    def line(each: Listed, *, whole_link: bool, tables: Sequence[PublicTable]) -> str:
-        label = say("Final") if len(listed) == 1 else say("Heat {number}", number=each.number + 1)
-        mark, label = _MARKS[each.heat.stage], unbroken(label)
-        most = 1 if len(each.heat.players) <= 2 or each.heat.over else 2
+    def line(each: Listed, links: _Links, tables: Sequence[PublicTable]) -> str:
+        mark, label = words.mark(table, each), words.heat_label(say, listed, each)
+        most = (1 if len(each.heat.players) <= 2 or each.heat.over else 2) + len(each.absent)
         for short in tables:
-            shown = f"{mark} {label}: {_who(short, say, each.heat)}"
+            shown = f"{mark} {label}: {_who(short, say, each)}"
             if len(wrapped(shown, SMALL, tidy=False)) <= most:
                 break
-        if address := each.address:
-            in_thread = address.channel_id != table.address.channel_id
-            url = link(address._replace(message_id=None) if in_thread > whole_link else address)
+        if (address := each.address) and (each.heat.running or links != "running"):
+            shorter = links != "whole" and address.channel_id != table.address.channel_id
+            url = link(address._replace(message_id=None) if shorter else address)
             shown = shown.replace(label, f"[{label}]({url})", 1)
         return small(shown)
 
-    for whole_link, tables in ((True, wide), (False, wide), (False, wide[-1:])):
-        lines = [line(each, whole_link=whole_link, tables=tables) for each in listed]
-        if _is_within_limits(lines):
+    ways: list[tuple[_Links, list[PublicTable]]] = [
+        ("whole", wide),
+        ("threads", wide),
+        ("threads", wide[-1:]),
+        ("running", wide[-1:]),
+    ]
+    for links, tables in ways:
+        if words.fit_a_message(lines := [line(each, links, tables) for each in listed]):
             return lines
     return [_briefest(table, say, each) for each in listed]
 
 
 def _briefest(table: PublicTable, say: Language, each: Listed) -> str:
     """For names that take many characters to show little."""
-    number, heat, address = each
+    number, heat, address, _ = each
     label = f"[#{number + 1}]({link(address._replace(message_id=None))})" if address else ""
     winner = "" if heat.winner is None else name(say, short_table(table, 4).seat(heat.winner))
-    return small(f"{_MARKS[heat.stage]} {label or number + 1} {winner if len(winner) < 24 else ''}")
+    shown = winner if len(winner) < 24 else ""
+    return small(f"{words.mark(table, each)} {label or number + 1} {shown}")
 
 
-def _who(table: PublicTable, say: Language, heat: Heat) -> str:
-    if heat.stage == "empty":
-        return say("nobody came")
-    if heat.stage == "undecided":
-        return say("no winner")
-    if heat.winner is None:
-        there = (seat for seat in map(table.seat, heat.players) if seat.present or not table.live)
-        return ", ".join(name(say, seat) for seat in there)
-    how = {"walkover": say("walkover"), "bye": say("bye")}.get(heat.stage)
-    return bold(name(say, table.seat(heat.winner))) + (f" ({how})" if how else "")
-
-
-def _is_within_limits(lines: Sequence[str]) -> bool:
-    whole = "\n".join(lines)
-    characters = len(whole.encode("utf-16-le")) // 2
-    return characters <= _MOST_CHARACTERS and len(whole.encode()) <= _MOST_BYTES
+def _who(table: PublicTable, say: Language, each: Listed) -> str:
+    there = (table.seat(player) for player in each.heat.players if player not in each.absent)
+    lead = words.result(table, say, each) or ", ".join(name(say, seat) for seat in there)
+    if each.heat.stage == "empty":  # That says it of the no-shows.
+        each = each._replace(absent={p: why for p, why in each.absent.items() if why != "no-show"})
+    return dotted(lead, words.absentees(table, say, each))
 
 
 def _height(lines: Sequence[str]) -> int:

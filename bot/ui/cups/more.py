@@ -36,12 +36,14 @@ def more(table: PublicTable, say: Language, reader: Reader) -> Message:
 
     may_add = own and table.has_room and table.in_force.settings.guests
     brings_guests = not table.mode.drawn and (may_add or len(own) > 1)
+    may_go_back = not table.mode.drawn and len(table.waiting) <= table.variant.room
     erase = button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget"))
     stop = button(say("Stop"), ButtonId(table.id, "ask_stop"), ButtonStyle.danger)
     rows = [
         [offer(say("How to play"), "help"), points_button(table, say, user_id)],
         [offer(say("Add a guest"), "ask_guest", brings_guests)],
         [offer(say("Take over as host"), "take_over", may_take_over)],
+        [offer(say("Back to one game"), "no_cup", in_charge and may_go_back)],
         [offer(say("Move down"), "down"), stop if in_charge else None],
         [offer(say("Leave"), "leave", own), None if has_commands else erase],
     ]

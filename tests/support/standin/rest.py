@@ -121,8 +121,9 @@ class Rest:
                 return await discord.make_thread(discord.places[int(channel_id)], body)
             case [method, "channels", channel_id]:
                 place = discord.places[int(channel_id)]
-                place.check_bot_token(posting=False)
+                place.check_up()
                 if method == "PATCH":
+                    place.check_bot_token(posting=not body["archived"])
                     await discord.update_thread(place.channel_id, archived=body["archived"])
                 return place.channel_payload()
             case [method, "applications", *_, "commands"]:

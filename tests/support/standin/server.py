@@ -62,6 +62,7 @@ class Discord:
         # By user id, for those who differ from `locale` or lack some permission.
         self.locales, self.permissions = {}, {}
         self.nicknames = {}
+        self.thread_event_delay = 0
 
     async def __aenter__(self):
         app = web.Application(client_max_size=UPLOAD_BYTES)
@@ -159,8 +160,17 @@ class Discord:
         thread = self.declare(next(self._ids), "thread", **where).channel_payload()
         self.post(parent.channel_id, {"content": f"Bridge started a thread: {body['name']}"})
         created = thread | {"newly_created": True}
-        await self.gateway.dispatch(parent.guild_id, "THREAD_CREATE", created)
+        announcing = self._announce_thread(parent.guild_id, created)
+        if self.thread_event_delay:
+            self.under_way.add(task := asyncio.create_task(announcing))
+            task.add_done_callback(self.under_way.discard)
+        else:
+            await announcing
         return thread
+
+    async def _announce_thread(self, guild_id, thread):
+        await asyncio.sleep(self.thread_event_delay)
+        await self.gateway.dispatch(guild_id, "THREAD_CREATE", thread)
 
     def expire_tokens(self):
         self.interactions.expire_all()
