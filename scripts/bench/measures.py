@@ -351,7 +351,7 @@ async def cups():
             discord.rate_limits, discord.latency = True, 0.1
             discord.limits.new_threads, requests = new_threads, discord.request_count
             began = (await cup.start()).sent_at
-            await until(lambda cup=cup: len(cup.discord.messages.pings) == 64)
+            await until(lambda cup=cup: len(cup.discord.messages.pings) == 2 * 64)
             seconds = time.perf_counter() - began
             await until(lambda cup=cup, heats=heats: f"getting ready: {heats}" in cup.bracket)
             await asyncio.sleep(2)

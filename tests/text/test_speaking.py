@@ -18,7 +18,7 @@ LATIN = "abcdefghijklmnopqrstuvwxyz"
 TO_GREEK = str.maketrans(LATIN + LATIN.upper(), "αβψδεφγηιξκλμνοπϙρστυωϝχθζ" * 2)
 # A bug report, names, what is typed or linked, and a server's own unit.
 STAYS_AS_IT_IS = r"(?s)```.*```|`[^`]*`|\(https[^)]*\)|<[^>]*>|\b[0-9a-f]{64}\b"
-STAYS_AS_IT_IS += r"|\b(ana|ben|cy|dee|eli|mod|admin|Sam|shots?)\b"
+STAYS_AS_IT_IS += r"|\b(ana|ben|cy|dee|eli|flo|mod|admin|Sam|shots?)\b"
 
 
 def add_greek(folder, translate):
