@@ -3,6 +3,7 @@
 from typing import Literal
 
 from bot.commands.context import Context
+from bot.cups.cup import Cup
 from bot.cups.outcome import Surroundings, outcome
 from bot.rules.refusals import Refused
 from bot.store import cups
@@ -66,8 +67,16 @@ async def _question(ctx: Context, answer: ButtonId) -> Question:
     around = await _surroundings(ctx, await app.tables.get(answer.game_id))
     table, now = await app.tables.get(answer.game_id), app.scheduler.now()
     expected = outcome(table, _carried_out(table, now, ctx.user, answer), now, around)
+    stops_the_cup = answer.action == "stop" and isinstance(table, Cup)
+    if stops_the_cup and expected.forfeit_to is not None and (final := _final(around)):
+        return await _question(ctx, ButtonId(final, "stop"))  # The forfeit decides the title.
     seen = await app.renderer.public(around.cup or table)
     return questions.question(seen, await ctx.language(), answer, expected, ctx.user.id)
+
+
+def _final(around: Surroundings) -> int | None:
+    bracket = around.cup and around.cup.bracket
+    return next(iter(around.heats), None) if bracket and bracket.at_the_final else None
 
 
 async def _surroundings(ctx: Context, table: Table) -> Surroundings:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup, moved_down
 from bot.rules.events import Exit
-from bot.tables import access, deadlines, messages, results, roll_call, seating
+from bot.tables import access, deadlines, hosting, messages, results, roll_call, seating
 from bot.tables.seat import Seat
 from bot.tables.state import FORMAT, Clock, HeatState, State
 from bot.tables.table import Parent, Table, User
@@ -63,12 +63,15 @@ def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Cup:
             if table.stage == "waiting":  # Its thread took no message.
                 new = new.with_progress(no_threads="permission")
             continue
-        if not (table.live or table.address.message_id or table.in_thread):
+        unreachable = any(entry.note == "unreachable" for entry in table.state.news)
+        if unreachable and not (table.address.message_id or table.in_thread):
             return cast(Cup, seating.close(cup, now, "abandoned", "unreachable"))
         news[number] = _standing(heat, table)
         new = _with_seats_of(new, heat, table)
         new = new if table.live else _after(new, now, table)
     new = new.with_results(now, news)
+    if (host := new.find(new.host_id)) and host.status == "unseated":  # They missed a roll call.
+        new = hosting.passed_on(new, now)
     return cup if new == cup else new
 
 
@@ -136,8 +139,8 @@ def _standing(heat: Heat, table: Table) -> Heat:
         return replace(heat, stage="playing" if table.game else "called")
     winner, by_play = results.goes_on(table)
     if winner is None:
-        nobody_came = table.game is None and not table.present
-        return replace(heat, stage="empty" if nobody_came else "undecided")
+        came = any(s.status != "watching" and s not in table.no_shows for s in table.seats)
+        return replace(heat, stage="undecided" if came else "empty")
     ranked = by_play and any(result.league == "group" for result in results.results(table, 0))
     return Heat(heat.players, "won" if by_play else "walkover", winner.id, ranked)
 

@@ -36,14 +36,13 @@ def outcome(before: Table, after: Table, now: float, around: Surroundings) -> Ou
     cup = heats.catch_up(cup, now, tables)
     assert cup.bracket
     forfeit_to = next((id_ for id_ in map(_by_forfeit, tables.values()) if id_ is not None), None)
+    so_far = Outcome(gone, barred, False, forfeit_to, drawn=True)
     if not cup.live:
-        return Outcome(
-            gone, barred, False, forfeit_to, cup_ends=True, champion=cup.bracket.champion
-        )
+        return so_far._replace(cup_ends=True, champion=cup.bracket.champion)
     round_ = zip(was.bracket.heats, cup.bracket.rounds[len(was.bracket.rounds) - 1], strict=True)
     winners = [heat.winner for earlier, heat in round_ if heat.over and not earlier.over]
     goes_on = tuple(seat.id for seat in cup.present if seat.id in winners)
-    return Outcome(gone, barred, bool(winners), forfeit_to, goes_on)
+    return so_far._replace(ended=bool(winners), goes_on=goes_on)
 
 
 def _by_forfeit(table: Table) -> int | None:

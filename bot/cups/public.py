@@ -33,6 +33,8 @@ class Outcome(NamedTuple):
     # A game ends, or a heat of a cup that goes on.
     ended: bool
     forfeit_to: int | None
+    # It happens in a cup whose draw is made.
+    drawn: bool = False
     goes_on: tuple[int, ...] = ()
     cup_ends: bool = False
     champion: int | None = None
@@ -60,10 +62,11 @@ def public_cup(cup: Cup, heats: Mapping[int, Address]) -> PublicCup:
     bracket = cup.bracket
     drawn = bracket.rounds if bracket else ()
     last = {player: heat for each in drawn for heat in each for player in heat.players}
-    absences = {seat.id: why for seat in cup.seats if (why := _absence(cup, seat))}
+    seats = {seat.id: seat for seat in cup.seats}
 
     def listed(round_: int, number: int, heat: Heat) -> Listed:
-        absent = {p: absences[p] for p in heat.players if p in absences and last[p] is heat}
+        no_further = (seats[player] for player in heat.players if last[player] is heat)
+        absent = {seat.id: why for seat in no_further if (why := _absence(cup, seat, heat))}
         return Listed(number, heat, heats.get(cup.table_id(round_, number)), absent)
 
     rounds = [
@@ -81,7 +84,8 @@ def public_cup(cup: Cup, heats: Mapping[int, Address]) -> PublicCup:
     )
 
 
-def _absence(cup: Cup, seat: Seat) -> Absence | None:
+def _absence(cup: Cup, seat: Seat, heat: Heat) -> Absence | None:
+    """One missed turn is enough to lose a walkover."""
     if cup.bracket and seat.id in cup.bracket.withdrawn:
         return _ABSENCES.get(seat.status)
-    return "away" if seat.misses >= MISSES_TO_UNSEAT else None
+    return "away" if seat.misses >= (1 if heat.stage == "undecided" else MISSES_TO_UNSEAT) else None

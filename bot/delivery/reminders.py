@@ -115,7 +115,8 @@ class Reminders:
 
     async def _take_back(self, table: Table, message_id: int) -> None:
         """A call that someone missed stays, to tell them so when they follow its notification."""
-        missed = _users(table.no_shows) if table.state.reminder_for == _ROLL_CALL else []
+        no_shows = table.no_shows if table.state.reminder_for == _ROLL_CALL else []
+        missed = [seat.person_id for seat in no_shows if seat.person_id]
         routes: list[Route] = [*self._routes.through([table.pending_messages.reminder_token])]
         for route in (*routes, self._routes.own(table.address)):
             with failures.refusal_ignored():

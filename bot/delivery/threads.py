@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 SLOW_SECONDS = 6
 RETRY_SECONDS, OUTAGE_RETRY_SECONDS = 2, 30
 # The gateway may list a thread only after Discord has answered the request for it.
-_LISTING_NAP_SECONDS, _LISTING_NAPS = 0.05, 200
+_LISTING_NAPS = (0.05,) * 40 + (1,) * 600
 # Discord's shortest. It covers a thread that the bot could not archive.
 _ARCHIVE_AFTER_MINUTES: Final = 60
 _TOO_MANY_THREADS = 160006
@@ -135,10 +135,10 @@ class Threads:
             type=discord.ChannelType.public_thread,
             auto_archive_duration=_ARCHIVE_AFTER_MINUTES,
         )
-        for _ in range(_LISTING_NAPS):
+        for seconds in _LISTING_NAPS:
             if client.get_channel(thread.id):
                 break
-            await self._scheduler.sleep(_LISTING_NAP_SECONDS)
+            await self._scheduler.sleep(seconds)
         return thread.id
 
 

@@ -1,6 +1,7 @@
 """A night: one channel's games in the twelve hours up to its latest one. Solo is no part of it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import starmap
 
 import msgspec
@@ -60,21 +61,25 @@ async def read_night(
         each._replace(taken=taken[each.game_id, each.seat]) for each in starmap(Appearance, rows)
     ]
     first = seen[0].game_id
-    champion = await _champion(db, channel_id, first, last_cup_id) if last_cup_id else None
+    champion = await _champion(db, channel_id, seen, last_cup_id) if last_cup_id else None
     any_guests = any(each and each.controller == "guest" for each in (*seen, champion))
     return count_up(seen, await _kicked(db, channel_id, first) if any_guests else (), champion)
 
 
-async def _champion(db: Database, channel_id: int, first_game_id: int, last_id: int) -> Seat | None:
-    """Of the latest cup that was drawn and has ended."""
-    for cup_id, stored in await db.read(
-        f"SELECT id, cup FROM games WHERE channel_id = ? AND {_SINCE} AND id <= ? "
+async def _champion(
+    db: Database, channel_id: int, night: Sequence[Appearance], last_id: int
+) -> Seat | None:
+    """Of the night's latest cup that was drawn and has ended. It may have had no game."""
+    for cup_id, state, stored in await db.read(
+        f"SELECT id, state, cup FROM games WHERE channel_id = ? AND {_SINCE} AND id <= ? "
         "AND cup IS NOT NULL AND live = 0 ORDER BY id DESC",
         channel_id,
-        first_game_id,
+        night[0].game_id,
         last_id,
     ):
-        if bracket := msgspec.json.decode(stored, type=Progress).bracket:
+        bracket = msgspec.json.decode(stored, type=Progress).bracket
+        sign_ups_ended = msgspec.json.decode(state)["clock"]["deadline"]
+        if bracket and sign_ups_ended <= night[-1].ended_at + NIGHT_SECONDS:
             _, seats = await games.load(db, cup_id) or (None, ())
             return next((seat for seat in seats if seat.id == bracket.champion), None)
     return None

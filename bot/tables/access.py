@@ -43,14 +43,15 @@ def require_welcome(table: Table, user: User) -> None:
 def require_present(table: Table, user: User) -> Seat:
     """The user's seat, in the game, the lobby or the queue; or where they stand instead.
 
-    Only a draw can seat a guest without their sponsor, for whom that seat then does.
+    Only a draw can seat a guest without their sponsor, for whom that seat then does, unless they
+    have one of their own to come back to.
     """
     table.require_live()
     seat = table.find(user.id)
     if seat and seat.present:
         return seat
     require_welcome(table, user)
-    if guests := table.guests_here(user.id):
+    if (guests := table.guests_here(user.id)) and not _may_come_back(table, seat):
         return guests[0]
     require_way_in(table, seat)
     if seat and seat.status == "unseated":
@@ -64,14 +65,17 @@ def require_way_in(table: Table, seat: Seat | None) -> None:
     """After a draw, only someone who was dealt in and missed their turns can come back."""
     if not table.mode.shared:
         raise Refused("This is a game for one, so you can only watch.")
-    dealt_in = seat is not None and table.game is not None and seat.number is not None
-    if not table.mode.drawn or (seat and dealt_in and seat.status == "unseated"):
+    if not table.mode.drawn or _may_come_back(table, seat):
         return
     if seat and seat.status == "unseated":
         raise Refused("You missed the roll call, so you're out of the cup. You can still watch.")
     if table.parent:
         raise Refused("You're not playing in this heat, but you can watch.")
     raise Refused("The draw is made and you're not in the running, but you can watch any heat.")
+
+
+def _may_come_back(table: Table, seat: Seat | None) -> bool:
+    return bool(seat and table.game and seat.number is not None and seat.status == "unseated")
 
 
 def require_playing(table: Table, user: User) -> Seat:

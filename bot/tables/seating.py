@@ -114,8 +114,10 @@ def _break_off(table: Table, now: float, by: Seat | None) -> Table:
 
 
 def _closed_if_deserted(table: Table, now: float) -> Table:
+    """Not a cup after its draw, which its bracket ends."""
     playing = any(s.user_id and (s.number is not None or not table.game) for s in table.present)
-    return table if playing else close(table, now, "abandoned")
+    by_its_bracket = table.mode.drawn and not table.parent
+    return table if playing or by_its_bracket else close(table, now, "abandoned")
 
 
 def _intervention(table: Table, by: Seat) -> Table:
@@ -128,8 +130,8 @@ def _without_host(table: Table, now: float, seat: Seat) -> Table:
     """If this seat was the host's. A heat's host is its cup's."""
     if seat.person_id is None or seat.person_id != table.host_id or table.parent:
         return table
-    heir = hosting.heir(table)
-    table = hosting.handed_to(table, now, heir and heir.person_id)
+    table = hosting.passed_on(table, now)
+    heir = table.find(table.host_id)
     return table.amended(host=heir.id) if heir and table.live else table
 
 
@@ -193,10 +195,7 @@ def without_the_erased(table: Table, now: float) -> Table:
     table = _closed_if_deserted(table, now)
     while table.live and (seat := table.erased_here):
         table = remove(table, now, seat, "leave")
-    if table.host_id or table.parent:
-        return table
-    heir = hosting.heir(table)
-    return hosting.handed_to(table, now, heir and heir.person_id)
+    return table if table.host_id or table.parent else hosting.passed_on(table, now)
 
 
 def anonymise(table: Table, now: float, user_id: int) -> Table:
@@ -204,7 +203,8 @@ def anonymise(table: Table, now: float, user_id: int) -> Table:
     require_gone(table, user_id)
     own = table.find(user_id)
     if table.host_id == user_id:  # A cup's host need not be playing.
-        table = replace(table, host_id=None)
+        inherited = table.live and not table.parent
+        table = hosting.passed_on(table, now) if inherited else replace(table, host_id=None)
     if own and own.status == "kicked" and table.live:
         table = table.with_state(barred=(*table.state.barred, access.bar_mark(table, user_id)))
     for seat in table.seats:

@@ -61,7 +61,7 @@ def lobby(
     crowded = len(table.waiting) > (
         variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP
     )
-    if crowded and entrants >= FEWEST_ENTRANTS:
+    if crowded and entrants >= FEWEST_ENTRANTS and table.options.restart != "redeal":
         to_cup.append(row(button(say("Make it a cup"), ButtonId(table.id, "make_cup"))))
     room = (_TEXT_BESIDE_A_CUP_PX if to_cup else _TEXT_PX) - height([*top, *foot])
     parts = [

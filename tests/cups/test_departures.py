@@ -126,6 +126,28 @@ async def test_a_guest_keeps_their_place_when_their_sponsor_only_misses_turns(pa
     await cup.settled()
     await idle_until_unseated(cup, await cup.ready(cup.heats[0]), cup.people[1])
     assert "p2 (away)" in cup.bracket and "Sam (" not in cup.bracket
+    while cup.heats[0].on_turn == "Sam":
+        await cup.play(cup.heats[0], most_moves=1)
+    await party.wait(3)
+    assert "Want it back?" in await cup.press(cup.people[1], "flip", cup.heats[0])
+
+
+async def test_a_sponsor_is_not_told_that_they_are_out_when_only_their_guest_is(party):
+    cup = Cup(party, 3)
+    sponsor = cup.people[2]
+    while not (cup.heats and "**Sam**" in cup.heats[0] and "**p3**" not in cup.heats[0]):
+        await party.command(cup.host, "stop")
+        await party.wait(20)
+        await cup.sign_up(variant="diamond")
+        await party.command(sponsor, "join", guest="Sam")
+        await cup.press(cup.host, "start_cup")
+        await cup.settled()
+    heat = cup.heats[0]
+    await cup.ready(heat, [each for each in cup.called(heat) if each is not sponsor])
+    await party.wait(60)
+    assert "Sam (no-show)" in await cup.settled() and "roll call: Sam" in party.screen(heat)
+    said = (screen for thread in cup.threads for screen in party.messages_in(thread))
+    assert not any("out of the cup" in screen for screen in said)
 
 
 async def test_the_hosts_role_passes_over_an_entrant_who_is_away(party):
@@ -133,6 +155,82 @@ async def test_the_hosts_role_passes_over_an_entrant_who_is_away(party):
     await cup.begin(length=20)
     await idle_until_unseated(cup, await cup.ready(cup.heats[0]), cup.people[1])
     assert "p3 is now the host" in await party.command(cup.host, "leave")
+
+
+async def test_a_host_who_misses_the_roll_call_hands_over(party):
+    cup = Cup(party, 4)
+    await cup.begin(length=20)
+    await cup.ready(cup.heats[0], cup.people[1:])
+    await party.wait(60)
+    for screen in (await cup.settled(), *cup.heats):
+        assert "Stop" not in (await cup.press(cup.host, "more", screen)).labels
+        assert "Stop" in (await cup.press(cup.people[1], "more", screen)).labels
+
+
+async def test_someone_who_came_and_left_is_not_nobody(party):
+    cup = Cup(party, 4)
+    await cup.begin(variant="diamond")
+    came, _ = cup.called(heat := cup.heats[0])
+    await cup.ready(heat, [came])
+    await party.command(came, "leave")
+    await party.wait(61)
+    assert "Too few players are left" in party.screen(heat)
+    assert re.search(r"Heat 1.*no winner", (await cup.settled()).text)
+
+
+async def test_the_last_one_in_a_heat_is_shown_as_away_if_a_missed_turn_costs_the_walkover(party):
+    cup = Cup(party, 4)
+    await cup.begin(length=20)
+    idler = (await cup.ready(cup.heats[0])).on_turn
+    await party.wait(90)
+    for person in cup.people:
+        if person.name != idler:
+            await party.command(person, "leave")
+    assert "no champion" in await cup.settled()
+    assert f"{idler} (away)" in await cup.press(party.ana, "bracket")
+
+
+async def test_the_last_entrants_who_leave_together_end_the_cup_with_no_champion(party):
+    cup = Cup(party, 1)
+    await cup.sign_up(length=20)
+    for guest in ("Sam", "Kit", "Lou"):
+        await party.command(cup.host, "join", guest=guest)
+    await cup.press(cup.host, "start_cup")
+    await cup.settled()
+    await cup.ready(cup.heats[0])
+    question = await cup.more(cup.host, "leave")
+    assert "no champion" in question
+    assert "lobby" not in await party.press(cup.host, "Leave", question)
+    assert "no champion" in await cup.settled() and not cup.heats
+    page = await cup.press(party.ana, "bracket")
+    assert page.text.count("(left)") == 4 and "stopped" not in page
+
+
+async def test_a_question_from_the_sign_ups_is_asked_again_after_the_draw(party):
+    cup = Cup(party, 5)
+    await cup.sign_up()
+    await party.command(cup.people[1], "join", guest="Sam")
+    question = await cup.press(cup.people[1], "leave")
+    await cup.press(cup.host, "start_cup")
+    await cup.settled()
+    again = await party.press(cup.people[1], "Leave", question)
+    assert "done nothing yet" in again and "out of the cup" in again
+
+
+async def test_a_heat_that_ends_before_it_could_be_posted_leaves_the_cup_going(party):
+    cup = Cup(party, 8)
+    cup.forbid_threads()
+    await cup.begin(variant="diamond")
+    first = await cup.ready(cup.heats[0])
+    page = await cup.press(party.ana, "bracket")
+    party.env.inject_error("POST", "/channels/*/messages", status=503, times=12)
+    await party.press(party.mod, "Stop this heat", await cup.more(party.mod, "ask_stop", first))
+    await party.wait(1)
+    for name in re.search(r"Heat 2: (\w+), (\w+)", page.text).groups():
+        await party.command(party.members[name], "leave")
+    await party.wait(120)
+    await cup.settled()
+    assert not cup.over and cup.heats
 
 
 async def test_without_threads_the_stop_command_asks_which(party):
@@ -173,8 +271,7 @@ async def test_questions_in_a_cup_follow_a_deed_to_the_title(party):
     assert f"{two.name} wins the cup" in await cup.settled() and "(left)" in cup.bracket
 
 
-async def test_a_finalist_who_kicks_the_leader_does_not_win(party):
-    cup = Cup(party, 4)
+async def final_with_a_moderator_behind(cup):
     await cup.begin(variant="diamond", crossings=2)
     await cup.play_round()
     finalists, table = cup.called(cup.heats[0]), await cup.ready(cup.heats[0])
@@ -182,10 +279,23 @@ async def test_a_finalist_who_kicks_the_leader_does_not_win(party):
         table = await cup.play(table, most_moves=1)
     [behind] = [each for each in finalists if each.name not in ahead]
     cup.make_moderator(behind)
-    question = await party.choose(
-        behind, "Kick someone", ahead[0], await cup.press(behind, "more", table)
-    )
-    assert f"{ahead[0]} wins by forfeit" in question and "no champion" in question
+    return table, ahead[0], behind
+
+
+async def test_a_finalist_who_stops_the_cup_while_behind_forfeits_the_title(party):
+    table, ahead, behind = await final_with_a_moderator_behind(cup := Cup(party, 4))
+    question = await cup.more(behind, "ask_stop")
+    assert f"{ahead} wins by forfeit" in question and f"{ahead} wins the cup" in question
+    await party.press(behind, question.labels[0], question)
+    assert f"{ahead} wins the cup" in await cup.settled()
+    assert f"{ahead} wins the cup" in party.screen(table)
+
+
+async def test_a_finalist_who_kicks_the_leader_does_not_win(party):
+    table, ahead, behind = await final_with_a_moderator_behind(cup := Cup(party, 4))
+    panel = await cup.press(behind, "more", table)
+    question = await party.choose(behind, "Kick someone", ahead, panel)
+    assert f"{ahead} wins by forfeit" in question and "no champion" in question
     await party.press(behind, "Remove", question)
     assert "no champion" in (await cup.settled()).headline
     assert "wins by forfeit" in party.screen(table) and "no champion" in party.screen(table)

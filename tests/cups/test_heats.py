@@ -186,9 +186,9 @@ async def test_a_host_who_leaves_is_no_longer_in_charge_of_the_heats(party):
 async def test_a_host_who_is_out_can_be_removed(party):
     cup = Cup(party, 6)
     await cup.begin(variant="diamond")
-    for heat in cup.heats:
-        await cup.ready(heat, [each for each in cup.called(heat) if each is not cup.host])
-    await party.wait(60)
+    heat = next(heat for heat in cup.heats if cup.host in cup.called(heat))
+    await party.press(cup.host, "Stop this heat", await cup.more(cup.host, "ask_stop", heat))
+    await cup.settled()
     assert "Stop" in (await cup.press(cup.host, "more")).labels
     await party.command(party.mod, "kick", player=cup.host)
     await cup.settled()

@@ -92,6 +92,19 @@ async def test_the_recap_is_headed_by_the_latest_cups_ending(party):
     assert "wins the cup" not in recap and f"Earlier cups: {first.name}" in recap
 
 
+async def test_a_cup_without_a_game_is_no_part_of_a_night_long_past(party):
+    await party.deal(party.ana, party.ben, length=3)
+    await party.finish()
+    await party.wait(3 * 86400)
+    cup = Cup(party, 4)
+    await cup.begin()
+    await cup.ready(cup.heats[0], [cup.host])
+    await party.wait(60)
+    assert "p1 wins the cup" in await cup.settled()
+    recap = await party.command(party.ana, "night")
+    assert "1 game" in recap and "p1" not in recap
+
+
 async def test_an_old_cups_recap_is_that_of_its_own_night(party):
     champion = await champion_of(cup := Cup(party, 4))
     ending = cup.bracket
@@ -134,11 +147,11 @@ async def test_a_host_who_is_out_can_be_forgotten_while_it_goes_on(party):
     await cup.begin(variant="diamond")
     assert "still seated" in await party.command(cup.host, "forget")
     heat = next(heat for heat in cup.heats if cup.host in cup.called(heat))
-    await cup.ready(heat, [each for each in cup.called(heat) if each is not cup.host])
-    for other in cup.heats:
-        await cup.ready(other, [] if other.id == heat.id else None)
-    await party.wait(60)
+    await party.press(cup.host, "Stop this heat", await cup.more(cup.host, "ask_stop", heat))
+    await cup.settled()
     assert "erased" in await forget(party, cup.host)
+    panels = [await cup.press(person, "more") for person in cup.people]
+    assert sum("Stop" in panel.labels for panel in panels) == 1
     assert "wins the cup" in await cup.finish()
     assert not re.search(f"secret1|{cup.host.id}", await everything(party.db))
 

@@ -148,8 +148,7 @@ async def test_a_cup_refuses_the_rule_under_which_hardly_a_heat_is_won(party):
     refusal = await party.command(party.ana, "cup", restart="redeal")
     assert "`restart:redeal`" in refusal and "`restart:shuffle`" in refusal and not party.messages
     await party.lobby(*Cup(party, 9).people, restart="redeal")
-    assert "cannot have it" in await party.press(party.members["p1"], "Make it a cup")
-    assert "Deal" in party.table.labels
+    assert "Deal" in party.table.labels and "Make it a cup" not in party.table.labels
 
 
 @pytest.mark.parametrize("begun", [False, True])

@@ -186,6 +186,16 @@ async def test_threads_that_the_gateway_lists_late(stage, discord):
     assert thread_names(discord) == [f"🏆 Cup table {n}" for n in (1, 2, 3, 4)]
 
 
+async def test_no_thread_is_made_in_place_of_one_that_is_not_listed_yet(stage, discord):
+    discord.thread_event_delay = 14
+    await stage.bot()
+    cup = Entrants(discord, 4)
+    await cup.sign_up(variant="diamond")
+    await cup.start()
+    await until(lambda: len(cup.roll_calls) == 2)
+    assert len(discord.places.threads()) == 1
+
+
 def limit_the_third_thread(discord, seconds):
     discord.faults += [Fault(NEW_THREAD, times=2), Fault(NEW_THREAD, 429, retry_after=seconds)]
 
@@ -253,6 +263,7 @@ async def test_a_backup_from_mid_cup_plays_on_after_its_threads_were_archived(st
     await check_ending(stage, cup, 3)
     await bot.stop(signal.SIGTERM)
     assert (await typed(stage, "restore", "copy.db"))[0] == 0
+    discord.expire_tokens()
 
     await stage.bot()
     await until(lambda: sum("More" in screen.labels for screen in cup.screens) == 3)
