@@ -34,8 +34,6 @@ async def propose(ctx: Context, action: Answer, seat_id: int = 0) -> None:
 
 
 async def confirm(ctx: Context, answer: ButtonId) -> None:
-    if answer.action != "stop":
-        await ctx.turn_to_the_cup()
     around = await _surroundings(ctx, await ctx.table())
 
     def as_agreed(table: Table, now: float) -> Table:

@@ -81,7 +81,8 @@ def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
     if table.state.heat.round >= len(cup.bracket.rounds):  # Another process is ahead, in a deploy.
         return table
     heat = cup.bracket.rounds[table.state.heat.round][table.state.heat.number]
-    gone = [seat for seat in cup.seats if seat.id in cup.bracket.withdrawn & set(heat.players)]
+    withdrawn = cup.bracket.withdrawn.intersection(heat.players)
+    gone = [seat for seat in cup.seats if seat.id in withdrawn]
     for phone in dict.fromkeys(seat.user_id for seat in gone):
         table = _without(table, now, cup, [seat for seat in gone if seat.user_id == phone])
     if not table.live:
@@ -139,8 +140,7 @@ def _standing(heat: Heat, table: Table) -> Heat:
         return replace(heat, stage="playing" if table.game else "called")
     winner, by_play = results.goes_on(table)
     if winner is None:
-        came = any(s.status != "watching" and s not in table.no_shows for s in table.seats)
-        return replace(heat, stage="undecided" if came else "empty")
+        return replace(heat, stage="empty" if table.nobody_came else "undecided")
     ranked = by_play and any(result.league == "group" for result in results.results(table, 0))
     return Heat(heat.players, "won" if by_play else "walkover", winner.id, ranked)
 

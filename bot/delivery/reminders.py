@@ -5,7 +5,6 @@ It has a task of its own, so that no table ever waits for a reminder.
 
 import asyncio
 import logging
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -17,7 +16,6 @@ from bot.delivery.scheduler import Scheduler
 from bot.storage.database import StorageError
 from bot.store.tables import NoSuchGame, TableStore
 from bot.tables import messages
-from bot.tables.seat import Seat
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -88,7 +86,7 @@ class Reminders:
         """By the bot, or by a follow-up where it cannot post. A follow-up is never repeated."""
         note, users, content, buttons = self._tables.note, [], "…", None
         if _occasion(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
-            say, users = await self._renderer.language(table), _users(_awaited(table))
+            say, users = await self._renderer.language(table), _awaited_users(table)
             if table.game:
                 content = notices.reminder(table.address, as_named(table, say).active, say)
                 buttons = notices.reminder_buttons(say)
@@ -135,9 +133,6 @@ def _occasion(table: Table) -> int | None:
     return table.state.clock.idle_since if table.live else None
 
 
-def _awaited(table: Table) -> list[Seat]:
-    return [table.active] if table.game else table.unready
-
-
-def _users(seats: Iterable[Seat]) -> list[int]:
+def _awaited_users(table: Table) -> list[int]:
+    seats = [table.active] if table.game else table.unready
     return list(dict.fromkeys(seat.user_id for seat in seats if seat.user_id))

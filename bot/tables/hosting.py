@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines
-from bot.tables.seat import Seat
 from bot.tables.table import AnyTable, Table, User
 
 SILENT_SECONDS = 120
@@ -19,14 +18,10 @@ def handed_to(table: AnyTable, now: float, user_id: int | None) -> AnyTable:
     return heard_from(replace(table, host_id=user_id), now, user_id)
 
 
-def heir(table: Table) -> Seat | None:
-    """Whoever has been seated longest, of those who have missed the fewest turns."""
-    return min((s for s in table.present if s.person_id), key=lambda s: s.misses, default=None)
-
-
 def passed_on(table: AnyTable, now: float) -> AnyTable:
-    seat = heir(table)
-    return handed_to(table, now, seat and seat.person_id)
+    """To whoever has been seated longest, of those who have missed the fewest turns."""
+    heir = min((s for s in table.present if s.person_id), key=lambda s: s.misses, default=None)
+    return handed_to(table, now, heir and heir.person_id)
 
 
 def may_take_over(table: Table, now: float, user: User) -> bool:

@@ -35,6 +35,7 @@ class PublicHeat(NamedTuple):
     # The cup's channel, if the heat is in a thread.
     way_back: Address | None
     no_shows: Sequence[int]
+    nobody_came: bool
     # It ended because its cup did.
     called_off: bool
 
@@ -214,6 +215,7 @@ def _heat(table: Table) -> PublicHeat | None:
         winner and winner.id,
         way_back,
         no_shows=[seat.id for seat in table.no_shows],
+        nobody_came=table.nobody_came,
         called_off=heat.called_off,
     )
 

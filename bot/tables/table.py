@@ -136,6 +136,10 @@ class Table(Struct, frozen=True, kw_only=True):
         ]
 
     @property
+    def nobody_came(self) -> bool:
+        return all(seat.status == "watching" or seat in self.no_shows for seat in self.seats)
+
+    @property
     def active(self) -> Seat:
         return self.at(self.running().active)
 

@@ -57,8 +57,7 @@ def not_played(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
     if heat.winner is not None:
         why = "🚶 " + say("A walkover for {name}", name=name(say, table.seat(heat.winner)))
     elif why is None:
-        came = any(s.status != "watching" and s.id not in heat.no_shows for s in table.seats)
-        why = "💤 " + (say("Too few players are left") if came else say("Nobody came"))
+        why = "💤 " + (say("Nobody came") if heat.nobody_came else say("Too few players are left"))
     words = text(
         small(heat_name(say, heat)), f"### {why}", no_shows(table, say), what_next(table, heat, say)
     )

@@ -120,10 +120,7 @@ async def test_a_stopped_cup_says_so_in_its_heats_and_on_its_pages(party):
 
 async def test_a_guest_keeps_their_place_when_their_sponsor_only_misses_turns(party):
     cup = Cup(party, 4)
-    await cup.sign_up(length=20)
-    await party.command(cup.people[1], "join", guest="Sam")
-    await cup.press(cup.host, "start_cup")
-    await cup.settled()
+    await cup.begin(guests=["Sam"], sponsor=cup.people[1], length=20)
     await idle_until_unseated(cup, await cup.ready(cup.heats[0]), cup.people[1])
     assert "p2 (away)" in cup.bracket and "Sam (" not in cup.bracket
     while cup.heats[0].on_turn == "Sam":
@@ -138,10 +135,7 @@ async def test_a_sponsor_is_not_told_that_they_are_out_when_only_their_guest_is(
     while not (cup.heats and "**Sam**" in cup.heats[0] and "**p3**" not in cup.heats[0]):
         await party.command(cup.host, "stop")
         await party.wait(20)
-        await cup.sign_up(variant="diamond")
-        await party.command(sponsor, "join", guest="Sam")
-        await cup.press(cup.host, "start_cup")
-        await cup.settled()
+        await cup.begin(guests=["Sam"], sponsor=sponsor, variant="diamond")
     heat = cup.heats[0]
     await cup.ready(heat, [each for each in cup.called(heat) if each is not sponsor])
     await party.wait(60)
@@ -192,11 +186,7 @@ async def test_the_last_one_in_a_heat_is_shown_as_away_if_a_missed_turn_costs_th
 
 async def test_the_last_entrants_who_leave_together_end_the_cup_with_no_champion(party):
     cup = Cup(party, 1)
-    await cup.sign_up(length=20)
-    for guest in ("Sam", "Kit", "Lou"):
-        await party.command(cup.host, "join", guest=guest)
-    await cup.press(cup.host, "start_cup")
-    await cup.settled()
+    await cup.begin(guests=("Sam", "Kit", "Lou"), length=20)
     await cup.ready(cup.heats[0])
     question = await cup.more(cup.host, "leave")
     assert "no champion" in question

@@ -43,10 +43,7 @@ async def test_a_cup_is_on_the_boards_the_card_and_the_night(party):
 
 async def test_a_cup_among_ones_own_guests_is_on_no_board(party):
     cup = Cup(party, 1)
-    await cup.sign_up(length=3)
-    for guest in ("Sam", "Kit", "Max"):
-        await party.command(cup.host, "join", guest=guest)
-    await cup.press(cup.host, "start_cup")
+    await cup.begin(guests=("Sam", "Kit", "Max"), length=3)
     assert "on no board" in await cup.finish()
     assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
 
@@ -75,11 +72,7 @@ async def test_nobody_clears_their_own_way_to_a_title(party, how):
 async def test_the_recap_is_headed_by_the_latest_cups_ending(party):
     first = await champion_of(Cup(party, 4))
     cup = Cup(party, 0)
-    await cup.sign_up(length=3)
-    for guest in ("Sam", "Kit", "Max"):
-        await party.command(cup.host, "join", guest=guest)
-    await cup.press(cup.host, "start_cup")
-    await cup.settled()
+    await cup.begin(guests=("Sam", "Kit", "Max"), length=3)
     ending, recap = await cup.finish(), await party.command(party.ana, "night")
     assert "on no board" in ending and recap.headline[2:] == ending.headline[2:]
     assert f"Earlier cups: {first.name}" in recap

@@ -23,8 +23,10 @@ class Cup:
             await self.press(person, "join")
         return self.bracket
 
-    async def begin(self, **options):
+    async def begin(self, guests=(), sponsor=None, **options):
         await self.sign_up(**options)
+        for guest in guests:
+            await self.party.command(sponsor or self.host, "join", guest=guest)
         await self.press(self.host, "start_cup")
         return await self.settled()
 

@@ -1,4 +1,4 @@
-"""A cup's private pages, with every entrant's whole name and who beat whom."""
+"""A cup's private pages, with every entrant and who beat whom."""
 
 from typing import NamedTuple
 
