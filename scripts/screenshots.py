@@ -1,8 +1,8 @@
-"""Photographs staged moments in the demo's page, at phone width.
+"""Photographs staged moments in the demo's page.
 
 `python -m scripts.screenshots` retakes the README's picture.
-`python -m scripts.screenshots FOLDER [LANGUAGE]` saves sheets of every kind of screen, and of an
-evening of ten.
+`python -m scripts.screenshots FOLDER [LANGUAGE [WIDTH [PLAYERS]]]` saves sheets of every kind of
+screen, or with PLAYERS of an evening of that many, and prints the tallest of each kind.
 """
 
 import asyncio
@@ -11,31 +11,33 @@ from functools import partial
 from io import BytesIO
 from itertools import count
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from PIL import Image
 
 from bot.config import Config
-from tests.support.camera import open_camera
+from tests.support.camera import PHONE_PX, open_camera
 from tests.support.evening import evening
 from tests.support.party import open_party
 from tests.support.tour import tour
 
 README_PICTURE = Path(__file__).parents[1] / "docs" / "tables.png"
 FOR_THE_README = ("guessed", "gamble", "duel", "recap")
-EVERY_SO_MANY_TABLES = 12
-GAP, PER_SHEET = 20, 6
+VARIANTS = ("classic", "double_down", "speed", "diamond")
+EVERY_SO_MANY_TABLES = 6
+GAP, PER_SHEET, SCALE = 20, 6, 1.5
 
 
-async def photograph(scenes):
-    """`scenes` takes the party, and yields as `tour` does."""
+async def photograph(scenes, width=PHONE_PX):
+    """`scenes` takes the party, and yields as `tour` does. Returns each name with its picture."""
     shots = []
     with TemporaryDirectory() as folder:
         config = Config(database_path=Path(folder, "bridge.db"))
-        async with open_party(config) as party, open_camera(party, scale=1.5) as look_at:
-            async for _, viewer, screen in scenes(party):
+        async with open_party(config) as party, open_camera(party, SCALE, width) as look_at:
+            async for name, viewer, screen in scenes(party):
                 async with look_at(screen, viewer) as panel:
-                    shots.append(Image.open(BytesIO(await panel.screenshot())))
+                    shots.append((name, Image.open(BytesIO(await panel.screenshot()))))
     return shots
 
 
@@ -45,14 +47,13 @@ async def for_the_readme(party):
             yield scene
 
 
-async def everything(party, language):
-    async for scene in tour(party, language):
-        yield scene
-    await party.command(party.admin, "settings", pictures=True, unit="sips")
-    party.channel, tables = party.guild.create_text_channel("ten"), count()
-    async for scene in evening(party, language, 10, ("classic", "double_down", "speed", "diamond")):
-        if scene[0] != "table" or next(tables) % EVERY_SO_MANY_TABLES == 0:
-            yield scene
+async def an_evening(party, language, players):
+    tables, played = count(), iter(VARIANTS)
+    async for kind, viewer, screen in evening(party, language, players, VARIANTS):
+        if kind == "lobby":
+            variant = next(played)
+        if kind != "table" or next(tables) % EVERY_SO_MANY_TABLES == 0:
+            yield f"{variant} {kind}", viewer, screen
 
 
 def side_by_side(shots):
@@ -64,15 +65,20 @@ def side_by_side(shots):
     return sheet
 
 
-def main(folder=None, language="en"):
+def main(folder=None, language="en", width=PHONE_PX, players=None):
     if folder is None:
-        side_by_side(asyncio.run(photograph(for_the_readme))).save(README_PICTURE, optimize=True)
+        _, shots = zip(*asyncio.run(photograph(for_the_readme)), strict=True)
+        side_by_side(shots).save(README_PICTURE, optimize=True)
         return
-    shots = asyncio.run(photograph(partial(everything, language=language)))
+    scenes = partial(an_evening, players=int(players)) if players else tour
+    named = asyncio.run(photograph(partial(scenes, language=language), int(width)))
     Path(folder).mkdir(parents=True, exist_ok=True)
-    for first in range(0, len(shots), PER_SHEET):
-        sheet = side_by_side(shots[first : first + PER_SHEET])
+    for first in range(0, len(named), PER_SHEET):
+        sheet = side_by_side([shot for _, shot in named[first : first + PER_SHEET]])
         sheet.save(Path(folder, f"{language}-{first // PER_SHEET + 1}.png"))
+    for name in dict(named):
+        heights = sorted(round(shot.height / SCALE) for each, shot in named if each == name)
+        print(f"{name}: {heights[-1]} px, and the median of {len(heights)} {median(heights):.0f}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Every button, menu and form, routed by its id."""
 
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -8,6 +9,7 @@ from discord import InteractionType
 from bot.commands import asking, check, cups, opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, admit, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
+from bot.store.tables import NoSuchGame
 from bot.tables import (
     guessing,
     guests_and_bots,
@@ -115,10 +117,10 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "bracket" if target.step.isdecimal():
             await cups.bracket_page(ctx, int(target.step))
 
-        case "rematch":
-            await opening.next_game(ctx)
-        case "recap":
-            await stats.recap(ctx)
+        case "rematch" | "recap":
+            with suppress(NoSuchGame):
+                turns.require_ending_seen(await ctx.table(), ctx.app.scheduler.now())
+            await (opening.next_game(ctx) if target.action == "rematch" else stats.recap(ctx))
         case "log":
             await pages.game_log(ctx, 1)
         case "log_page" if target.step.isdecimal():

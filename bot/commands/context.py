@@ -19,8 +19,8 @@ from bot.rules.refusals import ExtraTap, Refused
 from bot.storage import people, places
 from bot.storage.database import StorageError
 from bot.store.saving import Change
-from bot.store.tables import Action, AlreadyApplied
-from bot.tables import access, deadlines, guessing, hosting, messages
+from bot.store.tables import Action, AlreadyApplied, NoSuchGame
+from bot.tables import access, deadlines, guessing, hosting, messages, next_game
 from bot.tables.place import Address, Place
 from bot.tables.settings import Settings
 from bot.tables.table import Table, User
@@ -51,6 +51,7 @@ class Context:
         # The game that a pressed button names. A command means the channel's game.
         self.game_id: int | None = None
         self.has_drawn = self._told_of_block = False
+        self._looked_at: Table | None = None
         message = interaction.message
         self.on_panel = message is not None and message.flags.ephemeral
 
@@ -105,6 +106,7 @@ class Context:
         from_a_heat = isinstance(table, Cup) and table.address.place == self.place
         if table.address.channel_id != self.channel_id and not (from_a_heat and not self.on_table):
             raise Refused("That button belongs to a game in another channel.")
+        self._looked_at = table
         return table
 
     async def cup_here(self) -> Cup | None:
@@ -164,7 +166,7 @@ class Context:
 
     async def repost(self, table: Table) -> bool:
         """Answer with the table, at the bottom of the channel. False if Discord kept it private."""
-        self.has_drawn = True
+        self.has_drawn, self._looked_at = True, table
         cause, supervisor = self.interaction.id, self.app.supervisor
         try:
             await self.app.tables.note(table.id, messages.about_to_post, cause, self.reply.token)
@@ -196,6 +198,14 @@ class Context:
                 loop.writer.draw_by(0, again=again)
                 await loop.answer(self.reply)
                 await self._tell_if_blocked(loop)
+
+    async def note_presence(self) -> None:
+        """Any press or command, even a refused one, shows that its user is still about."""
+        table, user_id = self._looked_at, self.user.id
+        if table and not table.parent and next_game.heard_from(table, 0, user_id) is not table:
+            with suppress(NoSuchGame):
+                table = await self.app.tables.note(table.id, next_game.heard_from, user_id)
+                self.app.supervisor.loop_of(table).wake()
 
     async def whisper(self, message: str | Message) -> None:
         """Tell the user alone: in the private panel that they pressed, or in a new message."""
@@ -287,6 +297,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         await ctx.reply.acknowledge()
         if ctx.reply.thinking:
             await ctx.reply.whisper(notices.nothing_changed(await ctx.language()))
+        await ctx.note_presence()
         # Any command brings back a table that was deleted.
         unchecked = interaction.message is None and not ctx.has_drawn
         if unchecked and (table := await ctx.app.tables.in_channel(ctx.channel_id)):

@@ -19,7 +19,7 @@ from bot.storage.nights import read_night
 from bot.store.tables import AlreadyApplied, NoSuchGame
 from bot.tables import access, lobby, messages
 from bot.tables.access import Redirect
-from bot.tables.next_game import latest_of_the_group, next_table
+from bot.tables.next_game import next_table, series
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -65,14 +65,13 @@ async def start(
 
 
 async def next_game(ctx: Context) -> None:
-    """It follows the latest game of the group that the pressed button belongs to."""
     app = ctx.app
     live = await app.tables.in_channel(ctx.channel_id)
     if live and (cup := await app.tables.cup_of(live)):
         raise in_the_way(cup)
     if live and live.mode.shared:
         raise _already_open(ctx, live)
-    table = await _after_the_latest(ctx) or await new_table(ctx, None, Options())
+    table = await _following(ctx) or await new_table(ctx, None, Options())
     try:
         await open_table(ctx, table)
     except Redirect as taken:  # Someone is playing alone, or pressed it at the same moment.
@@ -80,21 +79,28 @@ async def next_game(ctx: Context) -> None:
         raise _already_open(ctx, other) if other.mode.shared else taken from None
 
 
-async def _after_the_latest(ctx: Context) -> Table | None:
-    app, pressed, later = ctx.app, None, []
-    with suppress(NoSuchGame):
-        pressed = await ctx.table() if ctx.game_id else None
-    if isinstance(pressed, Cup):  # Its entrants would not fit a table, but its kicks hold.
-        kicked = replace(pressed, seats=tuple(s for s in pressed.seats if s.status == "kicked"))
-        return next_table(kicked, app.scheduler.now(), ctx.user, ctx.interaction.id, 0, ())
-    for game_id in await games.recent(app.db, ctx.channel_id, pressed.id if pressed else 0):
-        with suppress(NoSuchGame):
-            later.append(await app.tables.get(game_id))
-    last, since = latest_of_the_group(pressed, later, ctx.user)
-    if last is None:
+async def _following(ctx: Context) -> Table | None:
+    """Nothing for the greeting's Play, or a game that is no longer stored."""
+    app = ctx.app
+    try:
+        old = await ctx.table() if ctx.game_id else None
+    except NoSuchGame:
         return None
+    if isinstance(old, Cup):  # Its entrants would not fit a table, but its kicks hold.
+        old = replace(old, seats=tuple(seat for seat in old.seats if seat.status == "kicked"))
+    elif old:
+        old = await _latest_of_its_series(ctx, old)
     most_guests = (await ctx.settings()).guests
-    return next_table(last, app.scheduler.now(), ctx.user, ctx.interaction.id, most_guests, since)
+    return old and next_table(old, app.scheduler.now(), ctx.user, ctx.interaction.id, most_guests)
+
+
+async def _latest_of_its_series(ctx: Context, pressed: Table) -> Table:
+    for game_id in await games.recent(ctx.app.db, ctx.channel_id, pressed.id):
+        with suppress(NoSuchGame):
+            later = await ctx.app.tables.get(game_id)
+            if series(later) == series(pressed) and later.mode.shared == pressed.mode.shared:
+                return later
+    return pressed
 
 
 def _already_open(ctx: Context, table: Table) -> Refused:

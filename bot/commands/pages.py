@@ -60,7 +60,7 @@ async def _game_in_question(
 async def more(ctx: Context) -> None:
     table = await ctx.table()
     table.require_live()
-    seen, say, user = await ctx.app.renderer.public(table), await ctx.language(), ctx.user
+    seen, say, user = await ctx.app.renderer.public(table), await ctx.language_at_table(), ctx.user
     cup = await ctx.app.tables.cup_of(table)
     removable = (heats.seat_in(table, s) for s in guests_and_bots.removable(cup or table, user))
     reader = more_panel.Reader(

@@ -5,6 +5,7 @@ from discord.app_commands import Range
 
 from bot.commands.context import Context, answering
 from bot.storage import games, people
+from bot.store.settings import look_up
 from bot.store.tables import NoSuchGame
 from bot.tables import seating
 from bot.tables.table import Table
@@ -48,7 +49,12 @@ async def switch_dry(ctx: Context, dry: bool) -> None:
         await ctx.whisper(personal.already_dry(await ctx.language()))
         return
     await ctx.app.tables.settings.set_preferences(ctx.user.id, dry=dry)
-    await ctx.whisper(personal.dry_switched(await ctx.language(), dry))
+    say, now = await ctx.language(), ctx.app.scheduler.now()
+    if dry:
+        await ctx.whisper(personal.now_dry(say))
+    else:
+        in_force = await look_up(ctx.app.db, ctx.address, [ctx.user.id], now)
+        await ctx.whisper(personal.no_longer_dry(say, in_force, ctx.user.id))
     await _reword_their_tables(ctx)
 
 

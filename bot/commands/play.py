@@ -14,6 +14,7 @@ from bot.store.tables import NoSuchGame
 from bot.tables import access, guests_and_bots, seating, timeouts, turns
 from bot.tables.access import Redirect
 from bot.tables.table import Table, User
+from bot.ui import notices
 from bot.ui.questions import guest_form
 
 
@@ -50,8 +51,17 @@ async def add_guest(ctx: Context) -> None:
     fields = [label.get("component", {}) for label in data.get("components", ())]
     answers = {field.get("custom_id"): field.get("value") for field in fields}
     dry = True if answers.get("dry") else False if answers.get("not_dry") else None
-    name, most = str(answers.get("name") or ""), (await ctx.settings()).guests
-    await ctx.change(guests_and_bots.add_guest, ctx.user, name, dry, most)
+    typed, most = str(answers.get("name") or ""), (await ctx.settings()).guests
+    refused: dict[str, Refused] = {}
+
+    def add(table: Table, now: float) -> Table:
+        nonlocal refused
+        table, refused = guests_and_bots.add_guests(table, now, ctx.user, typed, dry, most)
+        return table
+
+    await ctx.change(add)
+    if refused:
+        await ctx.reply.whisper(notices.not_added(await ctx.language(), refused))
 
 
 async def leave(interaction: discord.Interaction) -> None:

@@ -57,9 +57,13 @@ async def settings(
         current = await ctx.settings()
         usual, say = app.default_variant(current.variant), await ctx.language()
         await ctx.whisper(pages.settings(say, current, usual, private=place.private))
-        for game_id in await games.live_in_place(app.db, place) if idle else ():
-            with suppress(NoSuchGame):
-                await app.tables.note(game_id, timeouts.set_idle_seconds, current.idle)
+        in_view = (unit, pictures, language) != (None,) * 3
+        for game_id in await games.live_in_place(app.db, place) if idle or in_view else ():
+            if idle:
+                with suppress(NoSuchGame):
+                    await app.tables.note(game_id, timeouts.set_idle_seconds, current.idle)
+            if in_view:
+                app.supervisor.show(game_id)
 
 
 async def reset(interaction: discord.Interaction, player: discord.User | None = None) -> None:

@@ -198,11 +198,12 @@ def moved_down(cup: AnyTable, now: float) -> AnyTable:
 def in_the_way(cup: Cup) -> Refused:
     return Redirect(
         "This channel has a cup going. To end it, its host, {host}, can press {more} on it and "
-        "then Stop.",
+        "then {stop}.",
         cup,
         "cup",
         host=access.host_name(cup),
         more=Label("More"),
+        stop="Stop",
     )
 
 

@@ -84,12 +84,16 @@ class Renderer:
         )
 
     async def _cup_screen(self, cup: Cup, in_force: SettingsInForce, *, pictures: bool) -> Message:
-        expected = await asyncio.to_thread(cups.forecast, cup) if cup.awaits_players else None
+        expected = night = None
+        if cup.awaits_players:
+            expected = await asyncio.to_thread(cups.forecast, cup)
+            night = await self._tables.last_nights.before(cup)
         return cup_screen(
             self._public(cup, in_force),
             await self.public_cup(cup),
             _language(cup, in_force),
             expected,
+            None if night is None or night.is_over(self._scheduler.now()) else night,
             pictures=pictures and _has_pictures(cup, in_force),
         )
 

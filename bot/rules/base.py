@@ -116,7 +116,7 @@ class Rules(ABC, Generic[G]):
         raise NoSuchMove
 
     def run(self, game: G) -> G:
-        raise Refused("This game has no Run. Take it one card at a time.")
+        raise Refused("This game is played one card at a time.")
 
     def call(self, game: G, call: Call) -> G:
         raise Refused("There is nothing to call. A call follows a hit when Double Down is on.")

@@ -124,7 +124,12 @@ class DiamondRules(Rules[Diamond]):
                 raise Refused("This row has only one card. Press {flip}.", flip=Label("Flip"))
             return places[None]
         if pick not in places:
+            sides = {"left": Label("Left"), "right": Label("Right")}
             if "middle" in places:
-                raise Refused("Pick a card in this row: left, middle or right.")
-            raise Refused("Pick a card in this row: left or right.")
+                raise Refused(
+                    "Pick a card in this row: {left}, {middle} or {right}.",
+                    middle=Label("Middle"),
+                    **sides,
+                )
+            raise Refused("Pick a card in this row: {left} or {right}.", **sides)
         return places[pick]

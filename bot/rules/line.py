@@ -125,7 +125,9 @@ class LineRules(Rules[Line]):
 
     def run(self, game: Line) -> Line:
         if self.timer:
-            raise Refused("There is no Run against the clock. Press {flip}.", flip=Label("Flip"))
+            raise Refused(
+                "Against the clock, it is one card at a time. Press {flip}.", flip=Label("Flip")
+            )
         turn = game.turn
         game = self.flip(game, None)
         while game.turn == turn and not (game.pending or game.ending):

@@ -137,12 +137,12 @@ async def latest_in_channel(db: Database, channel_id: int) -> int | None:
 
 
 async def recent(db: Database, channel_id: int, after: int) -> list[int]:
-    """The ids of the channel's latest tables since this one, oldest first. Cups are left out."""
+    """The ids of the channel's latest tables since this one, newest first. Cups are left out."""
     select = (
         "SELECT id FROM games WHERE channel_id = ? AND id > ? AND cup IS NULL AND cup_id IS NULL "
         "ORDER BY id DESC LIMIT 30"
     )
-    return [game_id for (game_id,) in reversed(await db.read(select, channel_id, after))]
+    return [game_id for (game_id,) in await db.read(select, channel_id, after)]
 
 
 async def live_or_unseen(db: Database) -> dict[int, Address]:

@@ -26,11 +26,6 @@ _SINCE = "id >= (SELECT COALESCE(cup_id, id) FROM games WHERE id = ?)"
 _IN_THE_NIGHT = f"{_SO_FAR} AND games.ended_at >= ({_LATEST}) - {NIGHT_SECONDS}"
 
 
-async def latest_ending(db: Database, channel_id: int, until: float) -> float | None:
-    rows = await db.read(_LATEST, channel_id, until)
-    return rows[0][0] if rows else None
-
-
 async def read_night(
     db: Database, channel_id: int, until: float, last_cup_id: int | None = None
 ) -> Night | None:

@@ -1,10 +1,10 @@
-"""Who defends the title in each lobby, counted once instead of at every Join."""
+"""The latest night of each lobby, counted once instead of at every Join."""
 
 from collections.abc import Callable
 
 from bot.storage import nights
 from bot.storage.database import Database
-from bot.tables.night import NIGHT_SECONDS, Night
+from bot.tables.night import Night
 from bot.tables.table import Table
 
 # All is counted anew this often, which also drops the lobbies that are gone.
@@ -17,16 +17,14 @@ class LastNights:
         self.clear()
 
     async def before(self, lobby: Table) -> Night | None:
-        """Its channel's latest night if that is over, with only the champions."""
+        """Its channel's latest night, with only the champions in its standings."""
         if (now := self._now()) - self._since > SECONDS:
             self.clear()
         kept = self._kept  # So a count that an erasure overtakes fills a cache that is gone.
         # A kick may hide a guest's name.
         key = lobby.id, *(seat.id for seat in lobby.seats if seat.status == "kicked")
         if key not in kept:
-            ended_at = await nights.latest_ending(self._db, lobby.home_channel_id, now)
-            over = ended_at is not None and now - ended_at > NIGHT_SECONDS
-            night = await nights.read_night(self._db, lobby.home_channel_id, now) if over else None
+            night = await nights.read_night(self._db, lobby.home_channel_id, now)
             kept[key] = night and night._replace(standings=night.champions, awards=[])
         return kept[key]
 

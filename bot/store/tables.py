@@ -109,11 +109,12 @@ class TableStore:
                         raise in_the_way(cup) from None
                     raise Redirect(
                         "There is already a game in this channel. To end it, its host, {host}, "
-                        "can press {more} and then Stop, or use /bridge stop.",
+                        "can press {more} and then {stop}, or use /bridge stop.",
                         other,
                         "down",
                         host=host_name(other),
                         more=Label("More"),
+                        stop="Stop",
                     ) from None
             else:
                 self._keep(table)

@@ -9,7 +9,7 @@ from bot.rules.refusals import Refused
 from bot.tables import names
 from bot.tables.seat import Controller, Seat, Status
 from bot.tables.table import Table, User
-from bot.text.marks import Name
+from bot.text.marks import Label, Name
 
 # Players, leavers and watchers together.
 MAX_NAMES = 100
@@ -121,6 +121,12 @@ def only_the_host(lobby: Table) -> Refused:
         "Only the host, {host}, can do that. If they are silent for two minutes, anyone "
         "seated can.",
         host=host_name(lobby),
+    )
+
+
+def resume_first(table: Table) -> Refused:
+    return Redirect(
+        "The game is paused. Press {resume} first.", table, "resume", resume=Label("Resume")
     )
 
 

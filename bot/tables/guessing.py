@@ -43,14 +43,12 @@ def guess(table: Table, now: float, user: User, step: str, answer: int) -> Table
     if step != question.step:
         raise Refused("Too late: that question is closed. The table has the next one.")
     if table.at(question.seat).person_id == user.id:
-        raise Refused(
-            "That guess is about you, so it's for the others. Your moves are in the top row."
-        )
+        raise Refused("That guess is about you, so it's for the others.")
     table, seat = access.with_seat_for(table, user)
     if question.guesses.get(seat.id) == answer:
         raise ExtraTap
-    guesses = question.guesses | {seat.id: answer}
-    return table.with_state(open_question=replace(question, guesses=guesses))
+    earlier = {id_: each for id_, each in question.guesses.items() if id_ != seat.id}
+    return table.with_state(open_question=replace(question, guesses=earlier | {seat.id: answer}))
 
 
 def follow(table: Table, before: Game, move: Move) -> Table:

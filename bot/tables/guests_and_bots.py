@@ -1,5 +1,7 @@
 """Seats with no account of their own: guests and bots."""
 
+import re
+
 from bot.rules.events import Exit
 from bot.rules.refusals import Refused
 from bot.tables import access, names, seating
@@ -11,6 +13,7 @@ from bot.text.escaping import likeness, visible
 from bot.text.marks import Name
 
 GUEST_NAME_LENGTH = 20
+_BETWEEN_NAMES = re.compile(r"[,;\n，、]")
 
 
 def add_guest(
@@ -43,6 +46,21 @@ def add_guest(
     elif seat.status == "kicked":
         raise Refused("{name} was removed from this game.", name=Name(name))
     return seating.sit_down(table, now, seat if dry is None else seat._replace(dry=dry))
+
+
+def add_guests(
+    table: Table, now: float, user: User, typed: str, dry: bool | None, most: int
+) -> tuple[Table, dict[str, Refused]]:
+    """All who can be, and why each of the others cannot. If that is everyone, it refuses."""
+    listed, refused = dict.fromkeys(filter(visible, _BETWEEN_NAMES.split(typed))) or [""], {}
+    for name in listed:
+        try:
+            table = add_guest(table, now, user, name, dry, most)
+        except Refused as refusal:
+            refused[name] = refusal
+    if len(refused) == len(listed):
+        raise next(iter(refused.values()))
+    return table, refused
 
 
 def guests_of(table: Table, user: User) -> list[Seat]:

@@ -1,10 +1,12 @@
 """Before the deal: opening a table, choosing its game, and dealing."""
 
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from bot.rules import record
+from bot.rules.base import Rules
 from bot.rules.game import Game
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
@@ -86,6 +88,20 @@ def deal(table: Table, now: float, user: User, seed: str) -> Table:
     if alone:
         playing.insert(game.active, playing.pop(0))
     return dealt(table, now, playing, game)
+
+
+def starter(table: Table) -> Seat | None:
+    """Who would have the first turn of a lobby, if that is the same whatever the shuffle."""
+    playing = lineup(table.present, table.variant)[: table.variant.max_players]
+    if len(playing) < table.variant.min_players:
+        return None
+    first, *others = _first_turns(table.rules, len(playing))
+    return None if others else playing[first]
+
+
+@cache
+def _first_turns(rules: Rules[Any], players: int) -> frozenset[int]:
+    return frozenset(rules.start(f"{number:064x}", players).active for number in range(12))
 
 
 def dealt(table: Table, now: float, playing: list[Seat], game: Game) -> Table:

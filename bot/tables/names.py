@@ -7,12 +7,10 @@ from itertools import count
 
 from bot.tables.seat import Seat
 from bot.text.catalogues import codes, language
-from bot.text.escaping import likeness, visible
+from bot.text.escaping import likeness, shortened, visible, without_number
 from bot.text.marks import N_
 
 BOT_NAMES = (N_("The bot"), N_("Bot B"), N_("Bot C"))
-# So that a screen, which cuts long names short, still shows the number.
-_KEPT_BEFORE_A_NUMBER = 11
 
 
 def in_use(seats: Sequence[Seat]) -> list[Seat]:
@@ -21,7 +19,7 @@ def in_use(seats: Sequence[Seat]) -> list[Seat]:
 
 
 def is_taken(name: str, others: Collection[str]) -> bool:
-    return likeness(name) in _bots_in_any_language() or likeness(name) in map(likeness, others)
+    return distinct(name, others) != name
 
 
 def distinct(name: str, others: Collection[str]) -> str:
@@ -30,14 +28,32 @@ def distinct(name: str, others: Collection[str]) -> str:
 
 def kept_apart(names: Iterable[str], others: Collection[str] = ()) -> Iterator[str]:
     """Each with a number, if it looks like an earlier one, one of the others, or a bot's."""
-    taken = {*_bots_in_any_language(), *map(likeness, others)}
+    taken = {*_bots_in_any_language(), *map(_look, others)}
     numbers = defaultdict[str, Iterator[int]](lambda: count(2))
     for name in names:
-        stem = visible(name)[:_KEPT_BEFORE_A_NUMBER]
-        while likeness(name) in taken:
-            name = f"{stem} ({next(numbers[likeness(stem)])})"
-        taken.add(likeness(name))
+        stem = name
+        while _look(name) in taken:
+            name = f"{visible(stem)} ({next(numbers[_look(stem)])})"
+        taken.add(_look(name))
         yield name
+
+
+def own_name(seat: Seat, beside: Sequence[Seat]) -> str:
+    """Without the number that one of these seats gave it."""
+    stem = without_number(seat.name)
+    numbered = stem != seat.name and any(_look(other.name) == _look(stem) for other in beside)
+    return stem if numbered and seat.controller == "person" else seat.name
+
+
+def without_spare_numbers(seats: Sequence[Seat], before: Sequence[Seat]) -> tuple[Seat, ...]:
+    """Someone whose namesake has gone is called by their own name again."""
+    settled = list(seats)
+    for place, seat in enumerate(seats):
+        name = own_name(seat, before)
+        if name != seat.name and seat.present:
+            others = [other.name for other in in_use(settled) if other.id != seat.id]
+            settled[place] = seat if is_taken(name, others) else seat._replace(name=name)
+    return tuple(settled)
 
 
 def without_barred_guests(seats: Sequence[Seat]) -> tuple[Seat, ...]:
@@ -49,6 +65,10 @@ def without_barred_guests(seats: Sequence[Seat]) -> tuple[Seat, ...]:
         else seat
         for seat in seats
     )
+
+
+def _look(name: str) -> str:
+    return likeness(shortened(name))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,7 @@ MAX_AWARDS = 3
 _AT_LEAST: dict[Feat, float] = {"guess_points": 2, "gambles": 2, "best_run": 5, "luck": 1.0}
 _MOST_SHARING = 2
 PODIUM = 3
+Identity = tuple[Controller, int | None, str]
 
 
 class Appearance(NamedTuple):
@@ -51,7 +52,6 @@ class Competitor:
     user_id: int | None
     games: int = 0
     wins: int = 0
-    taken: Amount = field(default_factory=dict)
     luck: float = 0.0
     best_run: int = 0
     gambles: int = 0
@@ -82,6 +82,10 @@ class Night(NamedTuple):
     # Those who played, with the most wins first, and among those the most guess points.
     standings: list[Competitor]
     awards: list[Award]
+    # By `identity`. Those who were erased are not in it, since no seat leads to their games.
+    taken: Mapping[Identity, Amount]
+    # The ids of its games that do not count, for being against bots alone.
+    left_out: frozenset[int]
     # Whoever won its latest cup, whether or not that title is on the boards.
     cup_champion: Competitor | None = None
 
@@ -106,10 +110,11 @@ class Night(NamedTuple):
             each if each.controller == "bot" else replace(each, name=known.get(identity(each), ""))
             for each in self.standings
         ]
-        return self._replace(standings=standings, awards=[])
+        taken = {identity(new): self.taken.get(identity(old), {}) for old, new in seats.items()}
+        return self._replace(standings=standings, awards=[], taken=taken)
 
 
-def identity(who: Appearance | Competitor | Seat) -> tuple[Controller, int | None, str]:
+def identity(who: Appearance | Competitor | Seat) -> Identity:
     """A person is their account whatever they are called. A guest is a name with a sponsor."""
     return who.controller, who.user_id, "" if who.controller == "person" else likeness(who.name)
 
@@ -118,7 +123,9 @@ def count_up(
     appearances: Sequence[Appearance], kicked: Collection[Seat] = (), champion: Seat | None = None
 ) -> Night:
     """Someone who was erased keeps their wins, so that nobody else becomes champion."""
+    played = frozenset(seen.game_id for seen in appearances)
     appearances = _in_company(appearances) or appearances
+    taken: dict[Identity, Amount] = {}
     everyone: dict[object, Competitor] = {}
     for seen in reversed(appearances):
         key = seen.alias or identity(seen)
@@ -127,12 +134,13 @@ def count_up(
         each = everyone[key]
         each.games += seen.seat is not None
         each.wins += seen.won
-        each.taken = add(each.taken, seen.taken or {})
         each.luck += seen.luck
         each.best_run = max(each.best_run, seen.best_run)
         each.gambles += seen.gambles
         each.cups_won += seen.cups_won
         each.guess_points += seen.guess_points
+        if seen.taken and seen.name:
+            taken[identity(seen)] = add(taken.get(identity(seen), {}), seen.taken)
 
     crowned = None
     if champion:  # They may have had nothing but walkovers.
@@ -145,7 +153,7 @@ def count_up(
     _rank(standings)
     games = frozenset(seen.game_id for seen in appearances)
     awards = _awards([each for each in in_order if not each.anonymous])
-    return Night(games, appearances[-1].ended_at, standings, awards, crowned)
+    return Night(games, appearances[-1].ended_at, standings, awards, taken, played - games, crowned)
 
 
 def _in_company(appearances: Sequence[Appearance]) -> list[Appearance]:

@@ -1,16 +1,25 @@
 """What anyone at a table may see. Screens get this, and never the table itself."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from bot.rules.base import Rules
 from bot.rules.game import Game, View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
-from bot.tables import deadlines, guessing, messages, names, next_game, results, timeouts, turns
+from bot.tables import (
+    deadlines,
+    guessing,
+    lobby,
+    messages,
+    names,
+    next_game,
+    results,
+    timeouts,
+    turns,
+)
 from bot.tables.mode import PlayMode
 from bot.tables.place import Address
 from bot.tables.seat import Seat
@@ -65,17 +74,19 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     news: tuple[Entry, ...]
     taken: dict[int, Amount]
     guessing: bool
-    # What can be guessed now, and how the guesses on this turn or the last one came out.
+    # What can be guessed now, the guesses on the turn under way, and the last that were settled.
     question: Question | None = None
+    closed_question: Question | None = None
     past_question: Question | None = None
     # AutoMod refused a name, so seats go by letter. The table says so in the turn when it happened.
     names_hidden: bool = False
     names_just_hidden: bool = False
 
+    # In a lobby: who would start, unless the cards decide, and whom Next game left out as away.
+    starter: Seat | None = None
+    left_out: Sequence[Seat] = ()
     # The players after the one on turn, in order.
     coming: Sequence[Seat] = ()
-    # How many seats there were at the deal.
-    dealt: int = 0
     # After a duel with a queue, who play the next.
     next_pair: Sequence[Seat] = ()
     turn: int = 0
@@ -117,20 +128,6 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     def seat(self, seat_id: int | None) -> Seat:
         return next((seat for seat in self.seats if seat.id == seat_id), _NOBODY)
 
-    def renamed(self, new: Mapping[str, str]) -> "PublicTable":
-        """With these new names for old."""
-
-        def each(seats: Iterable[Seat]) -> list[Seat]:
-            return [seat._replace(name=new.get(seat.name, seat.name)) for seat in seats]
-
-        return replace(
-            self,
-            seats=tuple(each(self.seats)),
-            waiting=each(self.waiting),
-            coming=each(self.coming),
-            next_pair=each(self.next_pair),
-        )
-
     def would_owe(self, number: int, sips: int) -> Amount:
         return self.in_force.amount_for(self.at(number), sips)
 
@@ -149,18 +146,18 @@ def public(
     if game:
         tally = game.tallies[game.active]
         safe = min(tally.safe_run, tally.flips - state.flips_before_turn)
-    if game and game.ending:
+    if game is None:
+        progress = {"starter": lobby.starter(table), "left_out": next_game.left_out(table)}
+    elif game.ending:
         following = lineup(next_game.next_order(table), table.variant)
         queued = table.mode.queues and any(seat.number is None for seat in following)
         progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
-    elif game:
-        paused, past = state.clock.paused, state.past_question
+    else:
+        paused = state.clock.paused
         progress = {
             "coming": [table.at(number) for number in _after_the_active(game)],
             "question": guessing.open_question(table) if state.guessing else None,
-            "past_question": past if past and game.turn <= past.turn + 1 else None,
             "paused_by": state.paused_by,
-            "turn": game.turn,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
             "paused_until": deadlines.due(table) - skew if paused else None,
         }
@@ -194,7 +191,9 @@ def public(
         safe_this_turn=safe,
         taken=state.taken,
         guessing=state.guessing if game else guessing.wanted(table),
-        dealt=state.dealt or (len(game.tallies) if game else 0),
+        closed_question=state.closed_question,
+        past_question=state.past_question,
+        turn=game.turn if game else 0,
         names_hidden=state.names_hidden_in is not None,
         names_just_hidden=state.names_hidden_in == messages.turn_number(table),
         **progress,

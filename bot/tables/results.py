@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from bot.rules.game import Game
+from bot.tables import names
 from bot.tables.seat import Seat
 from bot.tables.table import Table
 
@@ -59,9 +60,11 @@ def goes_on(table: Table) -> tuple[Seat | None, bool]:
 
 
 def results(table: Table, now: float) -> list[Result]:
-    """None at all for a game that ended before anything happened."""
+    """None at all for a game that ended before anything happened, or was forfeited too soon."""
     game = table.game
     if not (game and game.ending and any(tally.has_played or tally.sips for tally in game.tallies)):
+        return []
+    if game.ending.outcome == "forfeit" and not is_decided(table):
         return []
     # A latecomer is dealt in once they play.
     dealt_in = {
@@ -79,7 +82,7 @@ def results(table: Table, now: float) -> list[Result]:
             seat=number,
             place_id=table.address.place.id,
             user_id=seat.person_id,
-            name=seat.name if seat.person_id else "",
+            name=names.own_name(seat, table.seats) if seat.person_id else "",
             ended_at=now,
             variant=table.variant.key,
             league="bot" if table.mode.shared and users < 2 else table.mode.league,

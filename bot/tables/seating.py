@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
-from bot.tables import access, deadlines, hosting
+from bot.tables import access, deadlines, hosting, names
 from bot.tables.access import Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
 from bot.tables.seat import MISSES_TO_UNSEAT, Controller, Seat, Status
@@ -65,7 +65,9 @@ def kick(table: Table, now: float, user: User, target: User) -> Table:
 
 
 def cannot_kick_oneself() -> Refused:
-    return Refused("To go yourself, press {more} and then Leave.", more=Label("More"))
+    return Refused(
+        "To go yourself, press {more} and then {leave}.", more=Label("More"), leave="Leave"
+    )
 
 
 def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
@@ -88,6 +90,8 @@ def remove_together(
     for guest in guests:
         table = _vacate(table, now, guest, exits[guest], None)
     table = _vacate(table, now, seat, exits[seat], by).after_departures(now)
+    if not (table.game or table.mode.drawn):
+        table = replace(table, seats=names.without_spare_numbers(table.seats, table.seats))
     return _without_host(_closed_if_deserted(table, now), now, seat)
 
 
@@ -156,7 +160,9 @@ def count_miss(table: Table) -> Table:
     """Once a turn, and not for a player who has pressed in it."""
     if table.state.pressed_this_turn:
         return table
-    return table.with_seat(table.active._replace(misses=table.active.misses + 1))
+    seat = table.active
+    table = table.with_state(heard_since_a_miss=table.state.heard_since_a_miss - {seat.id})
+    return table.with_seat(seat._replace(misses=seat.misses + 1))
 
 
 def unseat_if_away(table: Table, now: float, number: int) -> Table:

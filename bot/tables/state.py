@@ -71,7 +71,7 @@ class Question(Struct, frozen=True, omit_defaults=True):
 
     turn: int
     seat: int
-    # By seat id: 0, 1 or 2, for none, a few or many.
+    # By seat id, the latest last: 0, 1 or 2, for none, a few or many.
     guesses: dict[int, int] = field(default_factory=dict)
     safe_so_far: int = 0
     # Stays None if the turn is cut short.
@@ -130,6 +130,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     clock: Clock
     idle_seconds: int = 90
+    # When this turn began, or the game ended.
     turn_at: float = 0.0
     pressed_this_turn: bool = False
     # How many cards the active player had turned before this turn.
@@ -145,6 +146,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     # If it came by Next game: the one that began the series.
     first_game_id: int | None = None
+    # The seat ids of those who missed their last turn, but have pressed something since.
+    heard_since_a_miss: frozenset[int] = frozenset()
     # None leaves it to the size of the table.
     guesses_wanted: bool | None = None
     guessing: bool = False

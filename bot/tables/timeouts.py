@@ -7,7 +7,6 @@ from typing import Literal
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines, roll_call, seating
-from bot.tables.access import Redirect
 from bot.tables.moves import advance
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
@@ -39,7 +38,7 @@ def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table
 def _too_soon_to_skip(table: Table, now: float) -> Refused:
     clock, name = table.state.clock, table.active.called
     if clock.paused:
-        return Redirect("The game is paused. Press Resume first.", table, "resume")
+        return access.resume_first(table)
     seconds = max(1, ceil((clock.remind_at or clock.deadline) - now))
     if clock.remind_at is None:
         return Refused(

@@ -3,12 +3,11 @@
 from bot.rules.events import Move, Pick
 from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NoSuchMove, NotYourTurn, Refused
 from bot.tables import access, deadlines, seating
-from bot.tables.access import Redirect
 from bot.tables.moves import advance
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
 
-# When one phone plays two seats in a row, a tap this soon was meant for the first of them.
+# When a turn passes on one phone, or a game ends, a tap this soon was meant for the move before.
 DOUBLE_TAP_SECONDS = 1.2
 
 
@@ -39,7 +38,7 @@ def play(table: Table, now: float, user: User, kind: str, pick: Pick | None = No
     move, seat = Move(kind, table.running().active, pick), table.active
     presser = seat if user.id == seat.user_id else access.require_playing(table, user)
     if table.state.clock.paused:
-        raise Redirect("The game is paused. Press Resume first.", table, "resume")
+        raise access.resume_first(table)
     if table.state.deserted:
         table = table.with_state(deserted=False)
     if presser is not seat:
@@ -47,6 +46,14 @@ def play(table: Table, now: float, user: User, kind: str, pick: Pick | None = No
     if seat.misses:
         table = table.with_seat(seat._replace(misses=0))
     return advance(table, now, move)
+
+
+def require_ending_seen(table: Table, now: float) -> None:
+    """An ending's buttons come up under the finger that made the last move."""
+    move = table.state.news[-1].move if table.state.news else None
+    played_out = not table.live and move and table.rules.is_press(move.kind)
+    if played_out and 0 <= now - table.state.turn_at < DOUBLE_TAP_SECONDS:
+        raise ExtraTap
 
 
 def open_to_stand_ins(table: Table) -> bool:

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# Names of this length fit one message at the fullest table. An emoji may count as two.
-_NAME_LENGTH = 28
+# A name is shown whole up to this many characters, and so is the number that tells twins apart.
+_NAME_LENGTH = 16
+_NUMBER = re.compile(r" \([0-9]{1,4}\)\Z")
 _INVISIBLE = "\u200b"
 _DEFUSED = {
-    **{mark: "\\" + mark for mark in "\\*_~`|[]>#"},
-    **{mark: mark + _INVISIBLE for mark in "@<:/."},
+    **{ord(mark): "\\" + mark for mark in "\\*_~`|[]>#"},
+    **{ord(mark): mark + _INVISIBLE for mark in "@<:/."},
 }
 # Unicode calls these letters or symbols, but they are drawn as a space or as nothing.
 _BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159]")
@@ -52,14 +53,22 @@ def isolated(name: str) -> str:
     return name
 
 
+def without_number(name: str) -> str:
+    return _NUMBER.sub("", name)
+
+
+@lru_cache(maxsize=4096)
+def shortened(name: str) -> str:
+    """As it is shown everywhere."""
+    name = visible(name)
+    stem = without_number(name)
+    if len(stem) <= _NAME_LENGTH:
+        return name
+    return f"{stem[: _NAME_LENGTH - 1].rstrip()}…{name.removeprefix(stem)}"
+
+
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """No markdown, link, emoji code or ping survives this."""
-    shown = ""
-    for letter in visible(name):
-        piece = _DEFUSED.get(letter, letter)
-        if len((shown + piece).encode("utf-16-le")) > 2 * _NAME_LENGTH:
-            shown += "…"
-            break
-        shown += piece
-    return isolated(_INVISIBLE * shown.startswith("-") + shown.strip())
+    shown = shortened(name).translate(_DEFUSED)
+    return isolated(_INVISIBLE * shown.startswith("-") + shown)

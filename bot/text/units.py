@@ -10,7 +10,7 @@ UNIT_LENGTH = 16
 # A penalty as it was worded: how many of each unit, with points last.
 Amount = dict[str, int]
 
-_USUAL_SINGULARS = ("shot", "squat", "gulp")
+_ENGLISH_WORDS = re.compile(r"[A-Za-z' -]+[a-z]{2}")
 _KEEPS_ITS_E = re.compile(r"(cook|brown|self|smooth|mov|\bp|\bt)ies$")
 
 
@@ -36,7 +36,8 @@ def parse_unit(typed: str, say: Language = ENGLISH) -> str | None:
         return f"{word}/{forms[-1]}"
     if word.endswith("ies") and not _KEEPS_ITS_E.search(word):
         return f"{word[:-3]}y/{word}"
-    return f"{word}s" if word.lower() in _USUAL_SINGULARS else word
+    many = _plural(word)
+    return many if word in (many, _singular(many)) else f"{word}/{many}"
 
 
 def counted(say: Language, number: int, unit: str) -> str:
@@ -76,3 +77,14 @@ def _singular(unit: str) -> str:
     if unit.endswith(("ches", "shes", "sses", "xes")):
         return unit[:-2]
     return unit if unit.endswith("ss") else unit.removesuffix("s")
+
+
+def _plural(word: str) -> str:
+    """One that ends in -s or -en is taken for a plural already."""
+    if " of " in word or not _ENGLISH_WORDS.fullmatch(word):
+        return word
+    if word.endswith(("ch", "sh", "ss", "x")):
+        return f"{word}es"
+    if word.endswith("y") and word[-2] not in "aeiou":
+        return f"{word[:-1]}ies"
+    return word if word.endswith(("s", "en")) else f"{word}s"

@@ -43,6 +43,7 @@ def main(args: Namespace) -> None:
     print(f"Penalties, in the lobby's order: {', '.join(totals)}.")
     print(f"Fingerprint: {record.fingerprint}")
     print("The deck was fair if the table showed this fingerprint, under More, during the game.")
+    print("A record is not signed, so this does not prove its variant, its options or who played.")
 
 
 def _outcome(game: Game) -> str:

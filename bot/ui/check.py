@@ -30,7 +30,8 @@ _CARDS: Cards = ("2♠", "5♥", "8♣", "10♦")
 
 
 def sample(say: Language, check_id: int, number: int, first: bool, *, pictures: bool) -> Message:
-    words = say("Press **Flip**, and watch the picture.") if first else say("Keep watching…")
+    press = say("Press **{flip}**, and watch the picture.", flip=say.label("Flip"))
+    words = press if first else say("Keep watching…")
     flip = button(say("Flip"), _target(check_id, "flip"), ButtonStyle.primary, enabled=first)
     return _table(say, number, words, row(flip), pictures=pictures)
 

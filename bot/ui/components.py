@@ -95,8 +95,11 @@ def button(
     style: ButtonStyle = ButtonStyle.secondary,
     *,
     enabled: bool = True,
+    emoji: str | None = None,
 ) -> Part:
-    return ui.Button(label=label[:80], custom_id=str(target), style=style, disabled=not enabled)
+    return ui.Button(
+        label=label[:80], custom_id=str(target), style=style, disabled=not enabled, emoji=emoji
+    )
 
 
 def link_button(label: str, url: str) -> Part:

@@ -12,7 +12,7 @@ from bot.text.language import Language
 from bot.ui import seats, story
 from bot.ui.components import ButtonId, Message, attachment, button, row, text
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import code, small, within
+from bot.ui.markup import code, length, small
 
 PAGE_LENGTH = 2800
 
@@ -26,10 +26,10 @@ def pages(table: PublicTable, layout: AnyLayout, log: Sequence[Entry]) -> list[s
         merged.append(entry)
     done, page = [], ""
     lines = [line for entry in merged for line in story.tell(table, layout, entry)]
-    if table.view and (totals := seats.totals(table, table.view, layout)):
-        lines.append(within(PAGE_LENGTH, totals.split(" · "), " · "))
+    if view := table.view:
+        lines.append(seats.totals(table, view, layout, range(len(view.tallies))))
     for line in lines:
-        if len((page + line).encode("utf-16-le")) > 2 * PAGE_LENGTH:
+        if length(page + line) > PAGE_LENGTH:
             done.append(page.rstrip())
             page = ""
         page += line + "\n"

@@ -1,55 +1,90 @@
-"""The question at the foot of a table, and who guessed best."""
-
-from collections import Counter
+"""Guesses on a table: the question, who picked what, how it came out, and the scores."""
 
 from bot.tables.public import PublicTable
+from bot.tables.seat import Seat
+from bot.tables.state import Question
 from bot.text.language import Language
-from bot.ui.components import ButtonId, Part, button, row, text
-from bot.ui.fitting import first_that_fits
-from bot.ui.markup import bold, dotted, name, names, small, unbroken
+from bot.ui.components import ButtonId, Part, button, row
+from bot.ui.markup import bold, code, dotted, name, names, within
 
 # Both in the order of a question's answers.
 ACTIONS = ("guess_none", "guess_few", "guess_many")
 _LABELS = ("0", "1–2", "3+")
-_LEADERS = 3
+# It ties the buttons at a table's foot to their question, which is above the moves.
+_MARK = "🔮"
+_MOST_NAMED = 2
 
 
-def question(table: PublicTable, say: Language) -> list[Part]:
+def lines(table: PublicTable, say: Language) -> list[str]:
+    """Of those who picked an answer the latest come first, so that each sees their own name."""
     if not (asked := table.question):
         return []
-    who, counts = bold(name(say, table.at(asked.seat))), Counter(asked.guesses.values())
-    asks = say("How many safe cards for {name}?", name=who), say("Safe cards for {name}?", name=who)
-    ask = first_that_fits(f"🔮 {words}" for words in asks)
-    buttons = (
-        button(
-            f"{label} ({counts[n]})" if counts[n] else label, ButtonId(table.id, action, asked.step)
-        )
-        for n, (label, action) in enumerate(zip(_LABELS, ACTIONS, strict=True))
+    question = say("Safe cards for {name}?", name=bold(name(say, table.at(asked.seat))))
+    picks = (
+        f"{code(label)} {names(say, who[::-1], _MOST_NAMED)}"
+        for answer, label in enumerate(_LABELS)
+        if (who := _picked(table, asked, answer))
     )
-    before = first_that_fits(_result(table, say))
-    return [text(small(before), small(ask)), row(*buttons)]
+    return [recent_result(table, say), f"{_MARK} {question}", dotted(*picks)]
 
 
-def leaders(table: PublicTable, say: Language) -> str:
-    scored = (seat for seat in table.seats if seat.guess_points and seat.status != "kicked")
-    best = sorted(scored, key=lambda seat: -seat.guess_points)
-    shown = [unbroken(f"{name(say, seat)} {seat.guess_points}") for seat in best[:_LEADERS]]
-    if len(best) > _LEADERS and best[_LEADERS].guess_points == best[_LEADERS - 1].guess_points:
-        shown.append("…")
-    return "🔮 " + say("Best guessers: {leaders}", leaders=dotted(*shown)) if shown else ""
+def buttons(table: PublicTable) -> list[Part]:
+    if not (asked := table.question):
+        return []
+    ids = (ButtonId(table.id, action, asked.step) for action in ACTIONS)
+    return [
+        row(*(button(label, id_, emoji=_MARK) for label, id_ in zip(_LABELS, ids, strict=True)))
+    ]
 
 
-def _result(table: PublicTable, say: Language) -> list[str]:
-    """How the last question came out, in ever fewer words."""
+def recent_result(table: PublicTable, say: Language) -> str:
+    """It stays up through the next turn."""
+    past = table.past_question
+    return result(table, say, 1) if past and table.turn <= past.turn + 1 else ""
+
+
+def result(table: PublicTable, say: Language, most: int) -> str:
+    """Of the latest turn that anyone guessed at."""
     if not (past := table.past_question):
-        return [say("Others can guess, for 1 point")]
+        return ""
     if past.answer is None:
-        return [say("That turn was cut short: no points")]
-    outcome = f"{name(say, table.at(past.seat))}: {_LABELS[past.answer]}"
-    guessers = (table.seat(id_) for id_, answer in past.guesses.items() if answer == past.answer)
-    right = [seat for seat in guessers if seat.status != "kicked"]
-    if not right:
-        return [dotted(outcome, say("nobody was right"))]
-    by_name = (say("Right: {names}", names=names(say, right, most)) for most in (4, 3, 2, 1))
-    by_count = say.plural("{count} was right", "{count} were right", len(right))
-    return [dotted(outcome, words) for words in (*by_name, by_count)]
+        return f"{_MARK} " + say("That turn was cut short, so no guess counts")
+    right = names(say, _picked(table, past, past.answer), most)
+    return dotted(
+        f"{_MARK} {name(say, table.at(past.seat))}: {_LABELS[past.answer]}",
+        say("Right: {names}", names=right) if right else say("nobody was right"),
+    )
+
+
+def own_picks(table: PublicTable, say: Language, user_id: int) -> list[str]:
+    own = next((seat.id for seat in table.seats if seat.person_id == user_id), None)
+    return [
+        f"{_MARK} "
+        + say(
+            "Your guess for {name}: {answer}",
+            name=name(say, table.at(asked.seat)),
+            answer=bold(_LABELS[asked.guesses[own]]),
+        )
+        for asked in (table.closed_question, table.question)
+        if asked and own in asked.guesses
+    ]
+
+
+def scores(table: PublicTable, say: Language) -> str:
+    scored = (seat for seat in table.seats if seat.guess_points and seat.status != "kicked")
+    best_first = sorted(scored, key=lambda seat: -seat.guess_points)
+    each = within(say, 600, [f"{name(say, s)} {s.guess_points}" for s in best_first], " · ")
+    return each and f"{_MARK} " + say("Right guesses: {scores}", scores=each)
+
+
+def how_to(say: Language) -> str:
+    return f"{_MARK} " + say(
+        "With guesses on, everyone else may guess how many safe cards a turn will have: 0, 1–2 or "
+        "3+. A crossing counts as 3+, however short. A wrong guess costs nothing, and right "
+        "guesses break a tie for the night."
+    )
+
+
+def _picked(table: PublicTable, question: Question, answer: int) -> list[Seat]:
+    seats = (table.seat(id_) for id_, each in question.guesses.items() if each == answer)
+    return [seat for seat in seats if seat.status != "kicked"]

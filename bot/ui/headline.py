@@ -1,7 +1,7 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
 from bot.rules.cards import Cards
-from bot.rules.events import Cut, Ended, Flipped
+from bot.rules.events import Crossed, Cut, Ended, Flipped
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
@@ -18,24 +18,33 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
     say, latest = layout.say, table.news[-1] if table.news else Entry(None, ())
     moment = layout.moment(table, view, latest)
     told = layout.move_news(table, view, latest, moment, trail)
+    if not (told or view.ending) and latest.move and layout.rules.is_press(latest.move.kind):
+        told = _own_move(table, layout, latest, moment)
     if view.ending:
         headline, details = _ending(table, layout, latest, view.ending, told)
-    elif told:
-        headline, details = told
-    elif latest.move and layout.rules.is_press(latest.move.kind):
-        headline, details = _own_move(table, layout, latest, moment)
+        details += [moment.remark] if view.ending.outcome == "bridge_won" else []
     else:
-        headline, details = _anything_else(table, view, layout, latest)
+        headline, details = told or _anything_else(table, view, layout, latest)
 
-    if view.ending and view.ending.outcome == "bridge_won":
-        details.append(moment.remark)
+    headline = moment.headline or headline
+    if told and len(latest.owed) == 1 and not view.ending:
+        headline, details = _owed(table, say, latest), [headline, *details]
+    elif told:
+        crossed = any(isinstance(event, Crossed) for event in latest.events)
+        details[:0] = story.shares(table, say, latest.owed, all_the_others=crossed)
     if latest.joint:
         details[:0] = story.tell(table, layout, table.news[-2])[-1:]
     details += [story.flipped_by(table, say, latest), story.new_host(table, say, latest)]
-    headline = moment.headline or headline
     if table.paused_until and latest.note != "paused":
         headline, details = _paused(table, say), [headline, *details]
     return News(headline, [detail for detail in details if detail])
+
+
+def _owed(table: PublicTable, say: Language, latest: Entry) -> str:
+    """The amount comes first, so that a long name cannot push it to a second line."""
+    [(number, amount)] = latest.owed.items()
+    who = name(say, table.at(number))
+    return "💥 " + say("{amount} for {name}", amount=worded(say, amount) or "0", name=who)
 
 
 def _paused(table: PublicTable, say: Language) -> str:
@@ -53,7 +62,7 @@ def earlier_penalties(table: PublicTable, say: Language) -> str:
         for entry in reversed(owing)
         for number, amount in entry.owed.items()
     ]
-    return say("Before: {penalties}", penalties=within(250, owed, " · ")) if owed else ""
+    return say("Before: {penalties}", penalties=within(say, 300, owed, " · ")) if owed else ""
 
 
 def _ending(
@@ -69,20 +78,15 @@ def _ending(
 
 
 def _own_move(table: PublicTable, layout: AnyLayout, latest: Entry, moment: Moment) -> News:
-    """The layout's big moment leads, or else one player's penalty, or else the game's own words."""
-    say, owed = layout.say, latest.owed
+    """In the game's own words, if it has any for this."""
     turned = cards(*(event.card for event in latest.events if isinstance(event, Flipped)))
     others = (event for event in latest.events if not isinstance(event, Flipped))
     said = [line for e in others if (line := story.sentence(table, layout, latest, e, {}))]
-    if moment.headline:
-        headline = moment.headline
-    elif len(owed) == 1:
-        headline, owed = story.takes(table, say, *next(iter(owed.items()))), {}
-    elif said:
-        headline = said.pop(0)
-    else:
-        headline, turned = story.tell(table, layout, latest)[0], ""
-    return News(headline, [*said, turned, *story.shares(table, say, owed), moment.remark])
+    if moment.headline or len(latest.owed) == 1:
+        return News("", [*said, turned, moment.remark])
+    if said:
+        return News(said[0], [*said[1:], turned, moment.remark])
+    return News(story.tell(table, layout, latest)[0], [moment.remark])
 
 
 def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: Entry) -> News:
@@ -90,4 +94,4 @@ def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: En
     if told and not any(isinstance(event, Cut) for event in latest.events):
         return News(told[0], told[1:])
     first = name(say, table.at(view.active))
-    return News("🃏 " + say("{name} starts", name=first), [heat.no_shows(table, say), *told[-1:]])
+    return News("🃏 " + say("{name} starts", name=first), [heat.no_shows(table, say), *told])

@@ -38,7 +38,7 @@ def roll_call(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
             *map(line, table.waiting),
         ),
         text(
-            say("Press **Ready** to be dealt in."),
+            say("Press **{ready}** to be dealt in.", ready=say.label("Ready")),
             small(time_left(table, say)),
             small(mentions(users)),
         ),

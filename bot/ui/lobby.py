@@ -1,18 +1,18 @@
 """The table before the deal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from discord import ButtonStyle
 
 from bot.cups.bracket import FEWEST_ENTRANTS
 from bot.rules.variant import Variant
 from bot.tables.forecast import Forecast
-from bot.tables.night import Competitor
+from bot.tables.night import Night
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
-from bot.text.units import POINTS, SIPS, Amount, worded
-from bot.ui import house_rules, story
+from bot.text.units import POINTS
+from bot.ui import house_rules, outlook, story
 from bot.ui.components import (
     GREY,
     NO_GAME,
@@ -26,13 +26,9 @@ from bot.ui.components import (
     row,
     text,
 )
-from bot.ui.fitting import NORMAL, clipped, height
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import bold, dotted, name, names, small, unbroken
-from bot.ui.short_names import WIDTHS, short_table
+from bot.ui.markup import bold, dotted, name, names, small
 
-# What a phone has left for the text, beside the menus and the buttons.
-_TEXT_PX, _TEXT_BESIDE_A_CUP_PX = 350, 332
 _MOST_WITHOUT_A_CUP = 8
 
 
@@ -41,21 +37,23 @@ def lobby(
     layout: AnyLayout,
     variants: Mapping[str, Variant],
     forecast: Forecast | None,
-    defending: Sequence[Competitor],
+    night: Night | None,
+    now: float,
 ) -> Message:
     say, variant = layout.say, table.variant
     in_force = house_rules.in_force(say, variant, table.rules)
     rules = [rule for rule in in_force if rule.lower() != say(variant.name).lower()]
     rules += [say("Guesses")] if table.guessing else []
-    champions = names(say, defending, most=2)
+    tonight = None if night is None or night.is_over(now) else night
+    champions = names(say, night.champions, most=2) if night and not tonight else ""
     top = [
         f"## {say(variant.name)}",
         say(variant.summary),
         small(dotted(*rules)) if rules else None,
-        forecast and small(expect(table, say, forecast)),
-        small("👑 " + say("Defending the title: {names}", names=champions)) if defending else None,
+        forecast and small(outlook.expect(table, say, forecast, tonight)),
+        champions and small("👑 " + say("Defending the title: {names}", names=champions)),
     ]
-    foot = [*_what_now(table, say, forecast), any_drink_counts(table, say)]
+    foot = [*_what_now(table, say, forecast), *outlook.so_far(table, say, tonight)]
     to_cup = []
     entrants = sum(seat.controller != "bot" for seat in table.waiting)
     crowded = len(table.waiting) > (
@@ -63,11 +61,10 @@ def lobby(
     )
     if crowded and entrants >= FEWEST_ENTRANTS and table.options.restart != "redeal":
         to_cup.append(row(button(say("Make it a cup"), ButtonId(table.id, "make_cup"))))
-    room = (_TEXT_BESIDE_A_CUP_PX if to_cup else _TEXT_PX) - height([*top, *foot])
     parts = [
         text(*top),
         divider(),
-        text(_seats(table, layout, room), *foot),
+        text(*_seats(table, layout), *foot),
         house_rules.variant_menu(say, ButtonId(table.id, "variant"), variants, variant),
     ]
     if changes := [*house_rules.on_offer(say, variant, table.rules), *_guesses(table, say)]:
@@ -111,59 +108,28 @@ def points_button(table: PublicTable, say: Language, reader_id: int | None = Non
     return button(say("Points for me"), ButtonId(table.id, "dry"))
 
 
-def any_drink_counts(table: PublicTable, say: Language) -> str | None:
-    drinking = any(SIPS in table.in_force.amount_for(seat, 1) for seat in table.waiting)
-    return small(say("Any drink counts, water too.")) if drinking else None
-
-
-def expect(table: PublicTable, say: Language, forecast: Forecast) -> str:
-    """For whoever would take the most. It names those who would take points instead."""
-
-    def apart_from_points(amount: Amount) -> int:
-        return sum(number for unit, number in amount.items() if unit != POINTS)
-
-    people = (seat for seat in table.waiting if seat.user_id)
-    owed = {seat: table.in_force.amount_for(seat, forecast.sips_each) for seat in people}
-    most = max(owed.values(), key=apart_from_points)
-    amount, spared = worded(say, most), [seat for seat in owed if owed[seat] != most]
-    values = {"amount": amount, "names": names(say, spared, 2)}
-    if any(apart_from_points(owed[seat]) for seat in spared):
-        each = say("{amount} each, or fewer for {names}", **values)
-    elif spared:
-        each = say("{amount} each, or points for {names}", **values)
-    else:
-        each = say("{amount} each", amount=amount) if table.mode.shared else amount
-    weights = ((8, say("light")), (20, say("medium")), (45, say("heavy")))
-    load = apart_from_points(most) or forecast.sips_each
-    weight = next((word for below, word in weights if load < below), say("very heavy"))
-    minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
-    return dotted(minutes, each, bold(weight))
-
-
-def _seats(table: PublicTable, layout: AnyLayout, room: int) -> str:
-    """In a run, with the names cut as far as it takes to show everyone."""
+def _seats(table: PublicTable, layout: AnyLayout) -> list[str]:
     say, playing = layout.say, table.variant.max_players
 
     def label(place: int, seat: Seat) -> str:
         who = bold(name(say, seat)) if place < playing else name(say, seat)
         if table.host and seat.id == table.host.id:
-            who += unbroken(f" ({say('host')})")
+            who += f" ({say('host')})"
         return f"{layout.mark(place)} {who}".lstrip() if place < playing else who
 
-    for ems in WIDTHS:
-        labels = [label(*each) for each in enumerate(short_table(table, ems).waiting)]
-        queue = labels[playing:] and [say("Queue: {names}", names=", ".join(labels[playing:]))]
-        lines = [", ".join(labels[:playing]), *queue]
-        if height(lines) <= room:
-            return "\n".join(lines)
-    *first, last = lines
-    return "\n".join(
-        [*first, clipped(last, NORMAL, max(1, (room - height(first)) // NORMAL.line_px))]
-    )
+    labels = [label(*each) for each in enumerate(table.waiting)]
+    queue = labels[playing:] and [say("Queue: {names}", names=", ".join(labels[playing:]))]
+    return [", ".join(labels[:playing]), *queue]
 
 
 def _what_now(table: PublicTable, say: Language, forecast: Forecast | None) -> list[str]:
     lines = []
+    if len(table.waiting) >= table.variant.min_players and table.mode.shared:
+        first = table.starter and say("{name} starts", name=name(say, table.starter))
+        lines.append(small("🃏 " + (first or say("The cards decide who starts"))))
+    if table.left_out:
+        away = names(say, table.left_out, most=6)
+        lines.append(small("💤 " + say("Not seated, after a missed turn: {names}", names=away)))
     if table.news and ((latest := table.news[-1]).by is not None or latest.note == "hosting"):
         lines.append(small(story.note(table, say, latest)))
     if forecast and (queue := len(table.waiting) - table.variant.max_players) > 0:
@@ -174,13 +140,18 @@ def _what_now(table: PublicTable, say: Language, forecast: Forecast | None) -> l
         )
         lines.append(small(wait))
     if len(table.waiting) < table.variant.min_players:
-        lines.append(say("Wait for a friend to **Join**, or **Deal** and play the bot."))
+        alone = say(
+            "Wait for a friend to press **{join}**, or press **{deal}** and play the bot.",
+            join=say.label("Join"),
+            deal=say.label("Deal"),
+        )
+        lines.append(alone)
     return lines
 
 
 def _guesses(table: PublicTable, say: Language) -> list[Choice]:
     if table.guessing:
         return [Choice(say("No guesses"), "guesses:False")]
-    about = say("The others guess how far each turn gets, for points")
+    about = say("The others guess how far each turn gets")
     possible = table.rules.guesses and not table.options.timer
     return [Choice(say("Guesses"), "guesses:True", about)] if possible else []

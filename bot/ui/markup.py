@@ -1,13 +1,13 @@
 """Names, cards, links and times in Discord's markdown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 from typing import Protocol
 
 from bot.rules.cards import Card
 from bot.tables.place import Address
 from bot.tables.seat import Controller, Seat
-from bot.text.escaping import plain
+from bot.text.escaping import plain, shortened
 from bot.text.language import Language
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -27,6 +27,11 @@ def name(say: Language, who: Named) -> str:
     return say(who.name) if who.controller == "bot" else user_name(say, who.name)
 
 
+def name_in_a_label(say: Language, who: Named) -> str:
+    """A button or a menu shows no markdown, so a name needs no escaping there."""
+    return say(who.name) if who.controller == "bot" else shortened(who.name) or say("Someone")
+
+
 def neutral_name(say: Language, seat: Seat) -> str:
     """A letter, since a number would run into the score that follows it."""
     rounds, place = divmod(seat.id, len(ascii_uppercase))
@@ -40,7 +45,7 @@ def user_name(say: Language, typed: str) -> str:
 def names(say: Language, everyone: Iterable[Named], most: int = 8) -> str:
     shown = [name(say, who) for who in everyone]
     if (others := len(shown) - most) > 1:
-        shown[most:] = [say.plural("{count} other", "{count} others", others)]
+        shown[most:] = [more(say, others)]
     return say.all_of(shown)
 
 
@@ -53,15 +58,8 @@ def bold(words: str) -> str:
 
 
 def small(words: str) -> str:
-    return f"-# {words}"
-
-
-def small_lines(lines: str) -> str:
-    return "\n".join(map(small, lines.splitlines()))
-
-
-def unbroken(words: str) -> str:
-    return words.replace(" ", "\N{NO-BREAK SPACE}")
+    """Nothing, for no words."""
+    return words and f"-# {words}"
 
 
 def code(words: str) -> str:
@@ -94,12 +92,18 @@ def link(address: Address) -> str:
     return f"{channel}/{message_id}" if message_id else channel
 
 
-def within(room: int, pieces: Iterable[str], between: str) -> str:
-    """As many as fit. A message holds 4,000 characters, of which an emoji may be two."""
-    kept: list[str] = []
-    for piece in pieces:
-        room -= len((piece + between).encode("utf-16-le")) // 2
-        if room < 0:
-            return between.join((*kept, "…"))
-        kept.append(piece)
-    return between.join(kept)
+def length(words: str) -> int:
+    """As Discord counts towards a message's 4,000 characters, of which an emoji may be two."""
+    return len(words.encode("utf-16-le")) // 2
+
+
+def within(say: Language, room: int, pieces: Sequence[str], between: str) -> str:
+    """All of them, unless they would be too long for a message. Then it counts the rest."""
+    for kept, piece in enumerate(pieces):
+        if (room := room - length(piece + between)) < 0:
+            return between.join((*pieces[:kept], "… " + more(say, len(pieces) - kept)))
+    return between.join(pieces)
+
+
+def more(say: Language, count: int) -> str:
+    return say.plural("{count} more", "{count} more", count)

@@ -8,9 +8,9 @@ from discord import ButtonStyle
 from bot.tables.names import BOT_NAMES
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
-from bot.text.escaping import isolated, visible
+from bot.text.escaping import isolated
 from bot.text.language import Language
-from bot.ui import house_rules, notices, seats
+from bot.ui import guesses, house_rules, notices, seats
 from bot.ui.components import (
     GREY,
     NO_GAME,
@@ -25,7 +25,7 @@ from bot.ui.components import (
 )
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.lobby import points_button
-from bot.ui.markup import dotted, name, small, within
+from bot.ui.markup import dotted, name, name_in_a_label, small, within
 
 
 class Reader(NamedTuple):
@@ -75,12 +75,15 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
         text(
             small(house_rules.title(say, table.variant, table.options)),
             host and small(host),
-            within(2000, _everyone(table, layout), "\n"),
+            within(say, 1500, _everyone(table, layout), "\n"),
+            *guesses.own_picks(table, say, user_id),
+            small(guesses.result(table, say, 8)),
+            small(guesses.scores(table, say)),
         ),
         *(row(*buttons) for buttons in rows if any(buttons)),
     ]
     if removable:
-        choices = (Choice(_label(say, seat), str(seat.id)) for seat in removable)
+        choices = (Choice(name_in_a_label(say, seat), str(seat.id)) for seat in removable)
         placeholder = say("Kick someone") if in_charge else say("Remove a guest or a bot")
         parts.append(menu(ButtonId(table.id, "remove"), placeholder, choices))
     if table.names_hidden:
@@ -101,13 +104,13 @@ def _has_a_long_queue(table: PublicTable) -> bool:
 def _for_those_in_charge(table: PublicTable, say: Language, user_id: int) -> list[Part | None]:
     skip = None
     if table.view and (active := table.at(table.view.active)).user_id not in (None, user_id):
-        label = say("Skip {name}", name=isolated(visible(active.name)[:20] or say("Someone")))
+        label = say("Skip {name}", name=isolated(name_in_a_label(say, active)))
         skip = button(label, ButtonId(table.id, "skip", str(table.turn)))
     return [skip, button(say("Stop"), ButtonId(table.id, "ask_stop"), ButtonStyle.danger)]
 
 
 def _everyone(table: PublicTable, layout: AnyLayout) -> list[str]:
-    """In the order of play, with whole names and full totals."""
+    """In the order of play, with their totals."""
     say, view = layout.say, table.view
     dealt = [table.at(number) for number in range(len(view.tallies) if view else 0)]
     lines = []
@@ -116,12 +119,11 @@ def _everyone(table: PublicTable, layout: AnyLayout) -> list[str]:
         brought = seat.controller == "guest" and seat.present
         if seat.present or taken:
             line = dotted(
-                seats.seat_label(layout, seat),
+                seats.seat_label(table, layout, seat),
                 say("with {name}", name=name(say, seats.sponsor(table, seat))) if brought else None,
                 say("in the queue") if view and seat.number is None else None,
                 layout.score(view, seat.number) if view and seat.number is not None else None,
                 taken,
-                f"🔮 {seat.guess_points}" if seat.guess_points else None,
             )
             lines.append(line)
     return lines
@@ -136,8 +138,3 @@ def _who_is_who(table: PublicTable, say: Language) -> list[str]:
 
     people = (seat for seat in table.seats if seat.present and seat.user_id)
     return [f"{name(say, seat)}: {whose(seat)}" for seat in people]
-
-
-def _label(say: Language, seat: Seat) -> str:
-    """A menu shows no markdown, so a name needs no escaping there."""
-    return say(seat.name) if seat.controller == "bot" else visible(seat.name) or say("Someone")

@@ -1,7 +1,7 @@
 """Short messages: refusals, receipts, reminders and the first hello."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from discord import ButtonStyle, ui
@@ -17,12 +17,24 @@ from bot.text.marks import BotName, Keyword, Label, Name
 from bot.ui import house_rules, story
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, link_button, row, text
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import bold, code, dotted, link, mentions, name, names, small, user_name, within
+from bot.ui.markup import (
+    bold,
+    cards,
+    code,
+    dotted,
+    link,
+    mentions,
+    name,
+    names,
+    small,
+    user_name,
+    within,
+)
 
 _COMMAND = re.compile(r"(?<!`)/bridge [a-z]+")
 
 
-def refusal(say: Language, refused: Refused) -> str | Message:
+def _reason(say: Language, refused: Refused) -> str:
     def shown(value: object) -> object:
         if isinstance(value, list):
             return say.all_of([str(shown(item)) for item in value])
@@ -37,11 +49,20 @@ def refusal(say: Language, refused: Refused) -> str | Message:
         return say(value) if isinstance(value, str) else value
 
     sentence = _COMMAND.sub(lambda found: code(found[0]), say(refused.sentence))
-    if refused.values:
-        sentence = sentence.format_map({key: shown(v) for key, v in refused.values.items()})
+    values = {key: shown(value) for key, value in refused.values.items()}
+    return sentence.format_map(values) if values else sentence
+
+
+def not_added(say: Language, refused: Mapping[str, Refused]) -> str:
+    lines = [f"{bold(user_name(say, name))}: {_reason(say, why)}" for name, why in refused.items()]
+    return say("Not added:") + "\n" + within(say, 1800, lines, "\n")
+
+
+def refusal(say: Language, refused: Refused) -> str | Message:
+    sentence = _reason(say, refused)
     if not isinstance(refused, Redirect):
         return sentence
-    labels = {"join": say("Join"), "resume": say("Resume"), "down": say("Move down")}
+    labels = {"join": say("Join"), "resume": say.label("Resume"), "down": say("Move down")}
     offer, visit = refused.offer, link_button(say("Go to the table"), link(refused.address))
     if offer == "cup":
         visit = link_button(say("Go to the cup"), link(refused.address))
@@ -109,11 +130,12 @@ def receipt(
     lines += [story.new_host(table, say, entry) for entry in entries]
     if table.live and view:
         board, active = layout.board(table, view), bold(name(say, table.at(view.active)))
-        lines += [board.pending, dotted(f"👉 {active}", board.status)]
+        pending = board.pending and dotted(cards(*board.trail[-1:]), board.pending)
+        lines += [pending, dotted(f"👉 {active}", board.status)]
     elif table.live and not table.mode.organised:
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
         lines.append(small(house_rules.title(say, table.variant, table.options)))
-    told = within(1700, filter(None, lines), "\n")
+    told = within(say, 1700, [*filter(None, lines)], "\n")
     if table.mode.organised and not table.heat:
         return f"{told}\n[{say('Go to the cup')}]({link(table.address)})"
     return f"{told}\n{_jump(table.address, say)}"
@@ -154,7 +176,9 @@ def reminder(address: Address, seat: Seat, say: Language) -> str:
 def call(address: Address, user_ids: Sequence[int], say: Language) -> str:
     """In plain text, since a notification may show nothing of a panel."""
     words = say(
-        "{mentions}, your heat is on! Press **Ready** within a minute.", mentions=mentions(user_ids)
+        "{mentions}, your heat is on! Press **{ready}** within a minute.",
+        mentions=mentions(user_ids),
+        ready=say.label("Ready"),
     )
     return f"{words} {_jump(address, say)}"
 

@@ -2,9 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.tables.settings import OFFER_POINTS_AFTER, Preferences
+from bot.tables.settings import OFFER_POINTS_AFTER, Preferences, SettingsInForce
 from bot.text.language import Language
-from bot.text.units import SIPS, counted
+from bot.text.units import POINTS, SIPS, counted
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, row, text
 from bot.ui.markup import code, small
 from bot.ui.options import confirmation, language_name, on_or_off, setting
@@ -39,9 +39,26 @@ def preferences(say: Language, wishes: Preferences, unit: str) -> Message:
     return Message([page])
 
 
-def dry_switched(say: Language, dry: bool) -> Message:
-    if not dry:
-        return Message([text(say("Your penalties are counted like everyone else's again."))], GREY)
+def no_longer_dry(say: Language, in_force: SettingsInForce, user_id: int) -> Message:
+    limit, unit = in_force.of(user_id).limit, in_force.settings.unit
+    amount = counted(say, limit, unit)
+    if not limit or unit == POINTS:
+        words = say("Your penalties are counted like everyone else's again.")
+    elif in_force.tonight[user_id] < limit:
+        words = say(
+            "Your penalties are counted like everyone else's again, up to your limit of {amount}.",
+            amount=amount,
+        )
+    else:
+        words = say(
+            "Your limit of {amount} still applies. You have reached it, so tonight your penalties "
+            "stay points.",
+            amount=amount,
+        )
+    return Message([text(words)], GREY)
+
+
+def now_dry(say: Language) -> Message:
     words = say("Done: from now on your penalties are points. You play and rank like anyone else.")
     return Message([text(words), row(button(say("Undo"), ButtonId(NO_GAME, "not_dry")))])
 

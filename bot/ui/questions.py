@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle, TextStyle, ui
 
 from bot.cups.public import Outcome
 from bot.tables.guests_and_bots import GUEST_NAME_LENGTH
 from bot.tables.public import PublicTable
+from bot.tables.settings import ANY_NUMBER_OF_GUESTS
 from bot.text.language import Language
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, Part, button, divider, row, text
 from bot.ui.markup import bold, name, names, small
+
+_MOST_TYPED = ANY_NUMBER_OF_GUESTS * (GUEST_NAME_LENGTH + 2)
 
 
 class Question(NamedTuple):
@@ -38,7 +41,7 @@ def question(
         label = say("Leave") if outcome.forfeit_to is None else say("Leave and forfeit")
     else:
         lead, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
-        facts = []
+        guests, facts = [], []
     if guests:
         going = names(say, map(table.seat, guests))
         facts.insert(0, "👋 " + say("Guests who go too: {names}", names=going))
@@ -90,9 +93,11 @@ def _facts(table: PublicTable, say: Language, outcome: Outcome) -> list[str]:
 
 def guest_form(game_id: int, say: Language, *, any_dry: bool) -> ui.Modal:
     form = ui.Modal(title=say("Add a guest")[:45], custom_id=str(ButtonId(game_id, "add_guest")))
-    typed: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="name", max_length=GUEST_NAME_LENGTH)
-    about = say("You press the buttons for them.")[:100]
-    form.add_item(ui.Label(text=say("Their name")[:45], description=about, component=typed))
+    typed: ui.TextInput[ui.Modal] = ui.TextInput(
+        custom_id="name", style=TextStyle.paragraph, max_length=_MOST_TYPED
+    )
+    about = say("One or several, with commas between. You press the buttons for them.")[:100]
+    form.add_item(ui.Label(text=say("Their names")[:45], description=about, component=typed))
     boxes = {"dry": say("Points for them")}
     if any_dry:
         boxes["not_dry"] = say("No more points for them")

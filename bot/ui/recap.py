@@ -1,6 +1,5 @@
 """A night's recap. It is made to be forwarded, so its text needs no picture and it pings nobody."""
 
-from collections import Counter
 from itertools import groupby
 
 from bot.tables.night import PODIUM, Award, Competitor, Night
@@ -17,19 +16,15 @@ from bot.ui.components import (
     row,
     text,
 )
-from bot.ui.fitting import SMALL, clipped, height
-from bot.ui.markup import MEDALS, bold, dotted, name, names, small, small_lines, unbroken
+from bot.ui.markup import MEDALS, bold, dotted, length, name, names, small, within
 from bot.ui.pictures import podium
-from bot.ui.short_names import short_night
 
-# What a phone has left for the text, beside the picture and the button.
-_TEXT_PX = 350
-# More names than these could never fit it.
-_MOST_LISTED = 300
+_MOST_ON_OWN_LINES = 10
+# The characters that a message has left for the standings.
+_ROOM = 2200
 
 
 def recap(night: Night, say: Language, *, pictures: bool) -> Message:
-    night = short_night(night)
     games = say.plural("{count} game", "{count} games", len(night.game_ids))
     title, champion = _title(night, say), night.cup_champion
     if champion:
@@ -37,6 +32,7 @@ def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     top = [f"## {title}", small(dotted(games, f"<t:{night.ended_at:.0f}:d>"))]
     if earlier := [each for each in night.cup_winners if each.name and each != champion]:
         top.append(small("👑 " + say("Earlier cups: {names}", names=names(say, earlier, 3))))
+    top += [small(bots_alone(say))] if night.left_out else []
     awards = [_award(say, award) for award in night.awards]
     foot = small("🌉 " + say("Across the Bridge"))
     best = [each for each in night.standings[:PODIUM] if each.wins]
@@ -44,14 +40,18 @@ def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     if pictures and best:
         parts.append(picture(say("The podium")))
     if night.standings:
-        parts.append(text(*_standings(night, say, _TEXT_PX - height([*top, *awards, foot]))))
+        parts.append(text(*_standings(night, say)))
     if awards:
         parts.append(divider())
     parts += [text(*awards, foot), row(button(say("Leaderboard"), ButtonId(NO_GAME, "stats")))]
     if not (pictures and best):
         return Message(parts, GOLD)
-    drawn = podium.draw(tuple(each.wins for each in best), tuple(each.medal for each in best))
+    drawn = podium.draw(tuple(each.rank for each in best), tuple(each.medal for each in best))
     return Message(parts, GOLD, (PICTURE_NAME, drawn))
+
+
+def bots_alone(say: Language) -> str:
+    return say("In a night with friends, a game against bots alone does not count.")
 
 
 def _title(night: Night, say: Language) -> str:
@@ -65,33 +65,30 @@ def _title(night: Night, say: Language) -> str:
     return "🤝 " + say("A tie at the top")
 
 
-def _standings(night: Night, say: Language, room: int) -> list[str]:
-    """A line each if there is room. Otherwise only for medals, and the rest go by their wins."""
+def _standings(night: Night, say: Language) -> list[str]:
+    """A line each, but in a crowd those with no medal go by their wins."""
 
     def wins(each: Competitor) -> str:
         return say.plural("{count} win", "{count} wins", each.wins) if each.wins else say("no win")
 
-    def own_line(each: Competitor) -> str:
-        parted = ranks_by_wins[each.wins] > 1
-        return dotted(
-            f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}",
-            wins(each) if each.wins else None,
-            f"🔮 {each.guess_points}" if parted and each.guess_points else None,
-        )
+    def guessed(each: Competitor) -> str:
+        return f"🔮 {each.guess_points}" if each.guess_points else ""
 
-    ranks_by_wins = Counter(won for won, _ in {(each.wins, each.rank) for each in night.standings})
-    listed = night.standings[:_MOST_LISTED]
-    lines = [*map(own_line, listed)]
-    if height(lines) <= room:
-        return lines
-    lines = [own_line(each) for each in listed if each.medal]
-    others = groupby((each for each in listed if not each.medal), wins)
-    rest = (
-        f"{bold(unbroken(won))}: {', '.join(name(say, each) for each in same)}"
-        for won, same in others
-    )
-    most = max(1, (room - height(lines)) // SMALL.line_px)
-    return [*lines, small_lines(clipped(dotted(*rest), SMALL, most))]
+    def own_line(each: Competitor) -> str:
+        who = f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}"
+        return dotted(who, wins(each) if each.wins else None, guessed(each))
+
+    everyone = night.standings
+    crowd = len(everyone) > _MOST_ON_OWN_LINES
+    lines = [own_line(each) for each in everyone if each.medal or not crowd]
+    for _, level in groupby(everyone[len(lines) :], lambda each: each.wins):
+        same = list(level)
+        listed = [f"{name(say, each)} {guessed(each)}".rstrip() for each in same]
+        room = _ROOM - sum(map(length, lines))
+        lines.append(small(f"{bold(wins(same[0]))}: {within(say, room, listed, ', ')}"))
+    if any(each.guess_points for each in everyone):
+        lines.append(small(say("🔮 counts right guesses.")))
+    return lines
 
 
 def _award(say: Language, award: Award) -> str:
@@ -99,7 +96,7 @@ def _award(say: Language, award: Award) -> str:
     match award.feat:
         case "guess_points":
             mark, title = "🔮", say("Best guesser")
-            feat = say.plural("{count} point", "{count} points", count)
+            feat = say.plural("{count} right guess", "{count} right guesses", count)
         case "gambles":
             mark, title = "🎲", say("Boldest gambler")
             feat = say.plural("{count} double down", "{count} double downs", count)

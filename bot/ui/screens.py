@@ -13,7 +13,6 @@ from bot.ui.ending import end_screen
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.lobby import closed_lobby, lobby
 from bot.ui.markup import small
-from bot.ui.short_names import short_night, short_table
 from bot.ui.table import game_table
 
 
@@ -27,21 +26,20 @@ def table_screen(
     night: Night | None,
     forecast: Forecast | None,
 ) -> Message:
-    """A lobby is given a night that is over, and a forecast. An ending is given its own night."""
-    table, night = short_table(table), night and short_night(night)
+    """A lobby is given the latest night, and a forecast. An ending is given its own night."""
     if table.heat and table.view is None:
         before_the_deal = heat.roll_call if table.live else heat.not_played
         screen = before_the_deal(table, table.heat, layout.say)
     elif table.closed:
         screen = closed_lobby(table, layout.say)
     elif table.view is None:
-        screen = lobby(table, layout, variants, forecast, night.champions if night else [])
+        screen = lobby(table, layout, variants, forecast, night, now)
     elif table.live:
         screen = game_table(table, table.view, layout, pictures=pictures)
     else:
         tonight = night if night and (night.includes(table.id) or not night.is_over(now)) else None
         screen = end_screen(table, table.view, layout, tonight, pictures=pictures)
-    if table.names_just_hidden:  # At the foot, where it moves no button.
+    if table.names_just_hidden:
         why = text(small(notices.names_hidden(layout.say)))
-        return replace(screen, parts=[*screen.parts, why])
+        return replace(screen, parts=[why, *screen.parts])
     return screen

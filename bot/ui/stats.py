@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 from bot.rules.variant import Variant
 from bot.storage.stats import LUCK_MIN_FLIPS, Career, Period, Ranking, Standing
 from bot.text.language import Language
-from bot.text.units import Amount, worded
+from bot.text.units import Amount, counted
 from bot.ui.components import (
     GOLD,
     NO_GAME,
@@ -88,7 +88,7 @@ def leaderboard(
 ) -> Message:
     def score(standing: Standing) -> str:
         if amount := taken.get(standing.user_id):
-            return within(120, worded(say, amount).split(" + "), " + ")
+            return _taken(say, amount, 120)
         return (
             _luck(say, standing.score)
             if query.ranking == "luck"
@@ -129,6 +129,8 @@ def leaderboard(
     empty = say(
         "Nobody is on this board yet. {command} begins a game!", command=code("/bridge start")
     )
+    if query.ranking == "cups":
+        empty = say("Nobody has won a cup yet. {command} begins one!", command=code("/bridge cup"))
     title = f"## {_EMOJI[query.ranking]} {_rankings(say)[query.ranking]}"
     parts = [
         text(title, small(_scope(say, query))),
@@ -168,7 +170,7 @@ def _career(say: Language, card: PlayerCard, career: Career) -> list[str]:
     games = say.plural("{count} game", "{count} games", career.games)
     crossings = say.plural("{count} crossing", "{count} crossings", career.crossings)
     run = say.plural("{count} safe card", "{count} safe cards", career.best_run)
-    taken = within(400, worded(say, card.taken).split(" + "), " + ") or say("nothing")
+    taken = _taken(say, card.taken, 400) or say("nothing")
     lines = [
         "🏆 " + dotted(bold(wins), games, crossings),
         "📈 "
@@ -213,6 +215,11 @@ def _career(say: Language, card: PlayerCard, career: Career) -> list[str]:
     if card.practice_games:
         lines.append(small(_why_unranked(say)))
     return lines
+
+
+def _taken(say: Language, amount: Amount, room: int) -> str:
+    """A place may have had any number of units."""
+    return within(say, room, [counted(say, n, unit) for unit, n in amount.items()], " + ")
 
 
 def _luck(say: Language, hits_dodged: float) -> str:

@@ -95,6 +95,8 @@ def sentence(
             return "👋 " + say("{name} joins", name=who(seat))
         case Left() if entry.note:  # They broke off a duel.
             return verdict(table, say, entry, Ended("stopped"))
+        case Left(_, "leave") if not table.mode.shared:  # The verdict says that they gave up.
+            return ""
         case Left(seat, "unseat"):
             return "💤 " + say("{name} is away, and loses the seat", name=who(seat))
         case Left(seat, how):
@@ -104,11 +106,6 @@ def sentence(
             return verdict(table, say, entry, event)
     said = layout.tell(table, event) if isinstance(event, layout.rules.own_events) else ""
     return dotted(said, *shares(table, say, owed))
-
-
-def takes(table: PublicTable, say: Language, number: int, amount: Amount) -> str:
-    who = name(say, table.at(number))
-    return "💥 " + say("{name} takes {amount}", name=who, amount=worded(say, amount) or "0")
 
 
 def shares(

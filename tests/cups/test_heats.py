@@ -96,7 +96,7 @@ async def test_a_walkover_and_empty_heats_are_shown_and_make_no_title(party):
     assert "Nobody else reached the final" in end
     first_round = await party.press(alone, "Previous", await cup.press(alone, "bracket"))
     assert first_round.text.count("nobody came") == 2 and first_round.text.count("(no-show)") == 8
-    assert "Nobody is on this board" in await party.command(alone, "stats", board="cups")
+    assert "`/bridge cup` begins one" in await party.command(alone, "stats", board="cups")
     assert not cup.open_threads
 
 
@@ -302,7 +302,7 @@ async def test_those_who_are_out_can_guess_and_find_their_way(party):
     table = await cup.ready(second)
     await cup.press(out, "guess_few", table)
     await party.wait(2)
-    assert "1–2 (1)" in party.screen(table).labels
+    assert "`1–2` p1" in party.screen(table)
     assert (await cup.press(out, "bracket", table)).labels == ["Go to the cup"]
     assert (await cup.press(playing, "bracket")).buttons[0]["url"].endswith(f"/{table.id}")
     await cup.play(table)

@@ -45,7 +45,7 @@ async def test_a_cup_among_ones_own_guests_is_on_no_board(party):
     cup = Cup(party, 1)
     await cup.begin(guests=("Sam", "Kit", "Max"), length=3)
     assert "on no board" in await cup.finish()
-    assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
+    assert "Nobody has won" in await party.command(party.ana, "stats", board="cups")
 
 
 @pytest.mark.parametrize("how", ["kick", "kick in the heat", "stop", "by a moderator"])
@@ -66,7 +66,9 @@ async def test_nobody_clears_their_own_way_to_a_title(party, how):
             await party.command(winner if how == "kick" else party.mod, "kick", player=rival)
     assert f"{winner.name} wins the cup" in await cup.settled()
     board = await party.command(party.ana, "stats", board="cups")
-    assert ("on no board" in cup.bracket) == ("Nobody is on" in board) == (how != "by a moderator")
+    assert (
+        ("on no board" in cup.bracket) == ("Nobody has won" in board) == (how != "by a moderator")
+    )
 
 
 async def test_the_recap_is_headed_by_the_latest_cups_ending(party):
@@ -111,7 +113,7 @@ async def test_reset_takes_a_cup_off_the_board(party):
     champion = await champion_of(Cup(party, 4))
     question = await party.command(party.admin, "reset", player=champion)
     await party.send_id(party.admin, question.buttons[0]["custom_id"], question)
-    assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
+    assert "Nobody has won" in await party.command(party.ana, "stats", board="cups")
 
 
 async def everything(db):
@@ -132,7 +134,7 @@ async def test_a_champion_can_be_forgotten(party):
     await forget(party, champion)
     assert not re.search(f"{name}|{champion.id}", await everything(party.db))
     assert "Someone wins the cup" in await party.command(party.ana, "table")
-    assert "Nobody is on" in await party.command(party.ana, "stats", board="cups")
+    assert "Nobody has won" in await party.command(party.ana, "stats", board="cups")
 
 
 async def test_a_host_who_is_out_can_be_forgotten_while_it_goes_on(party):

@@ -67,7 +67,7 @@ async def test_a_pyramid_has_its_own_board_picture_and_rules(party, tmp_path, ca
     assert party.table.text == table.text
     await party.command(party.admin, "settings", pictures=False)
     table = await party.move("Flip")
-    assert table.headline == "💥 ana takes 2 sips" and "✅🟦🟦\n✅✅✅✅" in table
+    assert table.headline == "💥 2 sips for ana" and "✅🟦🟦\n✅✅✅✅" in table
     assert (await party.finish()).headline == "🏆 ben wins!"
 
     log, report, _ = await log_and_report(party, tmp_path, capsys)

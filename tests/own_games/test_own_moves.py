@@ -63,7 +63,7 @@ async def test_a_whole_game_its_rules_log_record_and_stats(party, install, tmp_p
     await party.restart()
     assert party.table.text == table.text
     table = await party.move("Higher")
-    assert table.headline == "💥 ben takes 2 sips" and "❌ Wrong call" in table
+    assert table.headline == "💥 2 sips for ben" and "❌ Wrong call" in table
     await play_out(party)
     winner = re.fullmatch(r"🏆 (\w+) wins!", party.table.headline)[1]
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.play.test_stats import win
+from tests.support.evening import NAMES
 
 
 @pytest.fixture
@@ -16,13 +17,13 @@ def ten(party):
 async def test_the_table_has_the_news_the_next_three_and_the_fresh_penalties(party, ten):
     await party.deal(*ten, cards="JJK", guesses=False)
     table = await party.move("Flip", "Flip", "Flip")
-    said = [line for line in table.text.splitlines() if "\u200b" not in line]
+    said = table.text.splitlines()
     assert re.fullmatch(r"`K.` · \+3 cards", said.pop(2))
     assert said == [
         "-# Across the Bridge",
-        "## 💥 dee takes 3 sips",
+        "## 💥 3 sips for dee",
         "-# Before: cy 1 sip · ben 1 sip",
-        "👉 **eve** · Your move",
+        "👉 **eve**",
         "-# Next: flo, gus, hal",
         "12 cards to go · 73% safe",
     ]
@@ -35,11 +36,23 @@ async def test_totals_are_on_the_table_up_to_four_players(party, ten, players, s
     assert ("Total: ben 3 sips" in await party.move("Flip")) == shown
 
 
-@pytest.mark.parametrize("pictures", [True, False])
-async def test_a_lone_safe_card_is_named_only_where_no_picture_shows_it(party, pictures):
-    await party.command(party.admin, "settings", pictures=pictures)
-    await party.deal(party.ana, party.ben, cards="n")
-    assert ("`" in await party.move("Flip")) != pictures
+async def test_four_with_long_names_all_see_their_totals_even_after_a_fifth_has_gone(party):
+    friends = [party.member(name.lower(), name) for name in NAMES[:5]]
+    await party.deal(*friends, cards="[JQKA]{5}", guesses=False)
+    await party.move(*["Flip"] * 5)
+    await party.command(friends[4], "leave")
+    totals = " · ".join(rf"{name} \d sips?" for name in NAMES[:4])
+    assert re.search(f"Total: {totals}\n", party.table.text)
+
+
+async def test_the_end_screen_and_the_recap_list_twenty_by_their_whole_names(party):
+    friends = [party.member(f"friend{n}", name) for n, name in enumerate(NAMES)]
+    await party.deal(*friends, length=20)
+    end = await party.finish()
+    ranking = end.text[end.text.index("🏆 **") :].partition("Wins tonight")[0]
+    recap = await party.press(friends[0], "Recap")
+    for listed in (ranking, recap.text):
+        assert [name for name in NAMES if name not in listed] == [] and "…" not in listed
 
 
 async def test_a_paused_table_says_by_whom_until_it_resumes(party, ten):
@@ -74,20 +87,19 @@ async def test_a_crowd_that_ties_gets_no_medal(party, ten):
     ]
 
 
-async def test_long_names_are_cut_but_never_to_look_alike(party):
-    names = ["Wolfgang Amadeus Müller", "Christopher Robin A", "Christopher Robin B"]
-    await party.lobby(*(party.member(f"long{n}", name) for n, name in enumerate(names)))
-    shown = re.findall(r"\*\*([^*]+…[^*]*)\*\*", party.table.text)
-    assert [name[:7] for name in shown] == [name[:7] for name in names]
-    assert [name[-1] for name in shown] == ["…", "A", "B"]
-    assert "\n".join(names) in await party.press(party.ana, "More")
-
-
-async def test_a_long_name_keeps_the_number_that_tells_it_from_its_twin(party):
-    await party.lobby(party.ana)
-    await party.command(party.ana, "join", guest="Bartholomew")
-    lobby = await party.press(party.member("bart", "Bartholomew"), "Join")
-    assert re.search(r"\*\*Bartholomew\*\*, \*\*Bart\w*…\(2\)\*\*", lobby.text)
+async def test_a_name_is_whole_up_to_sixteen_characters_everywhere_and_twins_stay_apart(party):
+    names = ["WWWWWWWW_WWWWWWW", "Christopher Robin A", "Christopher Robin B", "wwwwwwww_wwwwwww"]
+    shown = [names[0], "Christopher Rob…", "Christopher Rob… (2)", f"{names[3]} (2)"]
+    friends = [party.member(f"long{n}", name) for n, name in enumerate(names)]
+    await party.lobby(party.ana, *friends, guesses=False)
+    screens = [party.table, await party.press(party.ana, "Deal")]
+    screens.append(panel := await party.press(party.ana, "More"))
+    assert [option["label"] for option in panel.menus["Kick someone"]["options"]] == shown
+    assert f"Skip {names[0]}" in panel.labels
+    await party.press(friends[0], "Flip")
+    await party.command(party.ana, "stop")
+    for screen in (*screens, party.table, await party.press(party.ana, "Recap")):
+        assert all(name in screen.text.replace("\\", "") for name in shown), screen
 
 
 @pytest.mark.parametrize("players", [3, 5])
@@ -128,3 +140,5 @@ async def test_the_forecast_keeps_to_a_limit(party):
     assert re.search(r"· 2 sips \+ \d+ points each · \*\*light\*\*", party.table.text)
     await party.press(party.cy, "Join")
     assert re.search(r"\d\d sips each, or fewer for ana and ben", party.table.text)
+    await party.command(party.ana, "me", dry=True)
+    assert "each, or points for ana and fewer for ben" in party.table

@@ -55,7 +55,7 @@ async def test_points_for_me_is_one_tap_and_can_be_undone(party):
     party.next_seed = seed_dealing("K")
     await party.press(party.ana, "Deal")
     await party.more(party.ben, "Points for me")
-    assert "ben takes 3 points" in await party.move("Flip")
+    assert "3 points for ben" in await party.move("Flip")
 
 
 async def test_a_limit_counts_games_that_are_still_running(party):
@@ -63,9 +63,9 @@ async def test_a_limit_counts_games_that_are_still_running(party):
     await king(party, party.ana, party.ben)
     first = party.channel
     await king(party, party.cy, party.ben)
-    assert "ben takes 3 sips" in await party.move("Flip")
+    assert "3 sips for ben" in await party.move("Flip")
     party.channel = first
-    assert "ben takes 3 points" in await party.move("Flip")
+    assert "3 points for ben" in await party.move("Flip")
 
 
 async def test_two_games_cannot_spend_one_limit_at_the_same_moment(party):
@@ -94,7 +94,7 @@ async def test_points_for_me_holds_when_it_is_pressed_during_a_commit(party, mon
     await party.press(party.dee, "Join")
     await party.press(party.ben, "Points for me", on=panel)
     switched.set()
-    assert "ben takes 3 points" in await party.move("Flip", "Flip")
+    assert "3 points for ben" in await party.move("Flip", "Flip")
 
 
 async def test_a_dry_player_who_joins_a_table_of_a_hundred_names_takes_points(party):
@@ -103,16 +103,16 @@ async def test_a_dry_player_who_joins_a_table_of_a_hundred_names_takes_points(pa
     for number in range(MAX_NAMES - 2):
         await party.press(party.member(f"onlooker{number}"), "1–2")
     await party.press(party.cy, "Join")
-    assert "cy takes 3 points" in await party.move("Flip", "Flip")
+    assert "3 points for cy" in await party.move("Flip", "Flip")
 
 
 async def test_points_do_not_use_up_a_limit(party):
     await party.command(party.ben, "me", limit=3, dry=True)
     await king(party, party.ana, party.ben)
-    assert "ben takes 3 points" in await party.move("Flip")
+    assert "3 points for ben" in await party.move("Flip")
     await party.command(party.ben, "me", dry=False)
     await king(party, party.ana, party.ben)
-    assert "ben takes 3 sips" in await party.move("Flip")
+    assert "3 sips for ben" in await party.move("Flip")
 
 
 async def test_a_new_unit_or_preference_rewords_nothing(party):
@@ -123,7 +123,7 @@ async def test_a_new_unit_or_preference_rewords_nothing(party):
     await party.restart()
     table = await party.move("Flip", "Flip")
     assert "Before: ana 1 push-up · ben 3 sips\n" in table
-    assert "Total: ana 1 push-up\n-# ben 3 sips + 2 points" in table
+    assert "Total: ana 1 push-up · ben 3 sips + 2 points" in table
     await party.command(party.ana, "stop")
     end = party.table
 
@@ -159,7 +159,7 @@ async def test_points_are_offered_once_a_night_past_twenty_sips(party):
     assert quiet == [None] * 6
     await party.press(party.ben, "Points for me", on=offer)
     await king(party, party.ana, party.ben)
-    assert "ben takes 3 points" in await party.move("Flip")
+    assert "3 points for ben" in await party.move("Flip")
 
 
 async def test_the_offer_counts_games_that_run_side_by_side(party):
@@ -180,7 +180,7 @@ async def test_someone_who_set_a_limit_is_offered_nothing(party):
 
 async def test_settings_show_both_forms_of_a_unit_and_when_an_idle_time_applies(party):
     page = await party.command(party.admin, "settings", unit="mouse")
-    assert "1 mouse, 2 mouse**" in page and "unit:penny/pennies" in page
+    assert "1 mouse, 2 mouses**" in page and "unit:penny/pennies" in page
     assert "1 mouse, 2 mice" in await party.command(party.admin, "settings", unit="mouse/mice")
     await party.deal(party.ana, party.ben, party.cy)
     assert "from the next turn" in await party.command(party.admin, "settings", idle=20)
@@ -200,3 +200,30 @@ async def test_erasing_can_be_cancelled_and_redraws_a_running_table(party):
     assert "ben" in party.table
     await party.press(party.ben, "Erase", on=await party.command(party.ben, "forget"))
     assert "ben" not in party.table and "Someone (left) 3 sips" in party.table
+
+
+@pytest.mark.parametrize(
+    ("limit", "told", "dealt"),
+    [(3, "so tonight your penalties stay points", "1 point"), (9, "limit of 9 sips", "1 sip")],
+)
+async def test_undo_says_that_a_limit_still_applies(party, limit, told, dealt):
+    await party.command(party.ben, "me", limit=limit)
+    await party.deal(party.ana, party.ben, cards="KJJ")
+    await party.move("Flip", "Flip")
+    done = await party.more(party.ben, "Points for me")
+    assert told in await party.press(party.ben, "Undo", on=done)
+    assert f"{dealt} for ben" in await party.move("Flip")
+
+
+async def test_a_new_unit_language_or_picture_setting_redraws_the_open_tables(party):
+    await party.command(party.admin, "settings", unit="points")
+    await party.lobby(party.ana, party.ben)
+    lobby, party.channel = party.table, party.guild.create_text_channel("other")
+    table = await party.deal(party.cy, party.dee, variant="diamond")
+    assert "points each" in lobby and "costs 1 point" in table
+    await party.command(party.admin, "settings", unit="shots")
+    assert "shots each" in party.screen(lobby) and "costs 1 shot" in party.screen(table)
+    await party.command(party.admin, "settings", language="de")
+    assert "Austeilen" in party.screen(lobby).labels and party.screen(table).has_picture
+    await party.command(party.admin, "settings", pictures=False)
+    assert not party.screen(table).has_picture

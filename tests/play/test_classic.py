@@ -56,7 +56,7 @@ async def test_each_flip_edits_the_one_table_with_one_request(party):
     requests = len(party.env.http_requests)
     table = await party.move("Flip", "Flip")
     assert len(party.env.http_requests) == requests + 2 and len(party.messages) == 1
-    assert re.search(r"💥 ben takes 2 sips\n`Q.` · \+2 cards", table.text)
+    assert re.search(r"💥 2 sips for ben\n`Q.` · \+2 cards", table.text)
     assert (
         "**ana** · Next: ben\n10 cards to go · 70% safe" in table and "Total: ben 2 sips" in table
     )

@@ -175,7 +175,7 @@ async def test_hasty_skips_unseat_nobody(party):
 async def test_the_end_screen_lists_a_leaver_who_owed_nothing(party):
     await party.deal(party.ana, party.ben)
     await party.command(party.ben, "leave")
-    assert "**ben (left)**\n" in party.table
+    assert party.table.text.endswith("**ben (left)**")
 
 
 async def test_a_leaver_cannot_overfill_the_next_game(party):

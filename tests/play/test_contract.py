@@ -9,6 +9,7 @@ from PIL import Image
 
 from bot.rules.cards import ALL_CARDS
 from bot.rules.diamond import Diamond
+from bot.rules.events import Flipped, Hit
 from bot.rules.house_rules import Options
 from bot.rules.line import Line
 from bot.rules.record import decode, replay
@@ -43,6 +44,15 @@ def assert_no_card_is_doubled_or_lost(game):
         assert all_cards(game) == sorted(ALL_CARDS)
 
 
+def assert_says_it_all(screen, game):
+    """Every card of the latest move, and no line that is only there to take up room."""
+    events = game.events
+    turned = [e.card for e in events if isinstance(e, Flipped)]
+    turned += [e.drawn for e in events if isinstance(e, Hit) and e.drawn]
+    assert [card for card in turned if f"`{card}`" not in screen] == []
+    assert all(line.strip("-# \u200b") for line in screen.text.splitlines())
+
+
 def combinations():
     """The first and the last of each variant's are quick: between them they have every rule."""
     for variant in EVERY.values():
@@ -64,10 +74,11 @@ async def test_contract(tmp_path, variant, options):
     async with open_sqlite(tmp_path / "bridge.db") as db:
         shapes, screen = set(), as_screen(top.message())
         while top.table.live:
-            shapes.add((len(screen.text.splitlines()), tuple(p["type"] for p in screen.parts)))
+            shapes.add(screen.foot)
             table = play_one_move(top, random)
             screen = as_screen(top.message())
             assert_no_card_is_doubled_or_lost(table.game)
+            assert_says_it_all(screen, table.game)
             if table.live and table.state.moves >= 2000:  # A game of its own need not end.
                 assert not isinstance(table.game, Line | Diamond)
                 table = top.do(seating.close, "stopped")

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.support.decks import seed_dealing
+
 
 def lineup(lobby):
     """Those who play and then the queue, from the lines that begin with a name."""
@@ -151,7 +153,7 @@ async def test_time_outs_cost_again_once_someone_plays_after_a_pause_ran_out(par
     await party.wait(15 * 60)
     await party.move("Flip")
     await party.wait(30)
-    assert "ana takes **2 sips**" in party.table
+    assert "2 sips for ana" in party.table
 
 
 async def test_a_skip_just_after_the_automatic_one_spares_the_next_player(party):
@@ -175,7 +177,7 @@ async def test_friends_may_flip_for_an_idle_player_who_still_misses_the_turn(par
     assert "not in this game" in await party.press(party.dee, "Flip")
     assert "flipped by ana" in await party.press(party.ana, "Flip")
     table = await party.press(party.cy, "Flip")
-    assert table.headline == "💥 ben takes 3 sips" and party.active is party.cy
+    assert table.headline == "💥 3 sips for ben" and party.active is party.cy
     assert "Wait for yours" in await party.press(party.ana, "Flip")
 
     await party.move("Flip", "Flip")
@@ -195,7 +197,13 @@ async def test_nobody_flips_for_another_on_a_clock_or_in_a_duel(party, variant):
 async def test_next_game_on_an_older_end_screen_follows_the_latest_game(party):
     await party.deal(party.ana, party.ben, party.cy, cards="nnn", length=3)
     older = await party.move("Run")
-    await party.deal(party.ana, party.dee, variant="speed", cards="nnn", length=3)
+    await party.press(party.ana, "Next game")
+    await party.press(party.dee, "Join")
+    for leaver in (party.ben, party.cy):
+        await party.command(leaver, "leave")
+    await party.choose(party.ana, "Game", "Speed Bridge")
+    party.next_seed = seed_dealing("nnn")
+    await party.press(party.ana, "Deal")
     await party.finish()
     lobby = await party.press(party.ana, "Next game", on=older)
     assert lineup(lobby) == ["dee", "ana"] and "Speed Bridge" in lobby

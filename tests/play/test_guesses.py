@@ -33,33 +33,33 @@ async def test_the_lobbys_menu_switches_them_and_a_clock_refuses_them(party):
     assert guessing(await party.press(party.ana, "Deal"))
 
 
-async def test_a_turns_question_is_settled_once_for_one_point_and_costs_nothing(party):
+async def test_a_turns_question_is_settled_once_and_costs_nothing(party):
     ana, ben, cy, dee = party.ana, party.ben, party.cy, party.dee
     first = await party.deal(ana, ben, cy, cards="nKJJJ", guesses=True)
-    assert "How many safe cards for **ben**?" in first
+    assert "Safe cards for **ben**?" in first
     assert "about you" in await party.press(ben, "0")
     for who, answer in ((ana, "0"), (cy, "3+"), (dee, "1–2"), (ana, "1–2")):
         await party.press(who, answer)
     await party.wait(2)
-    assert party.table.rows[-1] == ["0", "1–2 (2)", "3+ (1)"] and party.table.text == first.text
+    assert party.table.rows == first.rows and "`1–2` ana and dee · `3+` cy" in party.table
 
     await party.restart()
     table = await party.press(ben, "Flip", on=first)
     assert "for **cy**?" in table and table.rows[-1] == ["0", "1–2", "3+"]
     assert "Too late" in await party.press(cy, "1–2", on=first)
     await party.press(dee, "0")
-    assert "ben: 1–2 · Right: ana and dee" in await party.move("Flip")
+    assert "ben: 1–2 · Right: dee and ana" in await party.move("Flip")
     assert "cy: 0 · Right: dee" in await party.move("Flip")
     await party.press(ben, "3+")
     assert "ana: 0 · nobody was right" in await party.move("Flip")
 
     await party.command(ana, "stop")
-    assert "Best guessers: dee 2 · ana 1" in party.table and party.table.text.count("dee") == 1
+    assert "Right guesses: dee 2 · ana 1" in party.table and party.table.text.count("dee") == 1
     log = await party.press(ana, "Game log")
     record = party.env.backend.cdn.get(log.stored.attachments[0]["url"])
     assert "dee" not in log and not any(word in record for word in (b"right", b"guess", b"answer"))
     recap = await party.press(ana, "Recap")
-    assert "**dee**\n-# Best guesser · 2 points" in recap and recap.text.count("dee") == 1
+    assert "**dee**\n-# Best guesser · 2 right guesses" in recap and recap.text.count("dee") == 1
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,9 @@ async def test_a_crossing_counts_as_three_or_more_however_short(party):
     await party.press(party.cy, "3+")
     await party.press(party.dee, "1–2")
     end = await party.move("Flip")
-    assert end.over and "Best guessers: cy 1" in end and "dee" not in end
+    assert (
+        end.over and "🔮 ana: 3+ · Right: cy\n-# 🔮 Right guesses: cy 1" in end and "dee" not in end
+    )
 
 
 async def test_the_result_stays_up_through_the_next_turn(party):
@@ -104,10 +106,10 @@ async def test_a_skipped_turn_voids_its_question(party, safe_cards):
     await party.press(party.cy, "1–2")
     await party.move(*["Flip"] * safe_cards)
     await party.wait(91)
-    assert "cut short: no points" in party.table and party.table.rows[-1] == ["0", "1–2", "3+"]
+    assert "no guess counts" in party.table and party.table.rows[-1] == ["0", "1–2", "3+"]
     await party.move("Run")
     await party.command(party.ana, "stop")
-    assert "Best guessers" not in party.table
+    assert "Right guesses" not in party.table
 
 
 async def test_guesses_on_someone_who_leaves_do_not_pass_to_the_next(party):
@@ -135,3 +137,32 @@ async def test_guessing_does_not_hold_up_the_wait(party):
     await party.press(party.ana, "0")
     await party.wait(10)
     assert "ben is skipped" in party.table
+
+
+async def test_in_a_crowd_each_guesser_sees_their_pick_and_everyone_finds_their_score(party):
+    crowd = [party.member(f"fan{n}") for n in range(7)]
+    await party.deal(party.ana, party.ben, party.cy, cards="nKJJJ", guesses=True)
+    for fan in crowd:
+        await party.press(fan, "1–2")
+        await party.wait(2)
+        assert f"`1–2` {fan.name}" in party.table
+    assert "`1–2` fan6, fan5 and 5 more" in party.table
+    await party.move("Flip")
+    await party.press(crowd[0], "3+")
+    panel = await party.press(crowd[0], "More")
+    assert "Your guess for ben: **1–2**" in panel and "Your guess for cy: **3+**" in panel
+    assert "Your guess" not in await party.press(party.ana, "More")
+
+    assert "ben: 1–2 · Right: fan0 and 6 more" in await party.move("Flip")
+    await party.move("Flip", "Flip", "Flip")
+    scores = "Right guesses: " + " · ".join(f"{fan.name} 1" for fan in crowd)
+    panel = await party.press(party.ana, "More")
+    assert "cy: 0" not in party.table and "cy: 0 · nobody was right" in panel and scores in panel
+    await party.command(party.ana, "stop")
+    assert scores in party.table and "point" not in party.table
+
+
+@pytest.mark.parametrize(("key", "told"), [("classic", True), ("diamond", True), ("speed", False)])
+async def test_how_to_play_explains_guesses_where_there_can_be_any(party, key, told):
+    page = await party.command(party.ana, "rules", variant=key)
+    assert ("A crossing counts as 3+" in page) == told

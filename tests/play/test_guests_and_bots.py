@@ -28,14 +28,14 @@ async def test_a_whole_party_plays_on_one_phone(party):
     assert "not in this game" in await party.press(party.ben, "Flip")
 
     table = await party.press(party.ana, "Flip")
-    assert table.headline == "💥 Sam takes 1 point" and table.on_turn == "Kim Lee"
+    assert table.headline == "💥 1 point for Sam" and table.on_turn == "Kim Lee"
     assert await party.press(party.ana, "Flip") is None, "a fast second tap"
     assert party.table.text == table.text
     await party.restart()
     await party.wait(30)
     [reminder] = party.reminders
     assert "Kim Lee's turn" in reminder and reminder.stored.ping_user_ids == [party.ana.id]
-    assert "Kim Lee takes 1 sip" in await party.press(party.ana, "Flip")
+    assert "1 sip for Kim Lee" in await party.press(party.ana, "Flip")
     await party.wait(1.2)
     end = await party.press(party.ana, "Run")
     assert "ana crosses" in end and "Wins tonight: 🥇 ana 1" in end
@@ -107,7 +107,7 @@ async def test_someone_alone_plays_any_game_against_bots(party, key):
     assert "Time's up" not in await party.press(party.ana, "Game log")
     assert "Nobody" in await party.command(party.ana, "stats", board="sips")
     lobby = await party.press(party.ana, "Next game", on=end)
-    assert lobby.text.count("Bot") == 2 and "The bot" in lobby
+    assert all(bot in lobby for bot in ("The bot", "Bot B", "Bot C"))
     if VARIANTS[key].duel:
         assert not re.search(r"ana.*queue", lobby.text), "bots never duel each other"
 
@@ -227,4 +227,15 @@ async def test_a_guest_who_was_taken_out_of_the_queue_may_come_back(party):
         assert "Queue: ben and Sam" in party.table
         panel = await party.press(party.ben, "More")
         await party.choose(party.ben, "Remove a guest or a bot", "Sam", on=panel)
-    assert party.table.text.endswith("Queue: ben")
+    assert "Queue: ben\n" in party.table
+
+
+async def test_the_form_takes_several_names_and_says_why_any_is_not_added(party):
+    await party.lobby(party.ana, party.ben)
+    await add_guest(party, party.ana, "Sam, Kim Lee\n Lou,, Sam,", points=True)
+    assert "**ben**, **Sam**, **Kim Lee**, **Lou**\n" in party.table
+    assert "points for Sam, Kim Lee and Lou" in party.table
+    answer = await add_guest(party, party.ana, f"Ben, Max, {'*' * 21}")
+    assert answer.private and "**Lou**, **Max**\n" in party.table and "Max" not in answer
+    assert "**Ben**: There is already a **Ben**" in answer and "\\*…**: A guest's name" in answer
+    assert "1 to 20" in await add_guest(party, party.ana, " , ")

@@ -27,7 +27,7 @@ def loose(text):
 async def test_right_to_left_names_are_isolated_wherever_they_stand_among_other_text(party):
     layla, dana = party.member("layla", ARABIC), party.member("dana", f"\u2069{HEBREW}\u202e")
     table = await party.deal(party.ana, layla, dana, cards="Jnnnn", length=3)
-    assert f"**\u2068{ARABIC}\u2069** · " in table and f"\u2068{HEBREW}\u2069, ana" in table
+    assert f"**\u2068{ARABIC}\u2069**\n" in table and f"\u2068{HEBREW}\u2069, ana" in table
     [skip] = [label for label in (await party.press(party.ana, "More")).labels if "Skip" in label]
     texts = [table.text, skip, (await party.press(dana, "Flip")).text]
     await party.press(layla, "Flip")
@@ -98,3 +98,27 @@ async def test_namesakes_from_different_games_are_told_apart_in_the_night(party)
     await party.press(party.ana, "Run")
     await win(party, party.cy, party.ana)
     assert "cy (2) and cy share the night" in await party.command(party.ana, "night")
+
+
+@pytest.mark.parametrize("goes", ["from the lobby", "from the game", "never"])
+async def test_a_number_lasts_as_long_as_the_namesake_stays(party, goes):
+    first, second = party.member("first", "gus"), party.member("second", "gus")
+    await party.lobby(party.ana, first, length=3)
+    assert "**gus (2)**" in await party.press(second, "Join")
+    if goes == "from the lobby":
+        await party.command(first, "leave")
+    else:
+        party.next_seed = seed_dealing("Jnnn")
+        await party.press(party.ana, "Deal")
+        await party.command(first, "leave" if goes == "from the game" else "flip")
+        if goes == "from the game":
+            await party.press(second, "Flip")
+        end = await party.press(party.ana if goes == "from the game" else second, "Run")
+        assert "gus (2)" in end and "(2)" not in await party.command(party.ana, "stats")
+        await party.press(party.ana, "Next game")
+    assert "**gus**" in party.table and ("(2)" in party.table) == (goes == "never")
+
+
+async def test_a_number_of_ones_own_is_kept(party):
+    await win(party, party.member("own", "gus (2)"), party.ana)
+    assert "**gus (2)**" in await party.press(party.ana, "Next game")

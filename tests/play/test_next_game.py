@@ -11,24 +11,24 @@ from tests.play.test_stats import win
 from tests.support.decks import seed_dealing
 
 
-@pytest.mark.parametrize("between", ["solo", "lobby", "bot game", "other group", "stranger"])
-async def test_next_game_follows_the_groups_game_whatever_came_between(party, between):
+@pytest.mark.parametrize("between", ["solo", "lobby", "bot game", "other group", "same group"])
+async def test_next_game_follows_its_own_series_whatever_came_between(party, between):
     await win(party, party.ben, party.ana, party.cy)
     end = party.table
     if between == "lobby":
         await party.lobby(party.dee, party.mod, party.ana, variant="diamond")
     elif between == "other group":
         await party.deal(party.dee, party.mod, variant="diamond")
-    elif between == "stranger":
-        await party.deal(party.ana, party.dee, variant="diamond")
+    elif between == "same group":
+        await party.deal(party.ana, party.ben, party.cy, variant="diamond")
     else:
         await party.deal(party.ana, variant="solo" if between == "solo" else "diamond")
     await party.command(party.mod, "stop")
-    lobby = await party.press(party.cy if between == "stranger" else party.ana, "Next game", on=end)
+    lobby = await party.press(party.ana, "Next game", on=end)
     assert lineup(lobby) == ["ben", "cy", "ana"] and "3-card bridge" in lobby
 
 
-async def test_a_side_duel_is_not_the_groups_game_but_what_next_game_led_to_is(party):
+async def test_a_side_duel_is_not_of_the_series_but_what_next_game_led_to_is(party):
     ana, ben, cy, dee = party.ana, party.ben, party.cy, party.dee
     await win(party, ben, ana, cy, dee)
     end = party.table
@@ -132,9 +132,59 @@ async def test_whoever_missed_their_last_turn_is_not_seated_again_unless_they_as
     await party.press(party.ana, "Deal")
     await party.wait(90)
     end = await party.move("Run")
-    assert lineup(await party.press(party.ana, "Next game")) == ["cy", "ana"]
+    lobby = await party.press(party.ana, "Next game")
+    assert lineup(lobby) == ["cy", "ana"] and "after a missed turn: ben and Sam" in lobby
     await party.command(party.ana, "stop")
-    assert lineup(await party.press(party.ben, "Next game", on=end)) == ["cy", "Sam", "ana", "ben"]
+    assert lineup(await party.press(party.ben, "Next game", on=end)) == ["cy", "ana", "ben", "Sam"]
+    assert "missed turn" not in party.table
+
+
+@pytest.mark.parametrize("press", ["More", "Flip", "0", "Game log", "/bridge rules", "nothing"])
+async def test_a_host_who_missed_a_turn_is_seated_again_if_they_have_pressed_anything(party, press):
+    await party.lobby(party.ana, party.ben, length=3, guesses=True)
+    await party.command(party.ana, "join", guest="Sam")
+    party.next_seed = seed_dealing("JJn{3}")
+    await party.press(party.ana, "Deal")
+    await party.move("Flip")
+    await party.press(party.ana, "Flip")
+    await party.wait(90)
+    assert "ana is skipped" in party.table
+    if press in party.table.labels:
+        await party.press(party.ana, press)
+    elif press == "/bridge rules":
+        await party.command(party.ana, "rules")
+    await party.restart()
+    await party.move("Run")
+    if press in party.table.labels:
+        await party.press(party.ana, press)
+    lobby = await party.press(party.ben, "Next game")
+    if press == "nothing":
+        assert lineup(lobby) == ["ben"] and "after a missed turn: ana and Sam" in lobby
+        assert "after a missed turn: Sam" in await party.press(party.ana, "Join")
+    else:
+        assert lineup(lobby) == ["ben", "Sam", "ana"] and "**ana** (host)" in lobby
+
+
+async def test_a_press_after_one_missed_turn_does_not_vouch_for_a_later_one(party):
+    await party.deal(party.ana, party.ben, party.cy, cards="[JQKA]{5}")
+    await party.wait(90)
+    await party.press(party.ben, "More")
+    await party.move(*["Flip"] * 5)
+    await party.wait(90)
+    await party.command(party.ana, "stop")
+    assert "after a missed turn: ben" in await party.press(party.ana, "Next game")
+
+
+@pytest.mark.parametrize("label", ["Next game", "Recap"])
+async def test_an_extra_tap_on_the_last_move_does_not_land_on_the_ending(party, label):
+    await party.deal(party.ana, party.ben, cards="nnn", length=3)
+    end = await party.move("Run")
+    await party.wait(0.8)
+    await party.send_id(party.ben, end.button(label), end, hasty=True)
+    assert [screen.text for screen in party.messages] == [end.text]
+    await party.wait(0.2)
+    await party.send_id(party.ben, end.button(label), end, hasty=True)
+    assert len(party.messages) == 2
 
 
 @pytest.mark.parametrize("how", ["menu", "stop", "kick"])

@@ -11,8 +11,9 @@ from bot.storage import open_database
 from bot.storage.nights import read_night
 from bot.tables import deadlines, guests_and_bots, lobby, seating, timeouts, turns
 from bot.tables.table import User
+from bot.ui.pictures import podium
 from tests.play.test_stats import win
-from tests.support.decks import VARIANTS, seed
+from tests.support.decks import VARIANTS, seed, seed_dealing
 from tests.support.guess_points import Recount
 from tests.support.tabletop import Tabletop
 
@@ -22,11 +23,11 @@ HOUR = 3600
 async def test_each_end_screen_has_the_nights_standings_and_the_recap_its_champion(party):
     await win(party, party.ben, party.ana)
     await win(party, party.cy, party.ana)
-    assert "🥇 ben 1 · 🥇 cy 1\n" in party.table and "· game 2" in party.table
+    assert "🥇 ben 1 · 🥇 cy 1" in party.table and "· game 2" in party.table
     assert "ben and cy share the night" in await party.command(party.dee, "night")
     await party.deal(party.ana, party.cy, cards="nnnnn", length=5)
     end = await party.move("Run")
-    assert "🥇 cy 2 · 🥈 ben 1\n" in end and "**ana** · 1 sip · 3 sips tonight" in end
+    assert "🥇 cy 2 · 🥈 ben 1" in end and "**ana** · 1 sip · 3 sips tonight" in end
 
     recap = await party.press(party.dee, "Recap")
     assert not recap.private and recap.has_picture and not recap.stored.ping_user_ids
@@ -143,9 +144,10 @@ async def test_playing_the_bot_alone_does_not_take_a_groups_night(party):
     await win(party, party.ben, party.ana)
     for _ in range(2):
         await party.deal(party.dee, cards="nnn", length=3)
-        assert "dee crosses" in await party.move("Run")
+        end = await party.move("Run")
+        assert "dee crosses" in end and "against bots alone does not count" in end
     recap = await party.command(party.ana, "night")
-    assert "ben wins the night!" in recap and "dee" not in recap
+    assert "ben wins the night!" in recap and "dee" not in recap and "against bots alone" in recap
 
     await party.lobby(party.dee)
     await party.choose(party.dee, "Game", "Solo Bridge")
@@ -189,3 +191,38 @@ async def test_tonights_total_keeps_its_units_apart(party):
     await party.command(party.admin, "settings", unit="push-ups")
     await win(party, party.ben, party.ana)
     assert "1 push-up · 1 push-up + 1 sip tonight" in party.table
+
+
+async def test_the_podium_shows_places(party):
+    for winner in (party.ben, party.ben, party.cy):
+        await win(party, winner, party.ana)
+    recap = await party.press(party.ana, "Recap")
+    shown = party.env.backend.cdn.get(recap.stored.attachments[0]["url"])
+    assert shown == podium.draw((1, 2), (1, 2)) != podium.draw((2, 1), (1, 2))
+
+
+async def test_a_lobby_tells_of_the_night_so_far_and_past_thirty_sips_of_water(party):
+    await party.lobby(party.ana, party.ben, length=3)
+    assert "Tonight" not in party.table
+    for games in range(1, 8):
+        party.next_seed = seed_dealing("Annnnnn")
+        await party.press(party.ana, "Deal")
+        await party.move("Flip", "Run")
+        lobby = await party.press(party.ana, "Next game")
+        assert f"Tonight so far: {games} game" in lobby and f"up to {5 * games} sips each" in lobby
+        assert ("glass of water" in lobby) == (games == 7) == ("light" not in lobby)
+    await party.command(party.ben, "leave")
+    assert "Tonight so far: 7 games\n" in party.table and "glass" not in party.table
+    await party.command(party.ana, "stop")
+    assert "glass of water" in await party.command(party.ben, "cup")
+
+
+async def test_someone_who_is_erased_in_a_game_has_no_total_for_tonight(party):
+    for _ in range(3):
+        await win(party, party.ben, party.ana, party.cy)
+    await party.deal(party.ana, party.cy, party.ben, cards="Jnnn", length=3)
+    await party.move("Flip")
+    await party.command(party.cy, "leave")
+    await party.press(party.cy, "Erase", on=await party.command(party.cy, "forget"))
+    end = await party.move("Run")
+    assert "**Someone (left)** · 1 sip\n" in end and "**ana** · 1 sip · 4 sips tonight" in end

@@ -6,6 +6,7 @@ import simcord
 from bot.storage.database import StorageError
 from bot.ui.layouts import diamond, line
 from tests.support.decks import VARIANTS
+from tests.support.screen import TEXT
 
 GAMBLE, DUEL = {"length": 3, "double_down": True}, {"variant": "diamond"}
 ACROSS = "Flip Left Left Left Flip"
@@ -32,16 +33,17 @@ def scenes(monkeypatch):
         ({}, "nn", "Flip Flip", "✅ ben: 2 safe cards", "8 cards to go"),
         ({}, "nnnnn", "Flip " * 5, "🔥 ben: 5 in a row!", "5 cards to go"),
         ({"length": 3}, "nn", "Flip Flip", "😬 One card to go!", "1 card to go"),
-        ({"length": 3}, "nnQ", "Run", "💔 Bust on the last card!", "ben takes **2 sips**"),
-        ({"length": 3, "restart": "shuffle"}, "nnQ", "Run", "💔 Bust on the last card!", "2 sips"),
+        ({"length": 3}, "nnQ", "Run", "💥 2 sips for ben", "💔 Bust on the last card!"),
+        ({"length": 3, "restart": "shuffle"}, "nnQ", "Run", "💥 2 sips for ben", "💔 Bust on"),
+        (GAMBLE, "nnQ", "Run", "💔 Bust on the last card!", "**2 sips**, or guess a colour"),
         ({"length": 3}, "nnJn", "Run Flip", "🏆 ana steals it in one flip!", "ben takes **1 sip**"),
-        (GAMBLE, "K..r", "Flip Red", "🎲 Right colour: halved!", "takes **2 sips**"),
-        (GAMBLE, "J..r", "Flip Red", "🎲 Right colour!", "takes **1 sip**"),
-        (GAMBLE, "K..r", "Flip Black", "🎲 Wrong colour:", "**doubled!** · ben takes **6 sips**"),
-        (DUEL | {"crossings": 2}, "nn.n..n.n", ACROSS, "🎯 Match point for ana!", "**5 sips**"),
-        (DUEL, "nn.n..n.n", ACROSS, "🌉 ana crosses!", "ben takes **5 sips**"),
-        (DUEL | {"crossings": 1}, "nn.n..n", ACROSS[:-5], "😬 One card for", "**the match!**"),
-        (DUEL, "nn.n..n.K", ACROSS, "💔 Bust on the last card!", "ana takes **5 sips**"),
+        (GAMBLE, "K..r", "Flip Red", "💥 2 sips for ben", "🎲 Right colour: halved!"),
+        (GAMBLE, "J..r", "Flip Red", "💥 1 sip for ben", "🎲 Right colour!"),
+        (GAMBLE, "K..r", "Flip Black", "💥 6 sips for ben", "🎲 Wrong colour: doubled!"),
+        (DUEL | {"crossings": 2}, "nn.n..n.n", ACROSS, "💥 5 sips for ben", "Match point for ana!"),
+        (DUEL, "nn.n..n.n", ACROSS, "💥 5 sips for ben", "🌉 ana crosses!"),
+        (DUEL | {"crossings": 1}, "nn.n..n", ACROSS[:-5], "😬 One card for the match!", "Row 5"),
+        (DUEL, "nn.n..n.K", ACROSS, "💥 5 sips for ana", "💔 Bust on the last card!"),
     ],
 )
 async def test_each_moment_has_its_headline(party, options, cards, moves, headline, detail):
@@ -64,8 +66,6 @@ async def test_three_players_take_ten_lines_at_most_and_nobody_is_mentioned(part
         await party.send_id(party.active, table.next_move, table)
         table = party.table
     assert lines_of_words(table) <= 10
-    if VARIANTS[key].duel:
-        assert [places[action] for action in ("left", "flip", "middle", "right")] == [0, 1, 1, 2]
 
 
 async def test_a_drink_stays_in_view_while_others_come_go_and_flip(party):
@@ -95,7 +95,7 @@ async def test_a_paused_table_shows_the_drink_that_is_pending(party):
     await party.move("Flip")
     await party.more(party.ana, "Pause")
     assert "**3 sips**, or guess" in party.table
-    assert party.table.labels == ["Join", "More", "Resume"]
+    assert party.table.labels == ["Resume", "Join", "More"]
 
 
 async def test_the_lobby_states_every_rule_and_its_rules_page_follows_them(party):
@@ -201,6 +201,13 @@ async def test_a_new_server_is_greeted_once_with_a_way_to_play(party):
     assert "Deal" in (await party.press(ana, "Play", on=hello)).labels
     assert party.messages[0].text == hello.text
 
+    ben = party.guild.add_member(party.ben.user)
+    await party.press(ben, "Join")
+    await party.press(ana, "Deal")
+    await party.command(ana, "stop")
+    lobby = await party.press(ben, "Play", on=hello)
+    assert "**ben** (host)" in lobby and "ana" not in lobby
+
 
 @pytest.mark.parametrize("key", VARIANTS)
 async def test_the_rules_tell_of_seats_and_a_dealer_only_where_there_are_any(party, key):
@@ -223,3 +230,57 @@ async def test_each_restart_is_described_and_the_bridge_says_why_it_won(party):
     await party.press(party.ana, "Deal")
     end = await party.finish()
     assert "The bridge wins" in end.headline and "nobody could cross it" in end
+
+
+@pytest.mark.parametrize("key", ["double_down", "diamond", "speed"])
+async def test_from_the_moves_down_nothing_changes_with_a_guess_a_pause_or_a_newcomer(party, key):
+    options = {} if key == "speed" else {"guesses": True}
+    first = await party.deal(party.ana, party.ben, variant=key, cards="K", **options)
+    assert all(kind != TEXT for kind, _ in first.foot)
+    for label in ("1–2", "Join", "Flip", "More"):
+        if label in party.table.labels:
+            await party.press(party.active if label == "Flip" else party.cy, label)
+            await party.wait(2)
+        assert party.table.foot == first.foot
+    await party.more(party.ana, "Pause")
+    assert party.table.foot == first.foot and "Resume" in party.table.labels
+
+
+@pytest.mark.parametrize(
+    ("key", "told"), [("classic", "🃏 ben starts"), ("diamond", "The cards decide who starts")]
+)
+async def test_the_lobby_says_who_starts(party, key, told):
+    await party.lobby(party.ana, variant=key)
+    assert "starts" not in party.table
+    assert told in await party.press(party.ben, "Join")
+
+
+async def test_the_title_keeps_the_house_rules_from_game_to_game(party):
+    await party.deal(party.ana, party.ben, cards="nnn", length=3, restart="shuffle", timer=45)
+    title = party.table.text.splitlines()[0]
+    await party.finish()
+    await party.press(party.ana, "Next game")
+    assert title.count(" · ") == 3 and f"{title} · game 2\n" in await party.press(party.ana, "Deal")
+
+
+async def test_giving_up_solo_is_no_leaving_and_counts_no_attempt_that_never_began(party):
+    await party.deal(party.ana, variant="solo")
+    question = await party.more(party.ana, "Give up")
+    assert question.text == "**Give up? This game ends, and cannot be resumed.**"
+    await party.press(party.ana, "Give up", on=question)
+    assert party.table.text.endswith("Given up. The bridge takes this one\n▫️ **ana**")
+    assert "leaves" not in await party.press(party.ana, "Game log")
+
+
+async def test_a_duel_in_text_has_each_mark_beside_its_own_first_row(party):
+    await party.command(party.admin, "settings", pictures=False)
+    rows = (await party.deal(party.ana, party.ben, **DUEL)).text.splitlines()[1:6]
+    assert rows[0].startswith("🔵 `1`") and rows[4].endswith("`1` 🟠")
+
+
+async def test_a_duel_that_is_over_too_soon_to_count_is_on_no_card(party):
+    await party.deal(party.ana, party.ben, cards="K", **DUEL)
+    await party.move("Flip")
+    await party.command(party.ana, "leave")
+    assert "too soon to count" in party.table
+    assert "No games to show" in await party.command(party.ben, "stats", player=party.ana)

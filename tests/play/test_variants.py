@@ -82,7 +82,7 @@ async def test_on_the_clock_the_table_is_text_with_a_countdown_and_no_run(party,
     await party.wait(9)
     assert party.active is party.ben
     await party.wait(1)
-    assert "Time's up!\nben takes **2 sips**" in party.table
+    assert "2 sips for ben\n⏰ Time's up!" in party.table
     assert await party.press(party.ben, "Flip", on=table) is None
     assert party.active is party.ana and "9 cards to go" in party.table
 
@@ -121,13 +121,13 @@ async def test_a_call_and_a_short_clock_are_warned_of_too_but_not_while_paused(p
 async def test_double_down_shows_the_stakes_then_the_card_and_the_result(party):
     first = await party.deal(party.ana, party.ben, variant="double_down", length=3, cards="K..r")
     table = await party.move("Flip")
-    assert table.labels[:3] == ["Take 3", "Red", "Black"]
+    assert table.labels[:3] == ["Take", "Red", "Black"]
     assert "Right: 2 sips · Wrong: 6 sips" in table
     assert [p["type"] for p in table.parts] == [p["type"] for p in first.parts]
     assert await party.press(party.ben, "Flip", on=first) is None
     assert "Take, Red or Black" in await party.command(party.ben, "flip")
     table = await party.move("Red")
-    assert re.search(r"halved!\nben takes \*\*2 sips\*\* · `K.` → `\d+[♥♦]`", table.text)
+    assert re.search(r"2 sips for ben\n🎲 Right colour: halved! · `K.` → `\d+[♥♦]`", table.text)
 
 
 @pytest.mark.parametrize(("call", "owed"), [("black", "6 sips"), ("take", "3 sips")])
@@ -136,16 +136,16 @@ async def test_the_double_command_does_the_same(party, call, owed):
     assert "nothing to call" in await party.command(party.ben, "double", call=call)
     await party.move("Flip")
     assert f"**{owed}**" in await party.command(party.ben, "double", call=call)
-    assert f"ben takes {owed}" in party.table.text.replace("*", "")
+    assert party.table.headline == f"💥 {owed} for ben"
 
 
 async def test_a_call_has_thirty_seconds_whatever_the_turn_clock_says(party):
     await party.deal(party.ana, party.ben, timer=5, double_down=True, cards="K")
     await party.move("Flip")
     await party.wait(29)
-    assert "Take 3" in party.table.labels
+    assert "Take" in party.table.labels
     await party.wait(1)
-    assert "No call in time\nben takes **3 sips**" in party.table
+    assert "3 sips for ben\n⏰ No call in time" in party.table
 
 
 async def test_a_duel_shows_the_cut_the_rows_cards_and_what_a_hit_costs(party):
@@ -154,12 +154,12 @@ async def test_a_duel_shows_the_cut_the_rows_cards_and_what_a_hit_costs(party):
     assert "a hit costs 2 to 5 sips" in table and table.labels[:2] == ["Flip", "Join"]
     second = await party.move("Flip")
     assert second.labels[:3] == ["Left", "Right", "Join"]
-    assert "left or right" in await party.command(party.ana, "flip")
+    assert "Left or Right" in await party.command(party.ana, "flip")
     await party.command(party.ana, "flip", card="right")
     assert await party.press(party.ana, "Left", on=second) is None
     assert party.table.labels[:3] == ["Left", "Middle", "Right"]
     table = await party.move("Middle")
-    assert "ana takes 6 sips" in table and "· Row 3" in table
+    assert "6 sips for ana" in table and "· Row 3" in table
 
 
 async def test_the_rest_queue_and_the_winner_stays_on(party):
@@ -203,7 +203,7 @@ async def test_a_seventh_variant_is_one_file(party, install_cog):
     install_cog("gentle", re.search("```python\n(.*?)```", guide, re.DOTALL)[1])
     await party.restart()
     assert "5 cards to go" in await party.deal(party.ana, party.ben, variant="gentle", cards="A")
-    assert "takes 1 sip" in await party.move("Flip") and "+4 cards" in party.table
+    assert "1 sip for ben" in await party.move("Flip") and "+4 cards" in party.table
     await party.finish()
     assert "every hit costs 1" in await party.command(party.ana, "rules", variant="gentle")
     assert "🥇" in await party.command(party.ana, "stats", variant="gentle")

@@ -22,7 +22,7 @@ async def test_a_dry_player_takes_points_and_ranks_like_anyone(party):
     await party.deal(party.ana, party.ben, cards="Qnnnn", length=3)
     assert "`dry`: **on**" in await party.command(party.ben, "me", dry=True)
     table = await party.move("Flip")
-    assert "ben takes 2 points" in table and "ben 2 points" in table
+    assert "2 points for ben" in table and "ben 2 points" in table
     assert "**ben** · 3 points" in await party.finish()
     assert "ben · **3 points**" in await party.command(party.ana, "stats", board="sips")
 
@@ -67,7 +67,7 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
     while not re.search("💥", party.table.text):
         await party.send_id(party.active, party.table.next_move, party.table)
     seen.append(party.table)
-    hit = party.members[re.search(r"💥 (\w+)", party.table.headline)[1]]
+    hit = party.members[re.search(r"\b(ana|ben)\b", party.table.headline)[1]]
     await party.command(party.ana, "stop")
     seen += [
         party.table,
@@ -90,6 +90,11 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
         ("Sip", "1 sip", "2 sips"),
         ("push-up", "1 push-up", "2 push-ups"),
         ("shot", "1 shot", "2 shots"),
+        ("beer", "1 beer", "2 beers"),
+        ("penny", "1 penny", "2 pennies"),
+        ("glass", "1 glass", "2 glasses"),
+        ("cookie", "1 cookie", "2 cookies"),
+        ("ml", "1 ml", "2 ml"),
         ("pennies", "1 penny", "2 pennies"),
         ("Kniebeugen", "1 Kniebeugen", "2 Kniebeugen"),
         ("cookies", "1 cookie", "2 cookies"),
@@ -182,7 +187,7 @@ async def test_a_limit_counts_other_channels_and_an_old_log_keeps_its_words(part
     party.channel = second
     end = await quick_game(party, party.ana, party.ben)
     party.channel = first
-    assert "takes 2 points" in await party.move("Flip")
+    assert "2 points for ben" in await party.move("Flip")
     await party.command(party.cy, "stop")
     party.channel = second
     assert "point" not in await party.press(party.ben, "Game log", on=end)

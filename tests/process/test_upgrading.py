@@ -39,7 +39,7 @@ async def test_a_stored_database_plays_on(stage, config, version):
     assert len(live) == 6
     for _, channel in live:
         [table] = await until(lambda channel=channel: discord.channel(channel))
-        assert re.search(r"takes \d (points?|push-ups?)|hits `Q", table.headline), table
+        assert re.search(r"\d (points?|push-ups?) for|hits `Q", table.headline), table
         [(user,)] = await query(
             folder, f"SELECT MIN(user_id) FROM players WHERE name = '{table.on_turn}'"
         )

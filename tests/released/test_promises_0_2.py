@@ -14,9 +14,9 @@ POSTED = json.loads((RELEASE / "posted.json").read_bytes())
 USERS, MESSAGES = POSTED["users"], POSTED["messages"]
 # What each game that was left running shows.
 LEFT_AT = {
-    "classic": "ben takes 3 sips",
-    "solo": "ana takes 2 sips",
-    "speed": "ben takes 1 sip",
+    "classic": "3 sips for ben",
+    "solo": "2 sips for ana",
+    "speed": "1 sip for ben",
     "double_down": "ben hits `K♦`",
     "diamond": "ana: 2 safe cards",
     "royal_decree": "Row 2 · a hit costs 3 to 6 sips",
@@ -50,9 +50,15 @@ PRESSES = [
     ("queue", "ana", "Quick duels", None, "First to 1"),
     ("paused", "ben", "Resume", None, "Next: Sam"),
     ("paused", "ben", "More", None, "fingerprint"),
-    ("classic", "ben", "Guess hit", None, "How many safe cards"),
+    ("classic", "ben", "Guess hit", None, "Safe cards for"),
     ("classic", "cy", "Flip", None, "cy is safe"),
-    ("classic", "cy", "More", None, "ana · 🔮 1\n"),  # For the guess that the release left open.
+    (
+        "classic",
+        "cy",
+        "More",
+        None,
+        "Right guesses: ana 1\n",
+    ),  # The release left it open.
     ("more", "ana", "Pause", None, "Paused"),
     ("more", "ana", "Skip cy", None, "Resume first"),
     ("more", "dee", "Skip cy", None, "skips cy"),
@@ -66,7 +72,7 @@ PRESSES = [
     ("diamond", "ana", "Middle", None, "Row 4"),
     ("diamond", "dee", "Join", None, "Queue: user"),
     ("diamond", "dee", "Leave", None, "leaves"),
-    ("royal_decree", "ben", "Right", None, "ben takes 5 sips"),
+    ("royal_decree", "ben", "Right", None, "5 sips for ben"),
 ]
 
 
@@ -116,7 +122,7 @@ async def test_a_game_with_a_settled_guess_plays_on_and_has_its_log(config, stag
     log = await stage.discord.press(users["ana"], ended["message"], ended["controls"]["Game log"])
     await stage.leads_to(log, "ben hits `K♠`: **3 sips**")
 
-    table = await stage.shows(running["message"], "ben takes 3 sips")
+    table = await stage.shows(running["message"], "3 sips for ben")
     assert "ana · 🔮 2\n" in (await stage.press(users["ana"], table, "More")).whispers[0]
     await stage.press(users["cy"], table, "Run")
     await stage.shows(table.id, "cy crosses and wins")

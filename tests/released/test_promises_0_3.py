@@ -15,12 +15,12 @@ USERS, MESSAGES = POSTED["users"], POSTED["messages"]
 # What each game that was left running shows.
 LEFT_AT = {
     "double_down": "ben hits `K♦`",
-    "classic": "ben takes 3 sips",
-    "solo": "ana takes 2 sips",
-    "speed": "ben takes 1 sip",
+    "classic": "3 sips for ben",
+    "solo": "2 sips for ana",
+    "speed": "1 sip for ben",
     "diamond": "ana: 2 safe cards",
     "royal_decree": "Row 2 · a hit costs 3 to 6 sips",
-    "higher": "ben takes 2 sips",
+    "higher": "2 sips for ben",
 }
 # The message, who uses which of its controls (and picks what), and what they then read.
 AT_TABLES = [
@@ -53,7 +53,7 @@ AT_TABLES = [
     ("paused", "ben", "Resume", None, "Next: cy, Sam"),
     ("paused more", "ben", "Leave", None, "ben leaves"),
     ("outsider", "dee", "Join", None, "dee joins"),
-    ("classic", "cy", "Run", None, "cy takes"),
+    ("classic", "cy", "Run", None, "points for cy"),
     ("classic", "ben", "More", None, "ana · 🔮 1\n"),
     ("more", "ana", "Skip cy", None, "already passed"),
     ("more", "ana", "Pause", None, "Paused"),
@@ -65,7 +65,7 @@ AT_TABLES = [
     ("give up", "ana", "Give up", None, "Given up"),
     ("diamond", "ana", "Middle", None, "Row 4"),
     ("forfeit", "ben", "Leave and forfeit", None, "ben leaves"),
-    ("royal_decree", "ana", "Right", None, "ana takes"),
+    ("royal_decree", "ana", "Right", None, "for ana"),
     ("higher", "ana", "Lower", None, "👉 **ben**"),
 ]
 IN_CUPS = [
@@ -153,7 +153,7 @@ async def test_its_reminder_its_guess_buttons_and_its_guest_form_still_work(stag
 
     table, panel = MESSAGES["classic"], MESSAGES["lobby more"]
     await stage.answer(discord.press(USERS["dee"], table["message"], table["controls"]["3+"]))
-    await until(lambda: {"1–2 (1)", "3+ (1)"} <= {*discord.screen(table["message"]).labels})
+    assert "`1–2` " in await stage.shows(table["message"], "`3+` dee")
 
     asking = discord.press(USERS["ana"], panel["message"], panel["controls"]["Add a guest"])
     await discord.submit(await stage.answer(asking), {"name": "Kim"})

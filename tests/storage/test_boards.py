@@ -82,6 +82,8 @@ async def recount(db):
                 played_a_turn = {e["seat"] for e in events if e["event"] in ("hit", "crossed")}
                 if outcome != "forfeit" or len(played_a_turn) == 2:
                     figures[seats.get(event.get("winner", -1))]["wins"] += 1
+                else:
+                    outcome = None  # Too soon to count.
         figures.pop(None, None)
         dealt, turned = json.loads(state).get("dealt"), {e["seat"] for e in events if "card" in e}
         for number in {number for number in seats if number >= dealt} - turned:

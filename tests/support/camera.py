@@ -1,4 +1,4 @@
-"""A party's messages as the demo's page shows them on a phone."""
+"""A party's messages as the demo's page shows them, by default on a phone."""
 
 from contextlib import asynccontextmanager
 
@@ -6,14 +6,16 @@ from playwright.async_api import async_playwright
 
 from tests.support.browser import CHROMIUM, QUIET
 
-PHONE = {"width": 390, "height": 1500}
+PHONE_PX = 390
 
 
 @asynccontextmanager
-async def open_camera(party, scale=1):
+async def open_camera(party, scale=1, width=PHONE_PX):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        page = await browser.new_page(viewport=PHONE, device_scale_factor=scale)
+        page = await browser.new_page(
+            viewport={"width": width, "height": 1800}, device_scale_factor=scale
+        )
 
         @asynccontextmanager
         async def look_at(screen, viewer):

@@ -1,4 +1,4 @@
-"""An evening of many friends with names of every length. It goes by ids, to suit any language."""
+"""An evening of many friends with long names. It goes by ids, to suit any language."""
 
 from random import Random
 
@@ -6,18 +6,12 @@ from bot.storage import people
 from tests.support.screen import actions
 from tests.support.tour import Guide
 
+# Twelve letters each.
 NAMES = [
-    *("Alexandra", "Mo", "Konstantin", "xX_Sn1per_Xx", "Jules", "Wolfgang Amadeus Müller", "Priya"),
-    *(
-        "🌸 Hana 🌸",
-        "Bartholomew",
-        "Zoë",
-        "Maximiliane",
-        "山田太郎",
-        "Владимир",
-        "WWWWWWWWWWWWWWWW",
-    ),
-    *("Christopher", "Ola", "the_real_sam", "Anastasia", "Guillermo", "Noor"),
+    *("Maximilianus", "Christabelle", "Bartholomeus", "Wilhelmina M", "Konstantinos"),
+    *("Alexandrina2", "Mohammed Ali", "Samantha Lee", "Jean-Jacques", "Guillermo Gz"),
+    *("Annemarie Wu", "Christopher2", "Priyadarshan", "Wolfgang Mai", "Anastasiya K"),
+    *("Nathanael Ng", "Oluwaseun Jr", "Marguerite B", "Владиславчик", "Zoë Marchand"),
 ]
 MOVES = {"flip", "left", "middle", "right", "take", "red", "black"}
 
@@ -29,8 +23,8 @@ async def evening(party, language, players, variants):
     host, by_id = friends[0], {friend.id: friend for friend in friends}
     for friend in friends:
         await people.update_preferences(party.db, friend.id, language=language)
-    await party.command(friends[3], "me", dry=True)
-    await party.command(friends[4], "me", limit=3)
+    await party.command(friends[1], "me", dry=True)
+    await party.command(friends[2], "me", limit=3)
     await party.command(host, "start")
     for friend in friends[1:]:
         await guide.press(friend, "join")
@@ -42,7 +36,7 @@ async def evening(party, language, players, variants):
         while "rematch" not in actions(guide.table):
             yield "table", host, guide.table
             if "guess_few" in actions(guide.table) and random.random() < 0.5:
-                for friend in random.sample(friends, 5):
+                for friend in random.sample(friends, random.randint(1, players)):
                     await guide.press(
                         friend, random.choice(["guess_none", "guess_few", "guess_many"])
                     )

@@ -11,6 +11,7 @@ from simcord.actors import _component_interaction
 
 from bot.client import BridgeBot
 from bot.storage import open_database
+from bot.tables.turns import DOUBLE_TAP_SECONDS
 from tests.support.decks import VARIANTS, seed, seed_dealing
 from tests.support.screen import Screen
 
@@ -98,7 +99,7 @@ class Party:
 
     @property
     def active(self):
-        """A long name is cut short on the table."""
+        """A name of over 16 characters is cut short."""
         shown = self.table.on_turn or ""
         cut = (who for name, who in self.members.items() if name.startswith(shown[:-1]))
         return next(cut, None) if shown.endswith("…") else self.members.get(shown)
@@ -115,8 +116,10 @@ class Party:
         """Press a button of the private panel."""
         return await self.press(who, label, on=await self.press(who, "More"))
 
-    async def send_id(self, who, custom_id, on, values=None):
-        await self.wait(0.11)  # No faster than a thumb.
+    async def send_id(self, who, custom_id, on, values=None, *, hasty=False):
+        """No faster than a thumb, and unless `hasty` only after a look at an ending."""
+        looks = custom_id.endswith((":rematch", ":recap")) and not hasty
+        await self.wait(DOUBLE_TAP_SECONDS if looks else 0.11)
         data = {"custom_id": custom_id, "component_type": 2}
         if values:
             data |= {"component_type": 3, "values": values}

@@ -32,11 +32,11 @@ DUELS = [
     DiamondScene(None, crossings=(1, 1), winner=0),
     DiamondScene(None, (), ((8, "10♥"),), hero="10♥", hero_seat=1, needed=1),
 ]
-# The wins on each step, and its medal.
+# The place on each step, and its medal.
 PODIUMS = [
-    ((4, 2, 1), (1, 2, 3)),
-    ((12, 12, 3), (1, 1, 3)),
-    ((2,), (1,)),
+    ((1, 2, 3), (1, 2, 3)),
+    ((1, 1, 3), (1, 1, 3)),
+    ((1,), (1,)),
     ((1, 1, 1), (None, None, None)),
 ]
 

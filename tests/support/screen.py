@@ -35,7 +35,7 @@ class Screen:
         self.text = "\n".join(lines + [p["content"] for p in self.parts if p["type"] == TEXT])
         self._length = len(self.text.encode("utf-16-le")) // 2
         self.size = _bytes_in([content, components])
-        self.text = self.text.replace("\N{VARIATION SELECTOR-15}", "").replace("\xa0", " ")
+        self.text = self.text.replace("\N{VARIATION SELECTOR-15}", "")
 
     def __contains__(self, words):
         return words in self.text
@@ -63,6 +63,13 @@ class Screen:
         return [[button["label"] for button in row] for row in rows if row[0]["type"] == BUTTON]
 
     @property
+    def foot(self):
+        """Each part from the first row of moves down: its type, and any words."""
+        rows = (n for n, part in enumerate(self.parts) if part["type"] == ROW)
+        first = next(n for n in rows if not self.parts[n + 1]["custom_id"].endswith(":resume"))
+        return tuple((p["type"], p.get("label") or p.get("content")) for p in self.parts[first:])
+
+    @property
     def menus(self):
         return {p["placeholder"]: p for p in self.parts if p["type"] == MENU}
 
@@ -73,7 +80,7 @@ class Screen:
     @property
     def on_turn(self):
         """The name of whoever's turn it is."""
-        found = re.search(r"^👉 \*\*(.*?)\*\* ·", self.text, re.MULTILINE)
+        found = re.search(r"^👉 \*\*(.*?)\*\*( ·|$)", self.text, re.MULTILINE)
         return found and re.sub(r"\\|\u200b", "", found[1])
 
     @property

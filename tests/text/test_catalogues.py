@@ -98,7 +98,8 @@ async def test_the_form_fits_discord(code):
     form = guest_form(1, say, any_dry=True).to_dict()
     first, *boxes = form["components"]
     shown = form["title"], first["label"], first["description"], *(box["label"] for box in boxes)
-    whole = "Add a guest", "Their name", "You press the buttons for them.", "Points for them"
+    about = "One or several, with commas between. You press the buttons for them."
+    whole = "Add a guest", "Their names", about, "Points for them"
     assert shown == tuple(map(say, (*whole, "No more points for them"))), "one was cut short"
 
 

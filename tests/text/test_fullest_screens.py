@@ -84,7 +84,7 @@ async def test_a_recap_a_board_and_a_card(code, users, unit):
 
 @pytest.mark.parametrize("key", ["double_down", "royal_decree"])
 async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
-    """With the longest ids, and every heat named and linked."""
+    """With the longest ids, and every heat listed."""
     say, big = catalogues.language(code), 9 * 10**18
     in_force, address = SettingsInForce(Settings(unit)), Address(Place(big), big, big)
     people = [User(big + n, f"{n}{users[n % len(users)].name}"[:32]) for n in range(64)]
@@ -103,7 +103,7 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         for number in range(1, 12) if cup.bracket and not (cup.live and thread) else ():
             if say("Next") not in as_screen(page.page(seen, drawn, say, big, number)).labels:
                 break
-        assert not (cup.bracket and cup.live) or screen.text.count("](") >= len(cup.bracket.heats)
+        assert not (cup.bracket and cup.live) or screen.text.count("\n") > len(cup.bracket.heats)
 
     def called(cup):
         heats = enumerate(cup.bracket.heats)

@@ -1,6 +1,7 @@
 """Who is spoken to in which language."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,11 @@ from babel.messages.pofile import read_po, write_po
 from simcord import interactions
 
 from bot.text import catalogues
+from bot.text.catalogues.reading import forms
 from bot.text.units import POINTS, counted, parse_unit
 from bot.tools import catalogue as tool
+from tests.support.cups import Cup
+from tests.support.decks import seed_dealing
 from tests.support.languages import reload_languages
 from tests.support.screen import actions
 from tests.support.tour import Guide, tour
@@ -166,3 +170,42 @@ async def test_a_refusal_translates_a_bots_name(party):
     await party.command(party.ana, "me", language="de")
     await party.move("Flip")
     assert "**Bot** ist dran" in await party.command(party.ana, "flip")
+
+
+async def test_every_sentence_that_names_a_button_reads_as_that_button_does(party):
+    """None spells a label out, and an English reader is told those of a German table."""
+    labels = {label async for _, _, screen in tour(party, "en") for label in chain(*screen.rows)}
+    english = "|".join(map(re.escape, filter(str.istitle, labels)))
+    spelt_out = rf"(\*\*|[Pp]ress |then |no |under )({english})\b|left(,| or) (middle|right)"
+    sentences = [form for message in tool.template() for form in forms(message.id)]
+    assert {"Resume", "Ready", "Left", "Stop"} <= labels
+    assert [each for each in sentences if re.search(spelt_out, each)] == []
+
+    guide, ana, ben = Guide(party), party.ana, party.ben
+    await party.command(party.admin, "settings", language="de")
+    party.channel = party.guild.create_text_channel("german")
+
+    def names_one_of(screen, reply):
+        assert any(label in reply for row in screen.rows for label in row), (reply, screen)
+
+    await party.command(ana, "start", variant="diamond")
+    names_one_of(guide.table, await party.command(ana, "flip"))
+    await guide.press(ben, "join")
+    party.next_seed = seed_dealing("nn.n", True)
+    await guide.press(ana, "deal")
+    for move in ("flip", "left", "left"):
+        wrong = {"card": "left"} if move == "flip" else {}
+        names_one_of(guide.table, await party.command(ana, "flip", **wrong))
+        await guide.press(ana, move)
+    names_one_of(guide.table, await party.command(ana, "kick", player=ana))
+    names_one_of(guide.table, await party.command(ben, "start"))
+    await guide.more(ana, "pause")
+    names_one_of(guide.table, paused := await party.command(ana, "flip", card="left"))
+    assert paused.labels == guide.table.labels[:1]
+    await party.command(ana, "stop")
+
+    cup = Cup(party, 4)
+    await cup.begin()
+    [heat] = cup.heats
+    names_one_of(heat, await cup.press(cup.host, "more"))
+    names_one_of(heat, await party.command(cup.host, "flip"))

@@ -20,7 +20,7 @@ msgstr ""
 msgid "Flip"
 msgstr "Öffnen"
 """
-TAKES = "{name} takes {amount}"
+TAKES = "{amount} for {name}"
 STOP = "End this channel's game (host or Manage Messages)"
 
 
@@ -49,7 +49,7 @@ def test_an_entry_with_other_placeholders_is_named_and_stays_in_english(save, ca
     [warning] = save(HEADER + entry(TAKES, bad))
     assert warning.startswith(f"de.po, line 11: {TAKES!r} stays") and warning in caplog.text
     say = catalogues.language("de")
-    assert (say(TAKES, name="a", amount=1), say("Flip")) == ("a takes 1", "Öffnen")
+    assert (say(TAKES, name="a", amount=1), say("Flip")) == ("1 for a", "Öffnen")
 
 
 async def test_a_game_goes_on_past_a_bad_entry_and_an_overlong_label(save, party):
@@ -62,7 +62,7 @@ async def test_a_game_goes_on_past_a_bad_entry_and_an_overlong_label(save, party
     lobby = (await party.ana.slash(party.channel, "bridge start")).response
     for who, label in ((party.ben, "x" * 80), (party.ana, "Deal"), (party.ben, "Run")):
         await who.click(lobby, label=label)
-    assert "ben takes 2 sips" in str(party.env.backend.get_message(party.channel.id, lobby.id))
+    assert "2 sips for ben" in str(party.env.backend.get_message(party.channel.id, lobby.id))
 
 
 @pytest.mark.parametrize("comment", ["", f"\n#. {catalogues.reading.IN_THE_PICKER}"])

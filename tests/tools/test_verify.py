@@ -42,6 +42,7 @@ async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
     assert str(party.ana.id).encode() not in data
     status, report = verify(data)
     assert status == 0 and f"Fingerprint: {fingerprint}" in report
+    assert "does not prove its variant, its options or who played" in report
 
 
 async def test_a_forfeit_that_did_not_count_has_no_winner(party, verify):

@@ -240,15 +240,15 @@ def test_a_crossing_shines_and_the_winner_stands_by_the_cup():
 
 
 @pytest.mark.parametrize(
-    ("wins", "medals"),
-    [*scenes.PODIUMS, ((1, 0), (1, None)), ((3, 1, 1), (1, None, None))],
+    ("ranks", "medals"),
+    [*scenes.PODIUMS, ((1, 2), (1, None)), ((1, 2, 2), (1, None, None))],
 )
-def test_the_podium_gives_the_wins_and_a_cup_to_each_leader(wins, medals):
-    picture, places = opened(podium.draw(wins, medals)), [(medal or 4) - 1 for medal in medals]
-    for x, count, place in zip(podium.STEP_X[len(wins) - 1], wins, places, strict=True):
+def test_the_podium_gives_the_places_and_a_cup_to_each_leader(ranks, medals):
+    picture, places = opened(podium.draw(ranks, medals)), [(medal or 4) - 1 for medal in medals]
+    for x, rank, place in zip(podium.STEP_X[len(ranks) - 1], ranks, places, strict=True):
         top = podium.FLOOR_Y - podium.STEP_HEIGHTS[place]
         digits = patch(picture, (x, (top + podium.FLOOR_Y) / 2 + 7), 84, 54)
-        assert reading.text(reading.light(digits), range(20)) == count
+        assert reading.text(reading.light(digits), range(20)) == rank
         assert (share(patch(picture, (x - 24, top - 112), 16, 24), is_gold) > 0.4) == (place == 0)
 
 

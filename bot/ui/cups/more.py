@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.tables.public import PublicTable
-from bot.text.escaping import likeness, visible
+from bot.text.escaping import likeness
 from bot.text.language import Language
 from bot.ui import notices
 from bot.ui.components import (
@@ -20,11 +20,11 @@ from bot.ui.components import (
 )
 from bot.ui.cups import words
 from bot.ui.lobby import points_button
-from bot.ui.markup import name, small
+from bot.ui.markup import name, name_in_a_label, small
 from bot.ui.more import Reader
 
-# What one menu holds, and as much of a name as keeps 64 of them within a message's bytes.
-_MENU_LENGTH, _NAME_LENGTH = 25, 24
+# What one menu holds.
+_MENU_LENGTH = 25
 
 
 def more(table: PublicTable, say: Language, reader: Reader) -> Message:
@@ -49,18 +49,19 @@ def more(table: PublicTable, say: Language, reader: Reader) -> Message:
     ]
     host = table.host and small(say("Host: {name}", name=name(say, table.host)))
     how = say(
-        "Press **Ready** within a minute when your heat calls you. Its winner goes on. "
-        "Anyone may watch any heat."
+        "Press **{ready}** within a minute when your heat calls you. Its winner goes on. "
+        "Anyone may watch any heat.",
+        ready=say.label("Ready"),
     )
     parts = [text(words.title(table, say), host, how), *(row(*r) for r in rows if any(r))]
     placeholder = say("Kick someone") if in_charge else say("Remove a guest or a bot")
     in_order = sorted(removable, key=lambda seat: likeness(seat.name))
-    labels = [(visible(seat.name)[:_NAME_LENGTH], seat.id) for seat in in_order]
+    labels = [(name_in_a_label(say, seat), seat.id) for seat in in_order]
     for at in range(0, len(labels), _MENU_LENGTH):
         some = labels[at : at + _MENU_LENGTH]
         first, last = (label[:1].upper() for label, _ in (some[0], some[-1]))
         span = f" ({first}–{last})" if len(labels) > _MENU_LENGTH else ""
-        choices = (Choice(label or say("Someone"), str(seat_id)) for label, seat_id in some)
+        choices = (Choice(label, str(seat_id)) for label, seat_id in some)
         parts.append(menu(ButtonId(table.id, "remove", str(at)), placeholder + span, choices))
     if table.names_hidden:
         parts.append(text(small(notices.names_hidden(say))))

@@ -2,6 +2,7 @@
 
 from bot.cups.public import PublicCup
 from bot.tables.forecast import Forecast
+from bot.tables.night import Night
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui.components import Message
@@ -10,8 +11,14 @@ from bot.ui.cups.sign_ups import sign_ups
 
 
 def cup_screen(
-    table: PublicTable, cup: PublicCup, say: Language, forecast: Forecast | None, *, pictures: bool
+    table: PublicTable,
+    cup: PublicCup,
+    say: Language,
+    forecast: Forecast | None,
+    tonight: Night | None = None,
+    *,
+    pictures: bool,
 ) -> Message:
     if not table.live:
         return ending(table, cup, say, pictures=pictures)
-    return bracket(table, cup, say) if cup.rounds else sign_ups(table, cup, say, forecast)
+    return bracket(table, cup, say) if cup.rounds else sign_ups(table, cup, say, forecast, tonight)

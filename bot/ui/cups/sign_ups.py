@@ -4,28 +4,30 @@ from discord import ButtonStyle
 
 from bot.cups.public import PublicCup
 from bot.tables.forecast import Forecast
+from bot.tables.night import Night
 from bot.tables.public import PublicTable
 from bot.text.language import Language
-from bot.ui import lobby, story
+from bot.ui import lobby, outlook, story
 from bot.ui.components import GOLD, ButtonId, Message, button, divider, row, text
 from bot.ui.cups import words
-from bot.ui.fitting import NORMAL, SMALL, clipped, height
-from bot.ui.markup import bold, dotted, name, small, small_lines, unbroken
-from bot.ui.short_names import WIDTHS, short_table
+from bot.ui.markup import bold, dotted, name, small
 
-# What a phone has left for the text, beside the buttons.
-_TEXT_PX = 415
+_MOST_IN_LARGE_TYPE = 12
 
 
 def sign_ups(
-    table: PublicTable, cup: PublicCup, say: Language, forecast: Forecast | None
+    table: PublicTable,
+    cup: PublicCup,
+    say: Language,
+    forecast: Forecast | None,
+    tonight: Night | None,
 ) -> Message:
     top = [
         words.title(table, say),
         "## 🏆 " + say("Who's in?"),
         _course(cup, say),
         forecast and small(say("If you reach the final:")),
-        forecast and small(lobby.expect(table, say, forecast)),
+        forecast and small(outlook.expect(table, say, forecast, tonight)),
         words.why_no_threads(cup, say) if len(cup.course) > 1 else None,
     ]
     count = bold(say("{count} of {most} signed up", count=len(table.waiting), most=table.room))
@@ -36,16 +38,15 @@ def sign_ups(
     foot = [
         small(story.note(table, say, latest)) if latest and latest.by is not None else None,
         small(needed) if cup.players_needed else None,
-        lobby.any_drink_counts(table, say),
+        *outlook.so_far(table, say, tonight),
     ]
-    entrants = _entrants(table, say, _TEXT_PX - height([*top, count, *foot]))
     join = button(
         say("Join"), ButtonId(table.id, "join"), ButtonStyle.success, enabled=table.has_room
     )
     parts = [
         text(*top),
         divider(),
-        text(count, entrants, *foot),
+        text(count, _entrants(table, say), *foot),
         row(join, button(say("Leave"), ButtonId(table.id, "leave"))),
         row(
             button(say("Start"), ButtonId(table.id, "start_cup"), ButtonStyle.primary),
@@ -68,18 +69,7 @@ def _course(cup: PublicCup, say: Language) -> str:
     )
 
 
-def _entrants(table: PublicTable, say: Language, room: int) -> str:
-    """The newest first in a crowd, so that whoever joins sees their name."""
-
-    def run(ems: float) -> list[str]:
-        host = unbroken(f" ({say('host')})")
-        seats = short_table(table, ems).waiting
-        return [name(say, s) + host * bool(table.host and s.id == table.host.id) for s in seats]
-
-    if height([everyone := ", ".join(run(WIDTHS[0]))]) <= min(room, 4 * NORMAL.line_px):
-        return everyone
-    for ems in WIDTHS:
-        if height([everyone := small(", ".join(run(ems)))]) <= room:
-            return everyone
-    newest_first = ", ".join(reversed(run(WIDTHS[-1])))
-    return small_lines(clipped(newest_first, SMALL, max(1, room // SMALL.line_px)))
+def _entrants(table: PublicTable, say: Language) -> str:
+    host = f" ({say('host')})"
+    each = [name(say, s) + host * bool(table.host and s.id == table.host.id) for s in table.waiting]
+    return ", ".join(each) if len(each) <= _MOST_IN_LARGE_TYPE else small(", ".join(each))

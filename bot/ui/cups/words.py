@@ -8,7 +8,7 @@ from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui import heat as heat_screen
 from bot.ui import house_rules
-from bot.ui.markup import bold, dotted, name, small
+from bot.ui.markup import bold, dotted, length, name, small
 
 MARKS: dict[Stage, str] = {
     "waiting": "🕒",
@@ -18,7 +18,7 @@ MARKS: dict[Stage, str] = {
     **dict.fromkeys(("empty", "undecided"), "✖️"),
 }
 # Of a message's 4,000 characters and 10,000 bytes.
-_MOST_CHARACTERS, _MOST_BYTES = 3400, 7500
+MOST_CHARACTERS, _MOST_BYTES = 3400, 7500
 
 
 def thread_name(say: Language, number: int) -> str:
@@ -77,8 +77,7 @@ def _with_reason(say: Language, each: Listed, seat_id: int, who: str) -> str:
 
 def fit_a_message(lines: Iterable[str]) -> bool:
     whole = "\n".join(lines)
-    characters = len(whole.encode("utf-16-le")) // 2
-    return characters <= _MOST_CHARACTERS and len(whole.encode()) <= _MOST_BYTES
+    return length(whole) <= MOST_CHARACTERS and len(whole.encode()) <= _MOST_BYTES
 
 
 def why_no_threads(cup: PublicCup, say: Language) -> str | None:

@@ -30,11 +30,11 @@ class MoveButton(NamedTuple):
 class Board(NamedTuple):
     """The cards on the table, and what can be done with them."""
 
-    # The cards in text, for where there is no picture. Keep its height the same all game.
+    # The cards in text, for where there is no picture.
     sketch: str
-    # A few words beside the name of whoever is on turn.
+    # A few words under the name of whoever is on turn.
     status: str
-    # Rows of buttons. Each keeps its place all game, so that a fast finger never lands on another.
+    # Rows of buttons. Each keeps its place and label all game, so that no tap lands on another.
     moves: Sequence[Sequence[MoveButton]]
     # Draws the picture, as a JPEG.
     draw: Callable[[], bytes] | None = None
@@ -92,7 +92,7 @@ class Layout(ABC, Generic[R, V]):
     def move_news(
         self, table: PublicTable, view: V, latest: Entry, moment: Moment, trail: Cards
     ) -> News | None:
-        """Instead of the table's own wording. At the end, only the details are used."""
+        """Instead of the table's own wording, without who owes what. An ending uses its details."""
         return None
 
     def penalty_sentence(

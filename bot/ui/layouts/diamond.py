@@ -59,14 +59,14 @@ class DiamondLayout(HitLayout[DiamondRules, DiamondView]):
         status = dotted(
             say("Row {number}", number=view.row), say("a hit costs {amount}", amount=cost)
         )
-        middle = MoveButton(say("Middle"), "middle", "middle" in places)
+        flip = MoveButton(say("Flip"), "flip", None in places)
         picks = [
             MoveButton(say("Left"), "left", "left" in places),
-            MoveButton(say("Flip"), "flip") if None in places else middle,
+            MoveButton(say("Middle"), "middle", "middle" in places),
             MoveButton(say("Right"), "right", "right" in places),
         ]
         draw = partial(picture.draw, self._scene(table, view))
-        return Board(_sketch(view), status, [picks], draw, tuple(view.trail.values()))
+        return Board(_sketch(view), status, [[flip], picks], draw, tuple(view.trail.values()))
 
     def mark(self, number: int) -> str:
         return SEAT_MARKS[number]
@@ -124,7 +124,7 @@ class DiamondLayout(HitLayout[DiamondRules, DiamondView]):
 
 
 def _sketch(view: DiamondView) -> str:
-    """On five columns, so that the rows are centred in any font, with each side's row numbers."""
+    """On five columns, so that the rows are centred in any font, between the row numbers."""
 
     def cell(place: int) -> str:
         if place in view.open_places.values() and not view.ending:
@@ -135,7 +135,7 @@ def _sketch(view: DiamondView) -> str:
     for index, places in enumerate(ROWS):
         margin = "⬛" * (3 - len(places))
         cells = margin + "⬛".join(map(cell, places.values())) + margin
-        first = SEAT_MARKS[0] if index == 0 else ""
+        first = SEAT_MARKS[0] if index == 0 else "⬛"
         last = SEAT_MARKS[1] if index == len(ROWS) - 1 else ""
-        lines.append(f"`{index + 1}` {cells} `{len(ROWS) - index}` {first}{last}".rstrip())
+        lines.append(f"{first} `{index + 1}` {cells} `{len(ROWS) - index}` {last}".rstrip())
     return "\n".join(lines)

@@ -10,8 +10,6 @@ from bot.ui.layouts.base import Layout, Moment, News, R, V
 from bot.ui.markup import bold, cards, name
 
 LONG_RUN = 5
-# As many as fit on one line of a phone.
-_CARDS_SHOWN = 4
 
 
 class HitLayout(Layout[R, V]):
@@ -36,10 +34,9 @@ class HitLayout(Layout[R, V]):
     ) -> News | None:
         say, events = self.say, latest.events
         flips = [event for event in events if isinstance(event, Flipped)]
-        crossed = any(isinstance(event, Crossed) for event in events)
-        owes = story.shares(table, say, latest.owed, all_the_others=crossed)
+        turned = cards(*(flip.card for flip in flips))
         if view.ending:
-            return News("", owes) if flips else None
+            return News("", [turned]) if flips else None
         if not any(isinstance(event, Flipped | Hit | TimedOut) for event in events):
             return None
         match next((e for e in events if isinstance(e, Hit | Crossed | TimedOut)), None):
@@ -47,26 +44,26 @@ class HitLayout(Layout[R, V]):
                 won = colour(drawn) == call
                 right = say("Right colour: halved!") if weight(card) > 1 else say("Right colour!")
                 headline = "🎲 " + (right if won else say("Wrong colour: doubled!"))
-                details = [*owes, f"{cards(card)} → {cards(drawn)}"]
+                details = [f"{cards(card)} → {cards(drawn)}"]
             case Hit(card=card) if latest.move and latest.move.kind == "timeout":
-                headline, details = "⏰ " + say("No call in time"), [*owes, cards(card)]
-            case Hit(card=card) if moment.headline:
-                headline, details = moment.headline, [*owes, cards(card)]
-            case Hit(seat, card):
-                headline = story.takes(table, say, seat, latest.owed.get(seat, {}))
-                details = [
-                    cards(*[flip.card for flip in flips][-_CARDS_SHOWN:] or [card]),
-                    moment.remark,
-                    *story.shares(table, say, {n: a for n, a in latest.owed.items() if n != seat}),
-                ]
+                headline, details = "⏰ " + say("No call in time"), [cards(card)]
+            case Hit(seat, card) if len(latest.owed) != 1:  # A variant has others pay too.
+                headline, details = self._hits(table, seat, card), [turned, moment.remark]
+            case Hit(card=card):
+                headline, details = "", [turned or cards(card), moment.remark]
             case Crossed(seat):
                 headline = "🌉 " + say("{name} crosses!", name=name(say, table.at(seat)))
-                details = owes
+                details = [turned]
             case TimedOut():
-                headline, details = "⏰ " + say("Time's up!"), owes
+                headline, details = "⏰ " + say("Time's up!"), []
+            case _ if weight(flips[-1].card) and not moment.headline:
+                headline = self._hits(table, flips[-1].seat, flips[-1].card)
+                details = [cards(*(flip.card for flip in flips[:-1])), moment.remark]
             case _:
-                headline, turned = self._news_of_a_flip(table, view, flips[-1], trail)
-                details = [*owes, turned, moment.remark]
+                run = max(1, table.safe_this_turn) if flips[-1].seat == view.active else 1
+                headline = self._safe_so_far(name(say, table.at(flips[-1].seat)), run)
+                so_far = trail[-run:] if len(flips) == 1 else ()
+                details = [cards(*so_far) or turned, moment.remark]
         also = [
             story.sentence(table, self, latest, event, {})
             for event in events
@@ -74,27 +71,21 @@ class HitLayout(Layout[R, V]):
         ]
         return News(headline, [*details, *also])
 
-    def _news_of_a_flip(
-        self, table: PublicTable, view: V, flip: Flipped, trail: Cards
-    ) -> tuple[str, str]:
-        """The headline for a card that costs nothing yet, and the cards of the run so far."""
+    def _hits(self, table: PublicTable, number: int, card: Card) -> str:
+        who = name(self.say, table.at(number))
+        return "💥 " + self.say("{name} hits {card}", name=who, card=cards(card))
+
+    def _safe_so_far(self, who: str, run: int) -> str:
         say = self.say
-        who = name(say, table.at(flip.seat))
-        run = max(1, table.safe_this_turn) if flip.seat == view.active else 1
-        if weight(flip.card):
-            return "💥 " + say("{name} hits {card}", name=who, card=cards(flip.card)), ""
-        turned = cards(*trail[-min(run, _CARDS_SHOWN) :] or [flip.card])
         if run >= LONG_RUN:
-            streak = say.plural(
+            return "🔥 " + say.plural(
                 "{name}: {count} in a row!", "{name}: {count} in a row!", run, name=who
             )
-            return f"🔥 {streak}", turned
         if run > 1:
-            streak = say.plural(
+            return "✅ " + say.plural(
                 "{name}: {count} safe card", "{name}: {count} safe cards", run, name=who
             )
-            return f"✅ {streak}", turned
-        return "✅ " + say("{name} is safe", name=who), turned
+        return "✅ " + say("{name} is safe", name=who)
 
     def _words_for_a_hit(self, hit: Hit, who: str, amount: str) -> str:
         say, values = self.say, {"name": who, "card": cards(hit.card), "amount": amount}

@@ -12,7 +12,7 @@ from bot.tables.state import Entry
 from bot.text.units import counted, worded
 from bot.ui.layouts.base import Board, Moment, MoveButton
 from bot.ui.layouts.hits import HitLayout
-from bot.ui.markup import bold, cards, dotted, name
+from bot.ui.markup import bold, dotted, name
 from bot.ui.pictures import line as picture
 
 _ONE_OF_EACH_HIT: tuple[Card, ...] = ("J♠", "Q♠", "K♠", "A♠")
@@ -97,7 +97,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
         flips = [MoveButton(say("Flip"), "flip", not hit)]
         if not rules.timer:
             flips.append(MoveButton(say("Run"), "run", not hit, ButtonStyle.secondary))
-        take, pending = say("Take"), ""
+        pending = ""
         if hit:
             plain, right, wrong = (
                 worded(say, table.would_owe(view.active, sips))
@@ -106,13 +106,12 @@ class LineLayout(HitLayout[LineRules, LineView]):
                     *(rules.gamble_cost(hit, won) for won in (True, False)),
                 )
             )
-            take = say("Take {number}", number=rules.cost(hit))
-            pending = dotted(cards(hit), say("{amount}, or guess a colour", amount=bold(plain)))
+            pending = say("{amount}, or guess a colour", amount=bold(plain))
             status = say("Right: {right} · Wrong: {wrong}", right=right, wrong=wrong)
         else:
             status = self._progress(view)
         calls = [
-            MoveButton(take, "take", bool(hit), ButtonStyle.success),
+            MoveButton(say("Take"), "take", bool(hit), ButtonStyle.success),
             MoveButton(say("Red"), "red", bool(hit), ButtonStyle.danger),
             MoveButton(say("Black"), "black", bool(hit), ButtonStyle.secondary),
         ]
@@ -134,7 +133,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
         return dotted(to_go, say("{chance} safe", chance=say.percent(1 - view.risk)))
 
     def score(self, view: LineView, number: int) -> str:
-        if not self.rules.restart or len(view.tallies) > 1:
+        if not self.rules.restart or len(view.tallies) > 1 or not view.attempt:
             return ""
         if view.ending:
             return self.say.plural("{count} attempt", "{count} attempts", view.attempt)

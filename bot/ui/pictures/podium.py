@@ -1,4 +1,4 @@
-"""An evening's recap: the best players' wins on a podium, under fireworks."""
+"""An evening's recap: the best players' places on a podium, under fireworks."""
 
 from PIL.Image import Image
 
@@ -15,11 +15,11 @@ TROPHY_HEIGHT, PAWN_HEIGHT = 142, 92
 FIREWORKS = ((104, 84), 74), ((620, 78), 68), ((228, 44), 38), ((506, 46), 36), ((682, 160), 26)
 
 
-def draw(wins: tuple[int, ...], medals: tuple[int | None, ...]) -> bytes:
+def draw(places: tuple[int, ...], medals: tuple[int | None, ...]) -> bytes:
     """Of the top one to three players, best first. One with no medal has a plain, low step."""
     picture = scenery.backdrop(SIZE, HORIZON, palette.NIGHT)
     effects.put_fireworks(picture, FIREWORKS)
-    steps = list(zip(STEP_X[len(wins) - 1], wins, medals, strict=True))
+    steps = list(zip(STEP_X[len(places) - 1], places, medals, strict=True))
     if leaders := [x for x, _, medal in steps if medal == 1]:
         behind_cups = sum(leaders) / len(leaders), FLOOR_Y - STEP_HEIGHTS[0] - TROPHY_HEIGHT / 2
         marks.rays(196).put(picture, behind_cups)
@@ -27,16 +27,14 @@ def draw(wins: tuple[int, ...], medals: tuple[int | None, ...]) -> bytes:
     for x in (86, 634):
         props.pines(104).put(picture, (x, 352))
     effects.put_confetti(picture, (0, 0, SIZE[0], FLOOR_Y), 36)
-    for x, count, medal in steps:
-        _put_player(picture, x, (medal or len(STEP_HEIGHTS)) - 1, count)
+    for x, place, medal in steps:
+        _put_player(picture, x, (medal or len(STEP_HEIGHTS)) - 1, place)
     return jpeg.encode(picture)
 
 
-def _put_player(picture: Image, x: int, place: int, wins: int) -> None:
-    height = STEP_HEIGHTS[place]
-    props.plinth(STEP_WIDTH, height, COLOURS[place]).put(picture, (x, FLOOR_Y))
-    marks.number(wins, 64).put(picture, (x, FLOOR_Y - height / 2 + 7))
-    figure = (
-        effects.trophy(TROPHY_HEIGHT) if place == 0 else props.pawn(COLOURS[place], PAWN_HEIGHT)
-    )
+def _put_player(picture: Image, x: int, step: int, place: int) -> None:
+    height = STEP_HEIGHTS[step]
+    props.plinth(STEP_WIDTH, height, COLOURS[step]).put(picture, (x, FLOOR_Y))
+    marks.number(place, 64).put(picture, (x, FLOOR_Y - height / 2 + 7))
+    figure = effects.trophy(TROPHY_HEIGHT) if step == 0 else props.pawn(COLOURS[step], PAWN_HEIGHT)
     figure.put(picture, (x, FLOOR_Y - height))
