@@ -12,7 +12,8 @@ ACTIONS = ("guess_none", "guess_few", "guess_many")
 _LABELS = ("0", "1–2", "3+")
 # It ties the buttons at a table's foot to their question, which is above the moves.
 _MARK = "🔮"
-_MOST_NAMED = 2
+# Beyond this many at a table, it names fewer guessers. More has the rest.
+_CROWD = 6
 
 
 def lines(table: PublicTable, say: Language) -> list[str]:
@@ -21,11 +22,11 @@ def lines(table: PublicTable, say: Language) -> list[str]:
         return []
     question = say("Safe cards for {name}?", name=bold(name(say, table.at(asked.seat))))
     picks = (
-        f"{code(label)} {names(say, who[::-1], _MOST_NAMED)}"
+        f"{code(label)} {names(say, who[::-1], 1 if _is_crowded(table) else 3)}"
         for answer, label in enumerate(_LABELS)
         if (who := _picked(table, asked, answer))
     )
-    return [recent_result(table, say), f"{_MARK} {question}", dotted(*picks)]
+    return [recent_result(table, say), f"{_MARK} {question}", *picks]
 
 
 def buttons(table: PublicTable) -> list[Part]:
@@ -39,21 +40,23 @@ def buttons(table: PublicTable) -> list[Part]:
 
 def recent_result(table: PublicTable, say: Language) -> str:
     """It stays up through the next turn."""
-    past = table.past_question
-    return result(table, say, 1) if past and table.turn <= past.turn + 1 else ""
+    past, most = table.past_question, 0 if _is_crowded(table) else 2
+    return result(table, say, most) if past and table.turn <= past.turn + 1 else ""
 
 
 def result(table: PublicTable, say: Language, most: int) -> str:
-    """Of the latest turn that anyone guessed at."""
+    """Of the latest turn that anyone guessed at. With `most` at 0 it only counts who was right."""
     if not (past := table.past_question):
         return ""
     if past.answer is None:
         return f"{_MARK} " + say("That turn was cut short, so no guess counts")
-    right = names(say, _picked(table, past, past.answer), most)
-    return dotted(
-        f"{_MARK} {name(say, table.at(past.seat))}: {_LABELS[past.answer]}",
-        say("Right: {names}", names=right) if right else say("nobody was right"),
-    )
+    if not (right := _picked(table, past, past.answer)):
+        who = say("nobody was right")
+    elif most:
+        who = say("Right: {names}", names=names(say, right, most))
+    else:
+        who = say.plural("{count} was right", "{count} were right", len(right))
+    return dotted(f"{_MARK} {name(say, table.at(past.seat))}: {_LABELS[past.answer]}", who)
 
 
 def own_picks(table: PublicTable, say: Language, user_id: int) -> list[str]:
@@ -83,6 +86,10 @@ def how_to(say: Language) -> str:
         "3+. A crossing counts as 3+, however short. A wrong guess costs nothing, and right "
         "guesses break a tie for the night."
     )
+
+
+def _is_crowded(table: PublicTable) -> bool:
+    return sum(seat.present for seat in table.seats) > _CROWD
 
 
 def _picked(table: PublicTable, question: Question, answer: int) -> list[Seat]:

@@ -56,7 +56,8 @@ def _paused(table: PublicTable, say: Language) -> str:
 def earlier_penalties(table: PublicTable, say: Language) -> str:
     """A drink that is owed stays in view for the next few moves."""
     told = 2 if table.news and table.news[-1].joint else 1
-    owing = [entry for entry in table.news[:-told] if entry.owed][-_EARLIER_SHOWN:]
+    most = 1 if table.mode.rivals else _EARLIER_SHOWN  # A duel has its totals in view anyway.
+    owing = [entry for entry in table.news[:-told] if entry.owed][-most:]
     owed = [
         f"{name(say, table.at(number))} {worded(say, amount)}"
         for entry in reversed(owing)

@@ -20,6 +20,7 @@ from bot.ui.components import (
     Message,
     Part,
     button,
+    divider,
     picture,
     row,
     text,
@@ -39,12 +40,13 @@ def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: b
     asides = [
         headline.earlier_penalties(table, say),
         *_totals(table, view, layout),
-        say("Queue: {names}", names=names(say, table.waiting, 2)) if table.waiting else "",
+        say("Queue: {names}", names=names(say, table.waiting, 1)) if table.waiting else "",
         *guesses.lines(table, say),
     ]
     resume = ButtonId(table.id, "resume")
     parts = [
         text(f"## {news.headline}", dotted(*news.details), board.pending, *map(small, asides)),
+        divider(),
         text(*_turn(table, view, say), board.status),
         *([row(button(say("Resume"), resume, ButtonStyle.success))] if table.paused_until else []),
         *_moves(table, view, board),
@@ -95,7 +97,7 @@ def _turn(table: PublicTable, view: View, say: Language) -> list[str]:
     turn = f"👉 {bold(name(say, seat))}"
     coming = ", ".join(name(say, each) for each in table.coming)
     order = coming and say("Next: {name}", name=coming)
-    lines = [turn, small(order)] if len(table.coming) > 1 else [dotted(turn, order)]
+    lines = [turn] if table.mode.rivals else [turn, small(order)]
     if seat.controller == "guest":
         sponsor = name(say, seats.sponsor(table, seat))
         lines.append(small("📱 " + say("On {name}'s phone", name=sponsor)))

@@ -41,7 +41,7 @@ async def test_a_turns_question_is_settled_once_and_costs_nothing(party):
     for who, answer in ((ana, "0"), (cy, "3+"), (dee, "1–2"), (ana, "1–2")):
         await party.press(who, answer)
     await party.wait(2)
-    assert party.table.rows == first.rows and "`1–2` ana and dee · `3+` cy" in party.table
+    assert party.table.rows == first.rows and "`1–2` ana and dee\n-# `3+` cy" in party.table
 
     await party.restart()
     table = await party.press(ben, "Flip", on=first)
@@ -141,19 +141,19 @@ async def test_guessing_does_not_hold_up_the_wait(party):
 
 async def test_in_a_crowd_each_guesser_sees_their_pick_and_everyone_finds_their_score(party):
     crowd = [party.member(f"fan{n}") for n in range(7)]
-    await party.deal(party.ana, party.ben, party.cy, cards="nKJJJ", guesses=True)
+    await party.deal(party.ana, party.ben, party.cy, *crowd[1:], cards="nKJJJ")
     for fan in crowd:
         await party.press(fan, "1–2")
         await party.wait(2)
         assert f"`1–2` {fan.name}" in party.table
-    assert "`1–2` fan6, fan5 and 5 more" in party.table
+    assert "`1–2` fan6 and 6 more" in party.table
     await party.move("Flip")
     await party.press(crowd[0], "3+")
     panel = await party.press(crowd[0], "More")
     assert "Your guess for ben: **1–2**" in panel and "Your guess for cy: **3+**" in panel
     assert "Your guess" not in await party.press(party.ana, "More")
 
-    assert "ben: 1–2 · Right: fan0 and 6 more" in await party.move("Flip")
+    assert "ben: 1–2 · 7 were right" in await party.move("Flip")
     await party.move("Flip", "Flip", "Flip")
     scores = "Right guesses: " + " · ".join(f"{fan.name} 1" for fan in crowd)
     panel = await party.press(party.ana, "More")

@@ -123,7 +123,7 @@ async def test_a_game_with_a_settled_guess_plays_on_and_has_its_log(config, stag
     await stage.leads_to(log, "ben hits `K♠`: **3 sips**")
 
     table = await stage.shows(running["message"], "3 sips for ben")
-    assert "ana · 🔮 2\n" in (await stage.press(users["ana"], table, "More")).whispers[0]
+    assert "Right guesses: ana 2\n" in (await stage.press(users["ana"], table, "More")).whispers[0]
     await stage.press(users["cy"], table, "Run")
     await stage.shows(table.id, "cy crosses and wins")
 

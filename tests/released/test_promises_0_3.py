@@ -54,7 +54,7 @@ AT_TABLES = [
     ("paused more", "ben", "Leave", None, "ben leaves"),
     ("outsider", "dee", "Join", None, "dee joins"),
     ("classic", "cy", "Run", None, "points for cy"),
-    ("classic", "ben", "More", None, "ana · 🔮 1\n"),
+    ("classic", "ben", "More", None, "Right guesses: ana 1\n"),
     ("more", "ana", "Skip cy", None, "already passed"),
     ("more", "ana", "Pause", None, "Paused"),
     ("more", "ana", "Kick someone", "2", "Remove cy?"),

@@ -87,8 +87,9 @@ class DiamondLayout(HitLayout[DiamondRules, DiamondView]):
                 leader = name(say, table.at(event.seat))
                 return Moment("🎯 " + say("Match point for {name}!", name=leader))
             if isinstance(event, Hit):
-                bust = "💔 " + say("Bust on the last card!") if event.row == len(ROWS) else ""
-                return Moment(bust, say("Row {number}", number=event.row))
+                if event.row == len(ROWS):
+                    return Moment("💔 " + say("Bust on the last card!"))
+                return Moment(remark=say("Row {number}", number=event.row))
         if view.row == len(ROWS) and any(isinstance(e, Flipped) for e in latest.events):
             if view.tallies[view.active].crossings == needed - 1:
                 return Moment("😬 " + say("One card for the match!"))
