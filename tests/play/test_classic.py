@@ -39,7 +39,7 @@ async def test_anyone_seated_deals_once_there_are_two(party):
 async def test_dealing_alone_adds_a_bot_and_the_person_starts(party, variant):
     for _ in range(4):  # Either side may win the cut.
         table = await party.deal(party.ana, variant=variant)
-        assert party.active is party.ana and "Next: The bot" in table
+        assert party.active is party.ana and "The bot" in table
         await party.command(party.ana, "stop")
 
 
@@ -58,7 +58,7 @@ async def test_each_flip_edits_the_one_table_with_one_request(party):
     assert len(party.env.http_requests) == requests + 2 and len(party.messages) == 1
     assert re.search(r"💥 2 sips for ben\n`Q.` · \+2 cards", table.text)
     assert (
-        "**ana** · Next: ben\n10 cards to go · 70% safe" in table and "Total: ben 2 sips" in table
+        "**ana**\n-# Next: ben\n10 cards to go · 70% safe" in table and "Total: ben 2 sips" in table
     )
 
 

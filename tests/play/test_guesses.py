@@ -155,7 +155,7 @@ async def test_in_a_crowd_each_guesser_sees_their_pick_and_everyone_finds_their_
 
     assert "ben: 1–2 · 7 were right" in await party.move("Flip")
     await party.move("Flip", "Flip", "Flip")
-    scores = "Right guesses: " + " · ".join(f"{fan.name} 1" for fan in crowd)
+    scores = "Right guesses: " + " · ".join(f"fan{n} 1" for n in (*range(1, 7), 0))
     panel = await party.press(party.ana, "More")
     assert "cy: 0" not in party.table and "cy: 0 · nobody was right" in panel and scores in panel
     await party.command(party.ana, "stop")
