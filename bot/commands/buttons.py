@@ -9,6 +9,7 @@ from discord import InteractionType
 from bot.commands import asking, check, cups, opening, pages, personal, play, settings, stats
 from bot.commands.context import Context, admit, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
+from bot.storage import games
 from bot.store.tables import NoSuchGame
 from bot.tables import (
     guessing,
@@ -119,7 +120,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
 
         case "rematch" | "recap":
             with suppress(NoSuchGame):
-                turns.require_ending_seen(await ctx.table(), ctx.app.scheduler.now())
+                ended_at = await games.ended_at(ctx.app.db, target.game_id)
+                turns.require_ending_seen(await ctx.table(), ctx.app.scheduler.now(), ended_at)
             await (opening.next_game(ctx) if target.action == "rematch" else stats.recap(ctx))
         case "log":
             await pages.game_log(ctx, 1)

@@ -199,12 +199,12 @@ class Context:
                 await loop.answer(self.reply)
                 await self._tell_if_blocked(loop)
 
-    async def note_presence(self) -> None:
+    async def note_presence(self, table: Table | None) -> None:
         """Any press or command, even a refused one, shows that its user is still about."""
-        table, user_id = self._looked_at, self.user.id
-        if table and not table.parent and next_game.heard_from(table, 0, user_id) is not table:
+        table, user_id = self._looked_at or table, self.user.id
+        if table and not table.parent and next_game.unheard(table, user_id):
             with suppress(NoSuchGame):
-                table = await self.app.tables.note(table.id, next_game.heard_from, user_id)
+                table = await self.app.tables.note(table.id, next_game.still_about, user_id)
                 self.app.supervisor.loop_of(table).wake()
 
     async def whisper(self, message: str | Message) -> None:
@@ -297,11 +297,12 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
         await ctx.reply.acknowledge()
         if ctx.reply.thinking:
             await ctx.reply.whisper(notices.nothing_changed(await ctx.language()))
-        await ctx.note_presence()
         # Any command brings back a table that was deleted.
         unchecked = interaction.message is None and not ctx.has_drawn
-        if unchecked and (table := await ctx.app.tables.in_channel(ctx.channel_id)):
+        table = await ctx.app.tables.in_channel(ctx.channel_id) if unchecked else None
+        if table:
             ctx.app.supervisor.loop_of(table).look()
+        await ctx.note_presence(table)
     except AlreadyApplied:
         pass
     except Exception as error:

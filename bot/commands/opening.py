@@ -86,10 +86,9 @@ async def _following(ctx: Context) -> Table | None:
         old = await ctx.table() if ctx.game_id else None
     except NoSuchGame:
         return None
+    old = old and await _latest_of_its_series(ctx, old)
     if isinstance(old, Cup):  # Its entrants would not fit a table, but its kicks hold.
         old = replace(old, seats=tuple(seat for seat in old.seats if seat.status == "kicked"))
-    elif old:
-        old = await _latest_of_its_series(ctx, old)
     most_guests = (await ctx.settings()).guests
     return old and next_table(old, app.scheduler.now(), ctx.user, ctx.interaction.id, most_guests)
 

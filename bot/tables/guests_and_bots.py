@@ -51,15 +51,17 @@ def add_guest(
 def add_guests(
     table: Table, now: float, user: User, typed: str, dry: bool | None, most: int
 ) -> tuple[Table, dict[str, Refused]]:
-    """All who can be, and why each of the others cannot. If that is everyone, it refuses."""
-    listed, refused = dict.fromkeys(filter(visible, _BETWEEN_NAMES.split(typed))) or [""], {}
-    for name in listed:
+    """All who can be, and why each of the others cannot."""
+    access.require_present(table, user)
+    listed = {likeness(name): name for name in _BETWEEN_NAMES.split(typed) if visible(name)}
+    if len(listed) < 2:
+        return add_guest(table, now, user, "".join(listed.values()), dry, most), {}
+    refused = {}
+    for name in listed.values():
         try:
             table = add_guest(table, now, user, name, dry, most)
         except Refused as refusal:
             refused[name] = refusal
-    if len(refused) == len(listed):
-        raise next(iter(refused.values()))
     return table, refused
 
 

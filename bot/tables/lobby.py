@@ -70,6 +70,7 @@ def deal(table: Table, now: float, user: User, seed: str) -> Table:
     """Someone who is alone gets a bot for company, and the first turn."""
     table.require_lobby()
     access.require_present(table, user)
+    table = replace(table, seats=names.without_spare_numbers(table.seats, table.seats))
     alone = len(table.present) == 1
     for _ in names.BOT_NAMES[: table.variant.min_players - 1] if alone else ():
         table = guests_and_bots.add_bot(table, now, user)

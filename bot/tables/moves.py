@@ -18,7 +18,7 @@ def advance(table: Table, now: float, move: Move) -> Table:
         game=game,
         news=(*state.news, Entry(move, game.events)),
         moves=state.moves + 1,
-        turn_at=state.turn_at if same_turn and not game.ending else now,
+        turn_at=state.turn_at if same_turn else now,
         pressed_this_turn=same_turn and (pressed or state.pressed_this_turn),
         flips_before_turn=state.flips_before_turn if same_turn else game.tallies[game.active].flips,
         time_owed=time_owed[: len(game.walked_out)],

@@ -18,16 +18,15 @@ def series(table: Table) -> int:
     return table.state.first_game_id or table.id
 
 
-def heard_from(table: Table, now: float, user_id: int) -> Table:
-    """Someone who missed a turn has pressed something since, and so is still about."""
+def unheard(table: Table, user_id: int) -> set[int]:
+    """The ids of this user's seats that missed a turn, if they have pressed nothing since."""
     missed = {seat.id for seat in table.present if seat.user_id == user_id and seat.misses}
-    heard = table.state.heard_since_a_miss
-    return table if missed <= heard else table.with_state(heard_since_a_miss=heard | missed)
+    return missed - table.state.heard_since_a_miss
 
 
-def left_out(table: Table) -> list[Seat]:
-    """Those whom Next game did not seat, since they missed a turn and were not heard from again."""
-    return [s for s in table.seats if s.status == "watching" and s.misses and s.user_id]
+def still_about(table: Table, now: float, user_id: int) -> Table:
+    heard, new = table.state.heard_since_a_miss, unheard(table, user_id)
+    return table.with_state(heard_since_a_miss=heard | new) if new else table
 
 
 def next_table(old: Table, now: float, user: User, game_id: int, most_guests: int) -> Table:
@@ -49,7 +48,8 @@ def next_table(old: Table, now: float, user: User, game_id: int, most_guests: in
         return table
     access.require_welcome(old, user)
     order = next_order(old, old.find(user.id) or table.seats[0]._replace(id=-1))
-    away = [seat for seat in old.present if seat.user_id and seat not in order]
+    expected = (seat for seat in old.seats if seat.present or (seat.left_out and not old.game))
+    away = [seat for seat in expected if seat.user_id and seat not in order]
     seated = _within_limit(order, most_guests)
     if len(seated) > old.variant.room:
         raise Refused("Those who stayed fill the table. Let one of them open the next game.")
@@ -73,7 +73,7 @@ def next_order(old: Table, asker: Seat | None = None) -> list[Seat]:
 
     def stays(seat: Seat) -> bool:
         if asker and seat.user_id == asker.user_id:
-            return seat.present or seat == asker or seat in left_out(old)
+            return seat.present or seat == asker or seat.left_out
         return seat in awake and (seat.controller == "bot" or seat.user_id in people)
 
     staying = list(filter(stays, old.seats))

@@ -84,8 +84,8 @@ class Night(NamedTuple):
     awards: list[Award]
     # By `identity`. Those who were erased are not in it, since no seat leads to their games.
     taken: Mapping[Identity, Amount]
-    # The ids of its games that do not count, for being against bots alone.
-    left_out: frozenset[int]
+    # The ids of its games that count for nothing but `taken`.
+    against_bots_alone: frozenset[int]
     # Whoever won its latest cup, whether or not that title is on the boards.
     cup_champion: Competitor | None = None
 
@@ -124,8 +124,11 @@ def count_up(
 ) -> Night:
     """Someone who was erased keeps their wins, so that nobody else becomes champion."""
     played = frozenset(seen.game_id for seen in appearances)
-    appearances = _in_company(appearances) or appearances
     taken: dict[Identity, Amount] = {}
+    for seen in appearances:
+        if seen.taken and seen.name:
+            taken[identity(seen)] = add(taken.get(identity(seen), {}), seen.taken)
+    appearances = _in_company(appearances) or appearances
     everyone: dict[object, Competitor] = {}
     for seen in reversed(appearances):
         key = seen.alias or identity(seen)
@@ -139,8 +142,6 @@ def count_up(
         each.gambles += seen.gambles
         each.cups_won += seen.cups_won
         each.guess_points += seen.guess_points
-        if seen.taken and seen.name:
-            taken[identity(seen)] = add(taken.get(identity(seen), {}), seen.taken)
 
     crowned = None
     if champion:  # They may have had nothing but walkovers.

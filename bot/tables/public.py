@@ -82,9 +82,8 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     names_hidden: bool = False
     names_just_hidden: bool = False
 
-    # In a lobby: who would start, unless the cards decide, and whom Next game left out as away.
+    # In a lobby, who would start, unless the cards decide.
     starter: Seat | None = None
-    left_out: Sequence[Seat] = ()
     # The players after the one on turn, in order.
     coming: Sequence[Seat] = ()
     # After a duel with a queue, who play the next.
@@ -147,7 +146,7 @@ def public(
         tally = game.tallies[game.active]
         safe = min(tally.safe_run, tally.flips - state.flips_before_turn)
     if game is None:
-        progress = {"starter": lobby.starter(table), "left_out": next_game.left_out(table)}
+        progress = {"starter": lobby.starter(table)}
     elif game.ending:
         following = lineup(next_game.next_order(table), table.variant)
         queued = table.mode.queues and any(seat.number is None for seat in following)

@@ -60,11 +60,9 @@ def goes_on(table: Table) -> tuple[Seat | None, bool]:
 
 
 def results(table: Table, now: float) -> list[Result]:
-    """None at all for a game that ended before anything happened, or was forfeited too soon."""
+    """None at all for a game that ended before anything happened."""
     game = table.game
     if not (game and game.ending and any(tally.has_played or tally.sips for tally in game.tallies)):
-        return []
-    if game.ending.outcome == "forfeit" and not is_decided(table):
         return []
     # A latecomer is dealt in once they play.
     dealt_in = {
@@ -74,6 +72,8 @@ def results(table: Table, now: float) -> list[Result]:
     }
     users = sum(seat.controller in ("person", "erased") for seat in dealt_in.values())
     decided, tallies = is_decided(table), game.tallies
+    # What was taken in it is part of the night, but it is on nobody's card.
+    too_soon = game.ending.outcome == "forfeit" and not decided
     if not table.rules.has_hits:  # Its cards say nothing about luck or safe runs.
         tallies = tuple(replace(t, flips=0, hits=0, expected_hits=0, best_run=0) for t in tallies)
     return [
@@ -81,8 +81,8 @@ def results(table: Table, now: float) -> list[Result]:
             game_id=table.id,
             seat=number,
             place_id=table.address.place.id,
-            user_id=seat.person_id,
-            name=names.own_name(seat, table.seats) if seat.person_id else "",
+            user_id=None if too_soon else seat.person_id,
+            name=names.own_name(seat, table.seats) if seat.person_id and not too_soon else "",
             ended_at=now,
             variant=table.variant.key,
             league="bot" if table.mode.shared and users < 2 else table.mode.league,

@@ -34,6 +34,11 @@ class Seat(NamedTuple):
         return self.status == "here"
 
     @property
+    def left_out(self) -> bool:
+        """By Next game, for missing a turn of the game before and pressing nothing since."""
+        return self.status == "watching" and self.misses > 0 and self.user_id is not None
+
+    @property
     def person_id(self) -> int | None:
         """The user whose own seat this is."""
         return self.user_id if self.controller == "person" else None

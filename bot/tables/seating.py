@@ -1,6 +1,7 @@
 """People coming and going, and tables closing."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -20,12 +21,17 @@ _STATUS: dict[Exit, Status] = {"leave": "left", "kick": "kicked", "unseat": "uns
 
 
 def join(table: Table, now: float, user: User) -> Table:
+    """With any guests whom Next game left out with them, as far as there is room."""
     table.require_live()
     access.require_welcome(table, user)
     table, seat = access.with_seat_for(table, user)
     if seat.present:
         raise Refused("You're already in.")
-    return sit_down(table, now, seat._replace(name=access.name_for(table, user)))
+    table = sit_down(table, now, seat._replace(name=access.name_for(table, user)))
+    for guest in (each for each in table.seats if each.left_out and each.user_id == user.id):
+        with suppress(Refused):
+            table = sit_down(table, now, guest)
+    return table
 
 
 def sit_down(table: Table, now: float, seat: Seat) -> Table:
@@ -90,7 +96,7 @@ def remove_together(
     for guest in guests:
         table = _vacate(table, now, guest, exits[guest], None)
     table = _vacate(table, now, seat, exits[seat], by).after_departures(now)
-    if not (table.game or table.mode.drawn):
+    if not (table.game or table.mode.drawn or by):  # A lobby goes on naming whom `by` removed.
         table = replace(table, seats=names.without_spare_numbers(table.seats, table.seats))
     return _without_host(_closed_if_deserted(table, now), now, seat)
 

@@ -130,7 +130,6 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     clock: Clock
     idle_seconds: int = 90
-    # When this turn began, or the game ended.
     turn_at: float = 0.0
     pressed_this_turn: bool = False
     # How many cards the active player had turned before this turn.

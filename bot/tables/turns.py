@@ -48,11 +48,11 @@ def play(table: Table, now: float, user: User, kind: str, pick: Pick | None = No
     return advance(table, now, move)
 
 
-def require_ending_seen(table: Table, now: float) -> None:
-    """An ending's buttons come up under the finger that made the last move."""
-    move = table.state.news[-1].move if table.state.news else None
-    played_out = not table.live and move and table.rules.is_press(move.kind)
-    if played_out and 0 <= now - table.state.turn_at < DOUBLE_TAP_SECONDS:
+def require_ending_seen(table: Table, now: float, ended_at: float | None) -> None:
+    """An ending's buttons come up under the finger that made the last move. So do a cup's."""
+    move = table.state.news[-1].move if table.game else None
+    played_out = table.rules.is_press(move.kind) if move else not table.state.closed
+    if played_out and ended_at and 0 <= now - ended_at < DOUBLE_TAP_SECONDS:
         raise ExtraTap
 
 

@@ -28,7 +28,8 @@ def end_screen(
     before = headline.earlier_penalties(table, say)
     asides = [guesses.recent_result(table, say), guesses.scores(table, say)]
     if night:
-        asides += [_tonight(say, night), recap.bots_alone(say) * (table.id in night.left_out)]
+        uncounted = table.id in night.against_bots_alone
+        asides += [_tonight(say, night), recap.bots_alone(say) if uncounted else ""]
     parts = [
         text(f"## {news.headline}", dotted(*news.details), small(before)),
         divider(),

@@ -127,8 +127,7 @@ def _what_now(table: PublicTable, say: Language, forecast: Forecast | None) -> l
     if len(table.waiting) >= table.variant.min_players and table.mode.shared:
         first = table.starter and say("{name} starts", name=name(say, table.starter))
         lines.append(small("🃏 " + (first or say("The cards decide who starts"))))
-    if table.left_out:
-        away = names(say, table.left_out, most=6)
+    if away := names(say, (seat for seat in table.seats if seat.left_out), most=6):
         lines.append(small("💤 " + say("Not seated, after a missed turn: {names}", names=away)))
     if table.news and ((latest := table.news[-1]).by is not None or latest.note == "hosting"):
         lines.append(small(story.note(table, say, latest)))

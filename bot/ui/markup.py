@@ -101,7 +101,7 @@ def within(say: Language, room: int, pieces: Sequence[str], between: str) -> str
     """All of them, unless they would be too long for a message. Then it counts the rest."""
     for kept, piece in enumerate(pieces):
         if (room := room - length(piece + between)) < 0:
-            return between.join((*pieces[:kept], "… " + more(say, len(pieces) - kept)))
+            return f"{between.join(pieces[:kept])} (+ {more(say, len(pieces) - kept)})"
     return between.join(pieces)
 
 

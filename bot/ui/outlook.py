@@ -7,7 +7,7 @@ from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, Amount, worded
 from bot.ui.markup import bold, dotted, names, small
 
-_WATER_PAST_SIPS = 30
+_HEAVY_FROM, _LONG_NIGHT_PAST = 20, 30
 
 
 def expect(table: PublicTable, say: Language, forecast: Forecast, tonight: Night | None) -> str:
@@ -27,11 +27,11 @@ def expect(table: PublicTable, say: Language, forecast: Forecast, tonight: Night
         each = say("{amount} each, or points for {names}", amount=amount, names=dry)
     else:
         each = say("{amount} each", amount=amount) if table.mode.shared else amount
-    weights = [(8, say("light")), (20, say("medium")), (45, say("heavy"))]
-    if _is_long_night(table, tonight):  # On top of that, no game is light.
-        weights[:2] = [(20, "")]
+    weights = ((8, say("light")), (_HEAVY_FROM, say("medium")), (45, say("heavy")))
     load = _apart_from_points(most) or forecast.sips_each
     weight = next((word for below, word in weights if load < below), say("very heavy"))
+    if load < _HEAVY_FROM and _is_long_night(table, tonight):  # On top of that, none is light.
+        weight = ""
     minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
     return dotted(minutes, each, weight and bold(weight))
 
@@ -59,7 +59,10 @@ def _most_so_far(table: PublicTable, tonight: Night) -> Amount:
 
 
 def _is_long_night(table: PublicTable, tonight: Night | None) -> bool:
-    return tonight is not None and _most_so_far(table, tonight).get(SIPS, 0) > _WATER_PAST_SIPS
+    """The night's count has the guests, and the place's has Solo and other channels."""
+    counts = [table.in_force.tonight.get(seat.person_id or 0, 0) for seat in table.waiting]
+    counts += [_apart_from_points(_most_so_far(table, tonight))] if tonight else []
+    return max(counts) > _LONG_NIGHT_PAST
 
 
 def _apart_from_points(amount: Amount) -> int:

@@ -16,11 +16,11 @@ from bot.ui.components import (
     row,
     text,
 )
-from bot.ui.markup import MEDALS, bold, dotted, length, name, names, small, within
+from bot.ui.markup import MEDALS, bold, dotted, name, names, small, within
 from bot.ui.pictures import podium
 
 _MOST_ON_OWN_LINES = 10
-# The characters that a message has left for the standings.
+# The characters that a message has left for those who share lines.
 _ROOM = 2200
 
 
@@ -32,7 +32,7 @@ def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     top = [f"## {title}", small(dotted(games, f"<t:{night.ended_at:.0f}:d>"))]
     if earlier := [each for each in night.cup_winners if each.name and each != champion]:
         top.append(small("👑 " + say("Earlier cups: {names}", names=names(say, earlier, 3))))
-    top += [small(bots_alone(say))] if night.left_out else []
+    top += [small(bots_alone(say))] if night.against_bots_alone else []
     awards = [_award(say, award) for award in night.awards]
     foot = small("🌉 " + say("Across the Bridge"))
     best = [each for each in night.standings[:PODIUM] if each.wins]
@@ -66,7 +66,7 @@ def _title(night: Night, say: Language) -> str:
 
 
 def _standings(night: Night, say: Language) -> list[str]:
-    """A line each, but in a crowd those with no medal go by their wins."""
+    """A line each, but in a crowd those with no medal share one with those who are level."""
 
     def wins(each: Competitor) -> str:
         return say.plural("{count} win", "{count} wins", each.wins) if each.wins else say("no win")
@@ -81,11 +81,12 @@ def _standings(night: Night, say: Language) -> list[str]:
     everyone = night.standings
     crowd = len(everyone) > _MOST_ON_OWN_LINES
     lines = [own_line(each) for each in everyone if each.medal or not crowd]
-    for _, level in groupby(everyone[len(lines) :], lambda each: each.wins):
-        same = list(level)
-        listed = [f"{name(say, each)} {guessed(each)}".rstrip() for each in same]
-        room = _ROOM - sum(map(length, lines))
-        lines.append(small(f"{bold(wins(same[0]))}: {within(say, room, listed, ', ')}"))
+    rest = []
+    for _, level in groupby(everyone[len(lines) :], lambda each: each.score):
+        first, *others = level
+        heading = small(bold(dotted(wins(first), guessed(first))))
+        rest += [f"\n{heading}: {name(say, first)}", *(f", {name(say, e)}" for e in others)]
+    lines.append(within(say, _ROOM, rest, "").strip())
     if any(each.guess_points for each in everyone):
         lines.append(small(say("🔮 counts right guesses.")))
     return lines

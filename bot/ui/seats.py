@@ -37,7 +37,7 @@ def standing(table: PublicTable, view: View, layout: AnyLayout, number: int) -> 
 def totals(table: PublicTable, view: View, layout: AnyLayout, numbers: Iterable[int]) -> str:
     """Those of these who have taken something, or have a score, in one run."""
     say, standings = layout.say, (standing(table, view, layout, number) for number in numbers)
-    each = [" ".join(facts) for facts in standings if len(facts) > 1]
+    each = [f"{label} {', '.join(facts)}" for label, *facts in standings if facts]
     return say("Total: {totals}", totals=within(say, 2500, each, " · ")) if each else ""
 
 

@@ -6,6 +6,7 @@ their labels stay the same all game, and a finger finds each button where it was
 
 from discord import ButtonStyle
 
+from bot.rules.events import Flipped
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.text.language import Language
@@ -28,7 +29,7 @@ from bot.ui.components import (
 from bot.ui.countdown import time_left
 from bot.ui.heat import heat_name
 from bot.ui.layouts.base import AnyLayout, Board
-from bot.ui.markup import bold, dotted, name, names, small
+from bot.ui.markup import bold, cards, dotted, name, names, small
 
 # Beyond this many players, the totals are under More.
 _MOST_WITH_TOTALS = 4
@@ -45,7 +46,12 @@ def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: b
     ]
     resume = ButtonId(table.id, "resume")
     parts = [
-        text(f"## {news.headline}", dotted(*news.details), board.pending, *map(small, asides)),
+        text(
+            f"## {news.headline}",
+            dotted(*news.details),
+            _pending(table, board),
+            *map(small, asides),
+        ),
         divider(),
         text(*_turn(table, view, say), board.status),
         *([row(button(say("Resume"), resume, ButtonStyle.success))] if table.paused_until else []),
@@ -78,6 +84,13 @@ def framed(
         return Message([text(title, clock, board.sketch), *parts], accent)
     alt = say("The cards on the table: {status}", status=board.status)
     return Message([text(title, clock), picture(alt), *parts], accent, (PICTURE_NAME, board.draw()))
+
+
+def _pending(table: PublicTable, board: Board) -> str:
+    """With its card, once other news has taken the headline."""
+    just_turned = any(isinstance(e, Flipped) for entry in table.news[-1:] for e in entry.events)
+    card = "" if just_turned else cards(*board.trail[-1:])
+    return board.pending and dotted(card, board.pending)
 
 
 def _totals(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:

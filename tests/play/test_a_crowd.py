@@ -4,8 +4,12 @@ import re
 
 import pytest
 
+from bot.tables.night import Appearance, count_up
+from bot.text.language import ENGLISH
+from bot.ui import recap as recap_page
 from tests.play.test_stats import win
 from tests.support.evening import NAMES
+from tests.support.tabletop import as_screen
 
 
 @pytest.fixture
@@ -142,3 +146,10 @@ async def test_the_forecast_keeps_to_a_limit(party):
     assert re.search(r"\d\d sips each, or fewer for ana and ben", party.table.text)
     await party.command(party.ana, "me", dry=True)
     assert "each, or points for ana and fewer for ben" in party.table
+
+
+def test_a_recap_counts_those_whom_a_message_has_no_room_for():
+    figures = {"guess_points": 0, "seat": 0, "won": False, "luck": 0, "best_run": 0, "gambles": 0}
+    night = count_up([Appearance(1, 0, f"friend{n}", "person", n, **figures) for n in range(500)])
+    shown = as_screen(recap_page.recap(night, ENGLISH, pictures=False)).text
+    assert shown.count("friend") > 150 and f"(+ {500 - shown.count('friend')} more)" in shown

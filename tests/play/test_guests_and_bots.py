@@ -232,10 +232,11 @@ async def test_a_guest_who_was_taken_out_of_the_queue_may_come_back(party):
 
 async def test_the_form_takes_several_names_and_says_why_any_is_not_added(party):
     await party.lobby(party.ana, party.ben)
-    await add_guest(party, party.ana, "Sam, Kim Lee\n Lou,, Sam,", points=True)
+    await add_guest(party, party.ana, "Sam, Kim Lee\n Lou,, sam, Sam,", points=True)
     assert "**ben**, **Sam**, **Kim Lee**, **Lou**\n" in party.table
     assert "points for Sam, Kim Lee and Lou" in party.table
     answer = await add_guest(party, party.ana, f"Ben, Max, {'*' * 21}")
     assert answer.private and "**Lou**, **Max**\n" in party.table and "Max" not in answer
     assert "**Ben**: There is already a **Ben**" in answer and "\\*…**: A guest's name" in answer
     assert "1 to 20" in await add_guest(party, party.ana, " , ")
+    assert (await add_guest(party, party.ana, "ben, Max")).text.count("There is already") == 2

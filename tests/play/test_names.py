@@ -119,6 +119,14 @@ async def test_a_number_lasts_as_long_as_the_namesake_stays(party, goes):
     assert "**gus**" in party.table and ("(2)" in party.table) == (goes == "never")
 
 
+async def test_a_lobby_that_tells_of_a_namesakes_kick_keeps_the_number_until_the_deal(party):
+    first = party.member("first", "gus")
+    await party.lobby(party.ana, first, party.member("second", "gus"))
+    await party.command(party.ana, "kick", player=first)
+    assert "ana removes gus\n" in party.table and "**gus (2)**" in party.table
+    assert (await party.press(party.ana, "Deal")).on_turn == "gus"
+
+
 async def test_a_number_of_ones_own_is_kept(party):
     await win(party, party.member("own", "gus (2)"), party.ana)
     assert "**gus (2)**" in await party.press(party.ana, "Next game")

@@ -8,6 +8,7 @@ from bot.delivery.table_loop import TableLoop
 from tests.play.test_fairness import lineup
 from tests.play.test_guests_and_bots import add_guest
 from tests.play.test_stats import win
+from tests.support.cups import Cup
 from tests.support.decks import seed_dealing
 
 
@@ -139,7 +140,7 @@ async def test_whoever_missed_their_last_turn_is_not_seated_again_unless_they_as
     assert "missed turn" not in party.table
 
 
-@pytest.mark.parametrize("press", ["More", "Flip", "0", "Game log", "/bridge rules", "nothing"])
+@pytest.mark.parametrize("press", ["More", "Flip", "0", "Game log", "/bridge me", "nothing"])
 async def test_a_host_who_missed_a_turn_is_seated_again_if_they_have_pressed_anything(party, press):
     await party.lobby(party.ana, party.ben, length=3, guesses=True)
     await party.command(party.ana, "join", guest="Sam")
@@ -151,8 +152,8 @@ async def test_a_host_who_missed_a_turn_is_seated_again_if_they_have_pressed_any
     assert "ana is skipped" in party.table
     if press in party.table.labels:
         await party.press(party.ana, press)
-    elif press == "/bridge rules":
-        await party.command(party.ana, "rules")
+    elif press == "/bridge me":
+        await party.command(party.ana, "me")
     await party.restart()
     await party.move("Run")
     if press in party.table.labels:
@@ -160,7 +161,10 @@ async def test_a_host_who_missed_a_turn_is_seated_again_if_they_have_pressed_any
     lobby = await party.press(party.ben, "Next game")
     if press == "nothing":
         assert lineup(lobby) == ["ben"] and "after a missed turn: ana and Sam" in lobby
-        assert "after a missed turn: Sam" in await party.press(party.ana, "Join")
+        await party.command(party.ben, "stop")
+        assert "after a missed turn: ana and Sam" in await party.press(party.ben, "Next game")
+        lobby = await party.press(party.ana, "Join")
+        assert lineup(lobby) == ["ben", "ana", "Sam"] and "missed turn" not in lobby
     else:
         assert lineup(lobby) == ["ben", "Sam", "ana"] and "**ana** (host)" in lobby
 
@@ -262,3 +266,18 @@ async def test_finished_games_leave_memory_without_waiting_for_their_alarms(part
     for _ in range(3):
         await win(party, party.ben, party.ana)
     assert tables_in_memory() <= before
+
+
+async def test_a_cups_ending_ignores_an_extra_tap_and_then_follows_its_series(party):
+    cup = Cup(party, 4)
+    party.next_seed = seed_dealing("nnn")
+    await cup.begin(length=3)
+    await cup.play(await cup.ready(cup.heats[0]))
+    end, (host, kicked, *_) = cup.bracket, cup.people
+    await party.send_id(host, end.button("Next game"), end, hasty=True)
+    assert party.messages[-1].id == end.id
+
+    await party.press(host, "Next game", on=end)
+    await party.command(host, "kick", player=kicked)
+    await party.command(host, "stop")
+    assert "were removed" in await party.press(kicked, "Next game", on=end)

@@ -3,6 +3,8 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from random import Random
 
+import pytest
+
 from bot.rules.cards import weight
 from bot.rules.events import Flipped, Hit
 from bot.rules.house_rules import Options
@@ -148,6 +150,11 @@ async def test_playing_the_bot_alone_does_not_take_a_groups_night(party):
         assert "dee crosses" in end and "against bots alone does not count" in end
     recap = await party.command(party.ana, "night")
     assert "ben wins the night!" in recap and "dee" not in recap and "against bots alone" in recap
+    await party.deal(party.dee, cards="K")
+    await party.move("Flip")
+    await party.command(party.dee, "stop")
+    assert "1 game, and up to 3 sips each" in await party.press(party.dee, "Next game")
+    await party.command(party.dee, "stop")
 
     await party.lobby(party.dee)
     await party.choose(party.dee, "Game", "Solo Bridge")
@@ -226,3 +233,15 @@ async def test_someone_who_is_erased_in_a_game_has_no_total_for_tonight(party):
     await party.press(party.cy, "Erase", on=await party.command(party.cy, "forget"))
     end = await party.move("Run")
     assert "**Someone (left)** · 1 sip\n" in end and "**ana** · 1 sip · 4 sips tonight" in end
+
+
+@pytest.mark.parametrize(("unit", "water"), [("sips", True), ("push-ups", False)])
+async def test_what_was_taken_in_solo_makes_a_long_night_too(party, unit, water):
+    await party.command(party.admin, "settings", unit=unit)
+    await party.deal(party.ana, variant="solo", length=20, restart="redeal")
+    for _ in range(2):
+        end = await party.finish()
+        await party.press(party.ana, "Next game", on=end)
+    await party.command(party.ana, "stop")
+    await party.lobby(party.ana, party.ben, length=3)
+    assert "light" not in party.table and ("glass of water" in party.table) == water

@@ -1,5 +1,7 @@
 """What a friend who is half watching reads, sees and presses."""
 
+import re
+
 import pytest
 import simcord
 
@@ -94,7 +96,7 @@ async def test_a_paused_table_shows_the_drink_that_is_pending(party):
     await party.deal(party.ana, party.ben, variant="double_down", cards="K")
     await party.move("Flip")
     await party.more(party.ana, "Pause")
-    assert "**3 sips**, or guess" in party.table
+    assert re.search(r"`K.` · \*\*3 sips\*\*, or guess", party.table.text)
     assert party.table.labels == ["Resume", "Join", "More"]
 
 
@@ -284,3 +286,4 @@ async def test_a_duel_that_is_over_too_soon_to_count_is_on_no_card(party):
     await party.command(party.ana, "leave")
     assert "too soon to count" in party.table
     assert "No games to show" in await party.command(party.ben, "stats", player=party.ana)
+    assert "up to 1 sip each" in await party.press(party.ana, "Next game")

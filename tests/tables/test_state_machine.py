@@ -186,10 +186,8 @@ class Tables(RuleBasedStateMachine):
         assert dict(self.runner.run(self.db.read(stored))) == totals
         sipped = "SELECT user_id, amount FROM penalties WHERE unit = 'sips' AND user_id <= 2"
         assert all(user == 1 and n <= 3 for user, n in self.runner.run(self.db.read(sipped)))
-        forfeited = game.ending and game.ending.outcome == "forfeit"
-        too_soon = forfeited and not all(t.hits or t.crossings for t in game.tallies)
         results = self.runner.run(self.db.read("SELECT seat, sips FROM results"))
-        assert +Counter(dict(results)) == (totals if game.ending and not too_soon else Counter())
+        assert +Counter(dict(results)) == (totals if game.ending else Counter())
         if game.ending:
             assert replay(self.top.record(), VARIANTS) == game
 
