@@ -68,15 +68,12 @@ def _title(night: Night, say: Language) -> str:
 def _standings(night: Night, say: Language) -> list[str]:
     """A line each, but in a crowd those with no medal share one with those who are level."""
 
-    def wins(each: Competitor) -> str:
-        return say.plural("{count} win", "{count} wins", each.wins) if each.wins else say("no win")
-
-    def guessed(each: Competitor) -> str:
-        return f"🔮 {each.guess_points}" if each.guess_points else ""
+    def score(each: Competitor) -> str:
+        wins = say.plural("{count} win", "{count} wins", each.wins) if each.wins else None
+        return dotted(wins, f"🔮 {each.guess_points}" if each.guess_points else None)
 
     def own_line(each: Competitor) -> str:
-        who = f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}"
-        return dotted(who, wins(each) if each.wins else None, guessed(each))
+        return dotted(f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}", score(each))
 
     everyone = night.standings
     crowd = len(everyone) > _MOST_ON_OWN_LINES
@@ -84,7 +81,7 @@ def _standings(night: Night, say: Language) -> list[str]:
     rest = []
     for _, level in groupby(everyone[len(lines) :], lambda each: each.score):
         first, *others = level
-        heading = small(bold(dotted(wins(first), guessed(first))))
+        heading = small(bold(score(first) or say("no win")))
         rest += [f"\n{heading}: {name(say, first)}", *(f", {name(say, e)}" for e in others)]
     lines.append(within(say, _ROOM, rest, "").strip())
     if any(each.guess_points for each in everyone):

@@ -25,7 +25,8 @@ def how_to_play(
         [
             text(f"### {say(variant.name)}", say(variant.help)),
             divider(),
-            text(*steps, guesses.how_to(say) if may_guess else None),
+            text(*steps),
+            *([text(guesses.how_to(say))] if may_guess else []),
             text(None if variant.solo else small(away), small(start)),
             row(
                 button(
