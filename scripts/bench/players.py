@@ -16,6 +16,9 @@ from tests.support.standin.server import Discord
 # Enough to keep each user under the bot's flood limit at a table that never rests.
 PLAYERS = 8
 _channels = count(1)
+# The bot, with a Next game that works at once, so that no measure waits for it.
+_NO_WAIT = "import bot.cli, bot.tables.turns as t; t.DOUBLE_TAP_SECONDS = 0; bot.cli.main([])"
+BOT = sys.executable, "-c", _NO_WAIT
 
 
 async def shown(sending, *, or_privately=False):
@@ -110,7 +113,7 @@ class Contender:
 
     async def kill_and_restart(self):
         await self.process.stop(signal.SIGKILL)
-        self.process = await Process(self.discord.port, self.folder).start()
+        self.process = await Process(self.discord.port, self.folder, BOT).start()
         await self.process.ready()
 
     def megabytes(self):
@@ -126,9 +129,9 @@ async def contender(kind, *, pictures=False, seed=None, url=""):
         folder = Path(name).resolve()
         async with Discord() as discord:
             tables = await seed(discord, folder / "bridge.db") if seed else []
-            module = ("bot",) if kind == "bridge" else ("scripts.bench.yardsticks", kind)
+            yardstick = sys.executable, "-m", "scripts.bench.yardsticks", kind
             began = time.perf_counter()
-            command = sys.executable, "-m", *module
+            command = BOT if kind == "bridge" else yardstick
             process = await Process(
                 discord.port, folder, command, DATABASE_URL=url, BACKUP_KEEP="0"
             ).start()

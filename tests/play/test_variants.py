@@ -127,7 +127,7 @@ async def test_double_down_shows_the_stakes_then_the_card_and_the_result(party):
     assert await party.press(party.ben, "Flip", on=first) is None
     assert "Take, Red or Black" in await party.command(party.ben, "flip")
     table = await party.move("Red")
-    assert re.search(r"2 sips for ben\n🎲 Right colour: halved! · `K.` → `\d+[♥♦]`", table.text)
+    assert re.search(r"2 sips for ben\n🎲 Right colour: halved!\n`K.` → `\d+[♥♦]`", table.text)
 
 
 @pytest.mark.parametrize(("call", "owed"), [("black", "6 sips"), ("take", "3 sips")])

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from bot.tables.turns import DOUBLE_TAP_SECONDS
 from tests.support.standin.process import until
 from tests.support.stored import until_no_rows
 
@@ -49,6 +50,7 @@ async def test_a_friend_without_commands_plays_a_whole_evening_by_buttons(stage)
     discord.declare(1, "group_dm")
 
     async def opened_by(user, on, label):
+        await asyncio.sleep(DOUBLE_TAP_SECONDS * (label in ("Next game", "Recap")))
         return stage.opened_by(await stage.press(user, on, label))
 
     ended = await short_game(stage, 1)

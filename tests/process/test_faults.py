@@ -39,7 +39,7 @@ async def test_simultaneous_presses_play_one_turn_and_are_all_answered(stage):
     await until(lambda: stage.discord.screen(table.id).active != 2)
     after = stage.discord.screen(table.id)
     assert not any(press.whispers for press in sent[1::2])
-    owed = int(re.fullmatch(r"💥 user2 takes (\d) sips?", after.headline)[1])
+    owed = int(re.fullmatch(r"💥 (\d) sips? for user2", after.headline)[1])
     assert re.search(rf"Total: user2 {owed} sips?$", after.text)
     assert f"{20 - len(await moves(stage.folder)) + owed} cards to go" in after
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.cli import main
+from bot.tables.turns import DOUBLE_TAP_SECONDS
 from tests.support.browser import PATIENCE_MS, in_a_browser, open_demo, running_demo
 
 # The bot, without the `av` that the demo must not need.
@@ -41,6 +42,7 @@ def test_a_game_on_a_phone_with_a_second_tab_and_a_clock_that_runs_by_itself(tmp
         demo.shows("🏆")
 
         demo.be("ana")
+        demo.page.wait_for_timeout(1000 * DOUBLE_TAP_SECONDS)
         demo.press("Next game")
         demo.shows("Deal")
         demo.choose(1, "10 s clock")

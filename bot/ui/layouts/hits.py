@@ -43,8 +43,8 @@ class HitLayout(Layout[R, V]):
             case Hit(card=card, call=call, drawn=drawn) if drawn:
                 won = colour(drawn) == call
                 right = say("Right colour: halved!") if weight(card) > 1 else say("Right colour!")
-                headline = "🎲 " + (right if won else say("Wrong colour: doubled!"))
-                details = [f"{cards(card)} → {cards(drawn)}"]
+                verdict = right if won else say("Wrong colour: doubled!")
+                headline, details = f"🎲 {verdict}\n{cards(card)} → {cards(drawn)}", []
             case Hit(card=card) if latest.move and latest.move.kind == "timeout":
                 headline, details = "⏰ " + say("No call in time"), [cards(card)]
             case Hit(seat, card) if len(latest.owed) != 1:  # A variant has others pay too.
