@@ -33,7 +33,7 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
         crossed = any(isinstance(event, Crossed) for event in latest.events)
         details[:0] = story.shares(table, say, latest.owed, all_the_others=crossed)
     if latest.joint:
-        details[:0] = story.tell(table, layout, table.news[-2])[-1:]
+        details[:0] = story.tell(table, layout, table.news[-2])
     details += [story.flipped_by(table, say, latest), story.new_host(table, say, latest)]
     if table.paused_until and latest.note != "paused":
         headline, details = _paused(table, say), [headline, *details]

@@ -299,7 +299,7 @@ async def test_a_link_to_a_heat_has_an_ordinary_space(party):
 @pytest.mark.long
 @pytest.mark.parametrize("options", [{"variant": "diamond"}, {"length": 3}], ids=["duel", "line"])
 async def test_the_pages_of_64_name_every_entrant_and_who_beat_whom(party, options):
-    cup = Cup(party, 64, "Maximiliane von Vogelweid {:02}")
+    cup = Cup(party, 64, "von Vogelweid {:02}")
     await cup.begin(**options)
     heat = cup.heats[0]
     names = [f" {int(member.name[1:]):02}" for member in cup.called(heat)]

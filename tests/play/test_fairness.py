@@ -294,3 +294,12 @@ async def test_a_time_out_that_unseats_says_what_it_cost(party):
     await party.wait(30)
     assert "ben is away" in party.table.headline
     assert "ben runs out of time: **2 sips**" in party.table
+
+
+async def test_a_run_that_costs_an_idle_player_their_seat_still_names_its_cards(party):
+    await party.deal(party.ana, party.ben, party.cy, cards="[JQKA]{2}nK")
+    await party.wait(90)
+    await party.move("Flip", "Flip")
+    await party.wait(30)
+    table = await party.press(party.ana, "Run")
+    assert "loses the seat" in table and re.search(r"ben flips `\d+.`.*hits `K.`", table.text)

@@ -40,7 +40,7 @@ async def test_simultaneous_presses_play_one_turn_and_are_all_answered(stage):
     after = stage.discord.screen(table.id)
     assert not any(press.whispers for press in sent[1::2])
     owed = int(re.fullmatch(r"💥 (\d) sips? for user2", after.headline)[1])
-    assert re.search(rf"Total: user2 {owed} sips?$", after.text)
+    assert re.search(rf"Total: user2 {owed} sips?\n", after.text)
     assert f"{20 - len(await moves(stage.folder)) + owed} cards to go" in after
 
 
@@ -122,7 +122,7 @@ async def test_a_time_out_and_a_simultaneous_press_are_settled_once(stage):
 
     offsets = [(n - 6) / 400 for n in channels]
     for after in await asyncio.gather(*map(run_out, tables, (d for (d,) in states), offsets)):
-        assert "Before" not in after and re.search(r"Total: user2 \d sips?$", after.text)
+        assert "Before" not in after and re.search(r"Total: user2 \d sips?\n", after.text)
 
 
 async def test_a_locked_database_apologises_to_every_waiting_press_in_time(stage):

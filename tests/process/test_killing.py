@@ -37,7 +37,8 @@ class Crowd:
         if screen.active:
             _, game_id, step, _ = screen.next_move.split(":")
             to_go = re.search(r"(\d+) cards? to go", screen.text)
-            totals = [*map(int, re.findall(r"(\d+) sip", screen.text.partition("Total:")[2]))]
+            total_line = screen.text.partition("Total:")[2].partition("\n")[0]
+            totals = [*map(int, re.findall(r"(\d+) sip", total_line))]
             self.shown[int(game_id)].append((step, to_go and int(to_go[1]), totals))
 
     async def play(self, channel):

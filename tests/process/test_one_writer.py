@@ -182,7 +182,7 @@ async def test_nineteen_guessers_cost_few_uploads_and_bring_back_no_earlier_card
     seen = await guessing_crowd(discord, table, 0.6)
     guess = discord.screen(table.id).button("0")
     await stage.answer(discord.press(99, table.id, guess))
-    await until(lambda: any(label.startswith("0 (") for label in discord.screen(table.id).labels))
+    await stage.shows(table.id, "`0` user99")
     assert len(seen) == len(set(seen)) == CARDS + 1
     assert discord.uploads <= 30 and discord.channel_429s <= 10
 

@@ -16,7 +16,8 @@ async def guessing_crowd(discord, table, seconds):
     seen, presses = [], []
 
     def note_the_cards(message_id):
-        state = re.search(r"(?s)## .*to go", discord.screen(message_id).text)[0]
+        lines = discord.screen(message_id).text.splitlines()
+        state = "\n".join(line for line in lines if not line.startswith("-# "))
         if state not in seen[-1:]:
             seen.append(state)
 
@@ -24,7 +25,7 @@ async def guessing_crowd(discord, table, seconds):
     discord.uploads, discord.watcher = 0, note_the_cards
     note_the_cards(table.id)
     for card in range(1, CARDS + 1):
-        about = int(re.search(r"🔮.*user(\d+)", table.text)[1])
+        about = int(re.search(r"Safe cards for \*\*user(\d+)", table.text)[1])
         for user in set(EVERYONE) - {about}:
             guess = table.button(("0", "1–2", "3+")[(user + card) % 3])
             presses.append(await discord.press(user, table.id, guess))

@@ -33,7 +33,7 @@ def test_a_game_on_a_phone_with_a_second_tab_and_a_clock_that_runs_by_itself(tmp
         demo.press("Deal")
         demo.shows("3 cards to go")
         second.shows("3 cards to go")
-        second.press("1–2")
+        second.press("🔮 ?1–2")
         demo.shows("1–2 flo")
         second.page.close()
         expect(demo.table.locator("img.gallery-image")).to_have_js_property("naturalWidth", 720)

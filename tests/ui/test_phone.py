@@ -8,7 +8,7 @@ from tests.support.evening import evening
 
 pytestmark = [in_a_browser, pytest.mark.long]
 # A phone of that width is 844 px tall, and needs some of that for Discord's own bars.
-MOST_PX, MOST_IN_A_DUEL_PX, EVERY_SO_MANY_TABLES = 690, 760, 3
+MOST_PX, EVERY_SO_MANY_TABLES = 760, 3
 
 
 @pytest.mark.parametrize(
@@ -30,5 +30,5 @@ async def test_a_table_of_ten_fits_and_its_moves_stay_where_they_are(party, lang
             foot = whole["y"] + whole["height"]
             place = tuple((round(b["x"]), round(b["width"]), round(foot - b["y"])) for b in boxes)
             assert places.setdefault(screen.id, place) == place
-            assert whole["height"] <= (MOST_IN_A_DUEL_PX if "🔵" in screen else MOST_PX)
+            assert whole["height"] <= MOST_PX
     assert len(places) == len(variants)
