@@ -61,13 +61,13 @@ def _add_house_rules(command: argparse.ArgumentParser) -> None:
     from bot.rules.house_rules import HOUSE_RULES
 
     for name, rule in HOUSE_RULES.items():
-        flags = dict.fromkeys((f"--{name.replace('_', '-')}", f"--{name}"))
+        flag = f"--{name.replace('_', '-')}"
         if isinstance(rule.takes, range):
-            command.add_argument(*flags, type=int, help=rule.summary)
+            command.add_argument(flag, type=int, help=rule.summary)
         elif isinstance(rule.takes, tuple):
-            command.add_argument(*flags, choices=rule.takes, help=rule.summary)
+            command.add_argument(flag, choices=rule.takes, help=rule.summary)
         else:
-            command.add_argument(*flags, action="store_const", const=True, help=rule.summary)
+            command.add_argument(flag, action="store_const", const=True, help=rule.summary)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -63,9 +63,6 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(turns.press, user, target.step, target.detail)
         case "guess_none" | "guess_few" | "guess_many" as guess:
             await ctx.change(guessing.guess, user, target.step, guesses.ACTIONS.index(guess))
-        case "guess_safe" | "guess_hit":  # Of 0.2.0.
-            await ctx.catch_up(again=True)
-
         case "join":
             await ctx.change(seating.join, user)
         case "leave":
@@ -96,8 +93,6 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
 
         case "deal":
             await ctx.change(lobby.deal, user, ctx.app.new_seed())
-        case "bot":
-            await ctx.change(lobby.play_the_bot, user, ctx.app.new_seed())
         case "variant":
             await ctx.change(lobby.choose_variant, user, ctx.app.variant(picked))
         case "rule" if picked in house_rules.MENU_VALUES:

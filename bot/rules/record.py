@@ -46,8 +46,7 @@ class Record(_Header, frozen=True, forbid_unknown_fields=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=indent) + b"\n"
 
 
-def decode(text: str, variants: Mapping[str, Variant] | None = None) -> Record:
-    """Without `variants`, only a record with no events of a variant's own can be read."""
+def decode(text: str, variants: Mapping[str, Variant]) -> Record:
     try:
         header = msgspec.json.decode(text, type=_Header)
     except msgspec.ValidationError:
@@ -62,8 +61,6 @@ def decode(text: str, variants: Mapping[str, Variant] | None = None) -> Record:
             f"and this release replays version {RULES_VERSION}"
         )
     try:
-        if variants is None:
-            return msgspec.json.decode(text, type=Record)
         fields = msgspec.json.decode(text)
         record = msgspec.convert(fields | {"log": ()}, Record)
         variant = _installed(record, variants)

@@ -49,6 +49,3 @@ class GameOver(Refused):
 
 class ExtraTap(Refused):
     """One tap too many from a player whose go has just ended. It needs no explanation."""
-
-
-Surplus = ExtraTap  # Its name in 0.1.0, which cogs may use.

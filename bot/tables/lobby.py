@@ -120,13 +120,6 @@ def dealt(table: Table, now: float, playing: list[Seat], game: Game) -> Table:
     return deadlines.new_wait(table, now)
 
 
-def play_the_bot(table: Table, now: float, user: User, seed: str) -> Table:
-    """For the button that lobbies of 0.1.0 have."""
-    if len(table.present) > 1:
-        raise Refused("Someone has joined. Press {deal} to play with them.", deal=Label("Deal"))
-    return deal(table, now, user, seed)
-
-
 def settled(table: Table, now: float, chosen: Options) -> Table:
     """The host's rules are in force wherever the variant takes them."""
     variant = table.variant

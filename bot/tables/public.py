@@ -106,21 +106,6 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     def has_room(self) -> bool:
         return sum(seat.present for seat in self.seats) < self.room and not self.mode.drawn
 
-    @property
-    def next_up(self) -> Seat | None:
-        """For cogs, as in 0.2.0."""
-        return self.coming[0] if self.coming else None
-
-    @property
-    def company(self) -> PlayMode:
-        """Its name in 0.2.0, which cogs may use."""
-        return self.mode
-
-    @property
-    def customs(self) -> SettingsInForce:
-        """Its name in 0.2.0, which cogs may use."""
-        return self.in_force
-
     def at(self, number: int) -> Seat:
         return next(seat for seat in self.seats if seat.number == number)
 
@@ -129,10 +114,6 @@ class PublicTable(Struct, frozen=True, kw_only=True):
 
     def would_owe(self, number: int, sips: int) -> Amount:
         return self.in_force.amount_for(self.at(number), sips)
-
-    def total(self, number: int) -> Amount:
-        """For cogs, as in 0.2.0."""
-        return self.taken.get(number) or self.would_owe(number, 0)
 
 
 def public(

@@ -32,9 +32,8 @@ def random_game(game_id, random):
     top = Tabletop(variant, options, host, game_id=game_id, place=random.choice([1, 1, 2]), now=now)
     for guest in guests:
         top.do(seating.join, guest)
-    for deal in (lobby.deal, lobby.play_the_bot):
-        with suppress(Refused):
-            top.do(deal, host, seed(game_id))
+    with suppress(Refused):
+        top.do(lobby.deal, host, seed(game_id))
     while (table := top.table).live:
         with suppress(Refused):
             if table.game and table.active.user_id and random.random() < 0.85:
