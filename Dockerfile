@@ -20,6 +20,6 @@ RUN pip install --no-cache-dir --no-deps -e . \
 # Mount a volume at /data. There is no VOLUME line, because Railway refuses one.
 # Nor is there a USER line: the entry point takes over a volume that is root's, as Railway's is,
 # and then gives up root for good.
-ENTRYPOINT ["python", "-m", "bot.container"]
+ENTRYPOINT ["python", "-m", "bot.ops.container"]
 CMD ["bridge-bot"]
 HEALTHCHECK --interval=30s --timeout=10s --start-period=2m CMD ["bridge-bot", "status"]

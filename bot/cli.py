@@ -83,11 +83,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             # Until the bot takes the signal over, stop as Ctrl+C does.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
         if args.command is None:
-            from bot.hosting.run import run
+            from bot.ops.run import run
 
             run()
         else:
-            import_module(f"bot.tools.{args.command.replace('-', '_')}").main(args)
+            import_module(f"bot.ops.{args.command.replace('-', '_')}").main(args)
     except SetupError as error:
         print(error, file=sys.stderr)
         return 1

@@ -18,7 +18,6 @@ from bot.commands.context import admit, apologise
 from bot.commands.group import Descriptions
 from bot.commands.installing import install_links, say_hello
 from bot.commands.registration import Registration
-from bot.config import Config
 from bot.delivery.pace import Pace
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import NO_PINGS, Reply, Tokens
@@ -26,9 +25,10 @@ from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler, Sleep
 from bot.delivery.supervisor import Supervisor
 from bot.delivery.table_loop import STORAGE_RETRY_SECONDS
-from bot.storage.database import Database, StorageError
-from bot.store.retention import Retention
-from bot.store.tables import TableStore
+from bot.ops.config import Config
+from bot.store.database import Database, StorageError
+from bot.store.places import Retention
+from bot.store.table_store import TableStore
 
 log = logging.getLogger(__name__)
 

@@ -9,20 +9,43 @@ from typing import Any, ClassVar, get_args
 from discord import app_commands
 from discord.ext import commands
 
+from bot.check import feature
+from bot.commands import opening, pages, personal, place_settings, play
 from bot.commands.group import Handler, bridge_group
-from bot.config import Config
+from bot.cups import handlers as cups
 from bot.errors import SetupError
+from bot.ops.config import Config
 from bot.rules.base import PRESSES, Rules
 from bot.rules.diamond import DiamondRules
 from bot.rules.events import MoveKind
 from bot.rules.line import LineRules
 from bot.rules.variant import Variant
+from bot.stats import handlers
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.layouts.diamond import DiamondLayout
 from bot.ui.layouts.hits import HitLayout
 from bot.ui.layouts.line import LineLayout
 
 PACKAGE = "cogs"
+_HANDLERS: tuple[Handler, ...] = (
+    opening.start,
+    cups.cup,
+    play.join,
+    play.leave,
+    play.flip,
+    play.table,
+    play.skip,
+    play.kick,
+    play.stop,
+    pages.rules,
+    handlers.stats,
+    handlers.night,
+    personal.me,
+    place_settings.settings,
+    handlers.reset,
+    personal.forget,
+    feature.check,
+)
 _INHERITED: dict[type, type[AnyLayout]] = {LineRules: LineLayout, DiamondRules: DiamondLayout}
 
 
@@ -90,4 +113,4 @@ def _check_moves(cog: VariantCog, rules: Rules[Any]) -> None:
 
 def bridge_command(cogs: Sequence[VariantCog], config: Config) -> app_commands.Group:
     extra = [handler for cog in cogs for handler in cog.subcommands()]
-    return bridge_group(variants_of(cogs), extra, age_restricted=config.age_restricted)
+    return bridge_group(variants_of(cogs), _HANDLERS, extra, age_restricted=config.age_restricted)

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from bot.config import Config
+from bot.ops.config import Config
 from tests.support.camera import PHONE_PX, open_camera
 from tests.support.evening import evening
 from tests.support.party import open_party

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.config import Config
+from bot.ops.config import Config
 from tests.support.party import open_party
 from tests.support.tour import tour
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import cogs
-from bot.config import Config
+from bot.ops.config import Config
 from tests.support.party import open_party
 from tests.support.postgres import scratch_database
 from tests.support.stage import Stage

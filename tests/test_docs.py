@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.cli import parser
 from bot.cog import bridge_command, discover
-from bot.config import NAMES, Config
+from bot.ops.config import NAMES, Config
 from bot.rules.variant import RANGES
 from tests.support.decks import VARIANTS
 

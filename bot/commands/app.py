@@ -7,14 +7,14 @@ from typing import Any
 
 from discord.ext.commands import CooldownMapping
 
-from bot.delivery.check import Check
+from bot.check.steps import Check
 from bot.delivery.renderer import Renderer
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.supervisor import Supervisor
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
-from bot.storage.database import Database
-from bot.store.tables import TableStore
+from bot.store.database import Database
+from bot.store.table_store import TableStore
 from bot.tables.table import Table
 from bot.text.language import Language
 from bot.ui.layouts.base import AnyLayout

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from bot.commands.context import Context
+from bot.cups import stored
 from bot.cups.cup import Cup
 from bot.cups.outcome import Surroundings, outcome
 from bot.rules.refusals import Refused
-from bot.store import cups
 from bot.tables import guests_and_bots, seating
 from bot.tables.table import Table, User
 from bot.ui import questions
@@ -82,4 +82,4 @@ async def _surroundings(ctx: Context, table: Table) -> Surroundings:
     if (cup := await app.tables.cup_of(table)) is None:
         return Surroundings(None, {})
     cup = await app.supervisor.cups.catch_up(cup)
-    return Surroundings(cup, await cups.open_heats(app.db, app.tables, cup))
+    return Surroundings(cup, await stored.open_heats(app.db, app.tables, cup))

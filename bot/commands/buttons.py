@@ -6,23 +6,19 @@ from typing import Any
 import discord
 from discord import InteractionType
 
-from bot.commands import asking, check, cups, opening, pages, personal, play, settings, stats
+from bot.check import feature
+from bot.commands import asking, opening, pages, personal, play
 from bot.commands.context import Context, admit, answering
+from bot.cups import handlers as cups
+from bot.cups import heat
 from bot.rules.refusals import ExtraTap, GameOver, Refused
-from bot.storage import games
-from bot.store.tables import NoSuchGame
-from bot.tables import (
-    guessing,
-    guests_and_bots,
-    hosting,
-    lobby,
-    roll_call,
-    seating,
-    timeouts,
-    turns,
-)
+from bot.stats import handlers
+from bot.stats.board_pages import Query
+from bot.store import games
+from bot.store.table_store import NoSuchGame
+from bot.tables import guessing, guests_and_bots, hosting, lobby, seating, timeouts, turns
 from bot.text.marks import N_
-from bot.ui import guesses, house_rules, notices
+from bot.ui import guesses, notices, variant_words
 from bot.ui.components import NO_GAME, ButtonId
 
 UNKNOWN = N_("That button no longer works. /bridge table shows the game, if there is one.")
@@ -95,8 +91,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(lobby.deal, user, ctx.app.new_seed())
         case "variant":
             await ctx.change(lobby.choose_variant, user, ctx.app.variant(picked))
-        case "rule" if picked in house_rules.MENU_VALUES:
-            await ctx.change(lobby.choose_rule, user, *house_rules.MENU_VALUES[picked])
+        case "rule" if picked in variant_words.MENU_VALUES:
+            await ctx.change(lobby.choose_rule, user, *variant_words.MENU_VALUES[picked])
         case "rule" if picked in ("guesses:True", "guesses:False"):
             await ctx.change(lobby.choose_guesses, user, picked == "guesses:True")
         case "quick":
@@ -109,7 +105,7 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "start_cup":
             await cups.start(ctx)
         case "ready":
-            await ctx.change(roll_call.ready, user)
+            await ctx.change(heat.ready, user)
         case "bracket" if target.step.isdecimal():
             await cups.bracket_page(ctx, int(target.step))
 
@@ -117,7 +113,7 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             with suppress(NoSuchGame):
                 ended_at = await games.ended_at(ctx.app.db, target.game_id)
                 turns.require_ending_seen(await ctx.table(), ctx.app.scheduler.now(), ended_at)
-            await (opening.next_game(ctx) if target.action == "rematch" else stats.recap(ctx))
+            await (opening.next_game(ctx) if target.action == "rematch" else handlers.recap(ctx))
         case "log":
             await pages.game_log(ctx, 1)
         case "log_page" if target.step.isdecimal():
@@ -139,9 +135,9 @@ async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
         case "rulings":
             await pages.rulings(ctx, target.detail)
         case "stats":
-            await stats.post(ctx, stats.Query())
+            await handlers.post(ctx, Query())
         case "board" | "pick_board" | "pick_period" | "pick_variant":
-            await stats.switch(ctx, target, picked)
+            await handlers.switch(ctx, target, picked)
         case "dry" | "not_dry" as wish:
             await personal.switch_dry(ctx, wish == "dry")
         case "ask_forget":
@@ -149,9 +145,9 @@ async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
         case "forget":
             await personal.erase(ctx)
         case "reset":
-            await settings.confirmed_reset(ctx, target.detail or "")
+            await handlers.confirmed_reset(ctx, target.detail or "")
         case "check_flip" | "check_yes" | "check_no":
-            await check.press(ctx, target)
+            await feature.press(ctx, target)
         case "cancel":
             await ctx.whisper(notices.plain_panel(notices.nothing_changed(await ctx.language())))
         case _:

@@ -11,16 +11,16 @@ import discord
 
 from bot.commands.app import App
 from bot.cups.cup import Cup, heat_is_over
-from bot.delivery import failures
+from bot.delivery import failures, notes
 from bot.delivery.failures import FAILURES
 from bot.delivery.reply import Reply
 from bot.delivery.table_loop import TableLoop
 from bot.rules.refusals import ExtraTap, Refused
-from bot.storage import people, places
-from bot.storage.database import StorageError
+from bot.store import people, places
+from bot.store.database import StorageError
 from bot.store.saving import Change
-from bot.store.tables import Action, AlreadyApplied, NoSuchGame
-from bot.tables import access, deadlines, guessing, hosting, messages, next_game
+from bot.store.table_store import Action, AlreadyApplied, NoSuchGame
+from bot.tables import access, deadlines, guessing, hosting, next_game
 from bot.tables.place import Address, Place
 from bot.tables.settings import Settings
 from bot.tables.table import Table, User
@@ -28,7 +28,7 @@ from bot.text.catalogues import language
 from bot.text.escaping import visible
 from bot.text.language import Language
 from bot.text.marks import Label
-from bot.ui import notices, personal
+from bot.ui import notices, settings_pages
 from bot.ui.components import Message
 
 log = logging.getLogger(__name__)
@@ -169,7 +169,7 @@ class Context:
         self.has_drawn, self._looked_at = True, table
         cause, supervisor = self.interaction.id, self.app.supervisor
         try:
-            await self.app.tables.note(table.id, messages.about_to_post, cause, self.reply.token)
+            await self.app.tables.note(table.id, notes.about_to_post, cause, self.reply.token)
         except StorageError:
             supervisor.loop_of(table).wait_for_database()
             raise
@@ -229,7 +229,7 @@ class Context:
         """The press's token is stored with its move, to draw with later."""
         assert self.interaction.message
         pressed, trusts = self.interaction.message.id, self.app.supervisor.routes.tokens.trusts
-        return messages.shown_at(table, now, pressed, self.reply.token, trusts)
+        return notes.shown_at(table, now, pressed, self.reply.token, trusts)
 
     def _belongs_at_the_bottom(self, table: Table) -> bool:
         """A result should not be missed under chat, and only a new post brings a new token."""
@@ -253,7 +253,7 @@ class Context:
         now = self.app.scheduler.now()
         if change.in_force.may_offer_points(self.user.id, now):
             await self.app.tables.settings.set_preferences(self.user.id, offered_at=now)
-            await self.reply.whisper(personal.offer_points(await self.language()))
+            await self.reply.whisper(settings_pages.offer_points(await self.language()))
 
 
 def name_of(user: discord.User | discord.Member) -> str:

@@ -1,41 +1,25 @@
 """Putting `/bridge` together."""
 
 import logging
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator, Mapping
+from inspect import Parameter, signature
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot.commands import check, cups, opening, pages, personal, play, settings, stats
-from bot.commands.opening import Handler as Handler
+from bot.rules.house_rules import HOUSE_RULES
 from bot.rules.variant import Variant
 from bot.text.catalogues import codes, language, own_name
 from bot.text.catalogues.reading import DESCRIPTION_LENGTH
 
 log = logging.getLogger(__name__)
 
-_HANDLERS: tuple[Handler, ...] = (
-    opening.start,
-    cups.cup,
-    play.join,
-    play.leave,
-    play.flip,
-    play.table,
-    play.skip,
-    play.kick,
-    play.stop,
-    pages.rules,
-    stats.stats,
-    stats.night,
-    personal.me,
-    settings.settings,
-    settings.reset,
-    personal.forget,
-    check.check,
-)
+Handler = Callable[..., Coroutine[Any, Any, None]]
+# The choice of language that unsets it.
+AUTOMATIC = "auto"
 # Names stay English, so that friends can tell each other what to type.
 _NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
 # An option has up to 25 choices. Any further language is only chosen automatically.
@@ -43,7 +27,11 @@ _MOST_LANGUAGES = 24
 
 
 def bridge_group(
-    variants: Mapping[str, Variant], from_cogs: Iterable[Handler], *, age_restricted: bool
+    variants: Mapping[str, Variant],
+    built_in: Collection[Handler],
+    from_cogs: Iterable[Handler],
+    *,
+    age_restricted: bool,
 ) -> app_commands.Group:
     """Each subcommand takes its name, options and descriptions from its handler."""
     group = app_commands.Group(
@@ -56,13 +44,13 @@ def bridge_group(
         allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
     )
     games = [Choice(name=variant.name, value=key) for key, variant in variants.items()]
-    languages = [Choice(name="automatic", value=personal.AUTOMATIC)]
+    languages = [Choice(name="automatic", value=AUTOMATIC)]
     languages += [Choice(name=own_name(code), value=code) for code in codes()[:_MOST_LANGUAGES]]
-    for handler in (*_HANDLERS, *from_cogs):
+    for handler in (*built_in, *from_cogs):
         command: app_commands.Command[Any, ..., None] = app_commands.command()(handler)
         if command.get_parameter("variant"):
             app_commands.choices(variant=games)(command)
-        if handler in (personal.me, settings.settings):
+        if handler in built_in and command.get_parameter("language"):
             app_commands.choices(language=languages)(command)
         if group.get_command(command.name):
             log.warning("%s replaces the built-in /bridge %s", handler.__module__, command.name)
@@ -87,3 +75,23 @@ class Descriptions(app_commands.Translator):
             log.warning("%r is too long for Discord in the language %s", string.message, say.code)
             return None
         return translated if translated != string.message else None
+
+
+def _house_rule_options() -> Iterator[Parameter]:
+    for name, rule in HOUSE_RULES.items():
+        takes, kind = rule.takes, bool
+        if isinstance(takes, range):
+            kind = app_commands.Range[int, takes[0], takes[-1]]  # type: ignore[assignment]
+        elif isinstance(takes, tuple):
+            kind = Literal[takes]  # type: ignore[assignment]
+        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind | None)
+
+
+def with_house_rules(handler: Handler) -> Handler:
+    """discord.py reads a command's options from its signature, so spell out `**house_rules`."""
+    *first, guesses, _ = signature(handler).parameters.values()
+    handler.__signature__ = signature(handler).replace(  # type: ignore[attr-defined]
+        parameters=[*first, *_house_rule_options(), guesses]
+    )
+    summaries = {name: rule.summary for name, rule in HOUSE_RULES.items()}
+    return app_commands.describe(**summaries)(handler)

@@ -7,7 +7,7 @@ import discord
 from bot.commands.app import App
 from bot.delivery.failures import FAILURES, reason
 from bot.delivery.reply import as_new
-from bot.storage import places
+from bot.store import places
 from bot.tables.place import Place
 from bot.text.catalogues import language
 from bot.ui import notices

@@ -1,49 +1,26 @@
 """Opening a table, by `/bridge start` or by Next game."""
 
-from collections.abc import Callable, Coroutine, Iterator
 from contextlib import suppress
-from inspect import Parameter, signature
-from typing import Any, Literal
+from typing import Any
 
 import discord
-from discord import app_commands
 from msgspec.structs import replace
 
 from bot.commands import permissions
 from bot.commands.context import Context, answering
+from bot.commands.group import with_house_rules
 from bot.cups.cup import Cup, in_the_way
-from bot.rules.house_rules import HOUSE_RULES, Options
+from bot.delivery import notes
+from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
-from bot.storage import games
-from bot.storage.nights import read_night
-from bot.store.tables import AlreadyApplied, NoSuchGame
-from bot.tables import access, lobby, messages
+from bot.stats.nights import read_night
+from bot.store import games
+from bot.store.table_store import AlreadyApplied, NoSuchGame
+from bot.tables import access, lobby
 from bot.tables.access import Redirect
 from bot.tables.next_game import next_table, series
 from bot.tables.table import Table
 from bot.ui import notices
-
-Handler = Callable[..., Coroutine[Any, Any, None]]
-
-
-def _house_rule_options() -> Iterator[Parameter]:
-    for name, rule in HOUSE_RULES.items():
-        takes, kind = rule.takes, bool
-        if isinstance(takes, range):
-            kind = app_commands.Range[int, takes[0], takes[-1]]  # type: ignore[assignment]
-        elif isinstance(takes, tuple):
-            kind = Literal[takes]  # type: ignore[assignment]
-        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind | None)
-
-
-def with_house_rules(handler: Handler) -> Handler:
-    """discord.py reads a command's options from its signature, so spell out `**house_rules`."""
-    *first, guesses, _ = signature(handler).parameters.values()
-    handler.__signature__ = signature(handler).replace(  # type: ignore[attr-defined]
-        parameters=[*first, *_house_rule_options(), guesses]
-    )
-    summaries = {name: rule.summary for name, rule in HOUSE_RULES.items()}
-    return app_commands.describe(**summaries)(handler)
 
 
 @with_house_rules
@@ -148,7 +125,7 @@ async def open_table(ctx: Context, table: Table) -> None:
     )
     if not table.mode.shared:
         table = lobby.deal(table, now, ctx.user, app.new_seed())
-    table = messages.about_to_post(table, now, ctx.interaction.id, ctx.reply.token)
+    table = notes.about_to_post(table, now, ctx.interaction.id, ctx.reply.token)
     try:
         await app.tables.open(table, joined=ctx.bot_is_member)
     except AlreadyApplied:

@@ -5,18 +5,17 @@ import asyncio
 import discord
 
 from bot.commands.context import Context, answering
-from bot.cups import heats
+from bot.cups import cup_screens, heats
 from bot.cups.cup import Cup
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
-from bot.storage import games
-from bot.store.settings import look_up
-from bot.tables import access, guests_and_bots, history, hosting
+from bot.store import games
+from bot.store.settings_cache import look_up
+from bot.tables import access, endings, guests_and_bots, hosting
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
 from bot.ui import rulebook
 from bot.ui.components import NO_GAME
-from bot.ui.cups import more as cup_panel
 from bot.ui.layouts.base import AnyLayout
 
 
@@ -71,7 +70,7 @@ async def more(ctx: Context) -> None:
         may_take_over=hosting.may_take_over(table, ctx.app.scheduler.now(), user),
     )
     if isinstance(table, Cup):
-        await ctx.whisper(cup_panel.more(seen, say, reader))
+        await ctx.whisper(cup_screens.more(seen, say, reader))
     else:
         await ctx.whisper(more_panel.more(seen, ctx.app.layout(table, say), reader))
 
@@ -84,9 +83,9 @@ async def game_log(ctx: Context, page: int) -> None:
     rows = await games.log(ctx.app.db, table.id)
 
     def write_up() -> tuple[list[str], bytes]:
-        log = history.entries(table, rows)
+        log = endings.entries(table, rows)
         pages = log_page.pages(seen, ctx.app.layout(table, say), log)
-        return pages, history.record(table, log).encode()
+        return pages, endings.record(table, log).encode()
 
     pages, record = await asyncio.to_thread(write_up)  # A long game must not hold up the others.
     await ctx.whisper(log_page.game_log(table.id, seen.view, say, pages, page, record))

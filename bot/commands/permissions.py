@@ -3,7 +3,6 @@
 import discord
 
 from bot.commands.context import Context
-from bot.cups.cup import NoThreads
 from bot.rules.refusals import Refused
 
 
@@ -56,14 +55,3 @@ def bot_can_post(ctx: Context) -> bool:
     channel = ctx.interaction.channel
     hidden = isinstance(channel, discord.Thread) and channel.is_private()
     return ctx.bot_is_member and not hidden and set(missing(ctx)) <= {"Attach Files"}
-
-
-def why_no_threads(ctx: Context) -> NoThreads | None:
-    """For a cup's heats."""
-    if not _has_threads(ctx):
-        return "chat"
-    if not ctx.bot_is_member:
-        return "absent"
-    if missing_for_cups(ctx):
-        return "permission"
-    return None if bot_can_post(ctx) else "muted"

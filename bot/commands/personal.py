@@ -4,15 +4,13 @@ import discord
 from discord.app_commands import Range
 
 from bot.commands.context import Context, answering
-from bot.storage import games, people
-from bot.store.settings import look_up
-from bot.store.tables import NoSuchGame
+from bot.commands.group import AUTOMATIC
+from bot.store import games, people
+from bot.store.settings_cache import look_up
+from bot.store.table_store import NoSuchGame
 from bot.tables import seating
 from bot.tables.table import Table
-from bot.ui import personal
-
-# The choice of language that unsets it.
-AUTOMATIC = "auto"
+from bot.ui import settings_pages
 
 
 async def me(
@@ -39,22 +37,22 @@ async def me(
             )
         wishes = await people.preferences_of(ctx.app.db, ctx.user.id)
         unit = (await ctx.settings()).unit
-        await ctx.whisper(personal.preferences(await ctx.language(), wishes, unit))
+        await ctx.whisper(settings_pages.preferences(await ctx.language(), wishes, unit))
         if changed:
             await _reword_their_tables(ctx)
 
 
 async def switch_dry(ctx: Context, dry: bool) -> None:
     if dry and (await people.preferences_of(ctx.app.db, ctx.user.id)).dry:
-        await ctx.whisper(personal.already_dry(await ctx.language()))
+        await ctx.whisper(settings_pages.already_dry(await ctx.language()))
         return
     await ctx.app.tables.settings.set_preferences(ctx.user.id, dry=dry)
     say, now = await ctx.language(), ctx.app.scheduler.now()
     if dry:
-        await ctx.whisper(personal.now_dry(say))
+        await ctx.whisper(settings_pages.now_dry(say))
     else:
         in_force = await look_up(ctx.app.db, ctx.address, [ctx.user.id], now)
-        await ctx.whisper(personal.no_longer_dry(say, in_force, ctx.user.id))
+        await ctx.whisper(settings_pages.no_longer_dry(say, in_force, ctx.user.id))
     await _reword_their_tables(ctx)
 
 
@@ -72,7 +70,7 @@ async def forget(interaction: discord.Interaction) -> None:
 
 async def ask_before_forgetting(ctx: Context) -> None:
     await _games_left(ctx)
-    await ctx.whisper(personal.confirm_forgetting(await ctx.language()))
+    await ctx.whisper(settings_pages.confirm_forgetting(await ctx.language()))
 
 
 async def erase(ctx: Context) -> None:

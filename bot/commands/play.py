@@ -10,7 +10,7 @@ from bot.commands.context import Context, answering, name_of
 from bot.cups.cup import Cup
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
-from bot.store.tables import NoSuchGame
+from bot.store.table_store import NoSuchGame
 from bot.tables import access, guests_and_bots, seating, timeouts, turns
 from bot.tables.access import Redirect
 from bot.tables.table import Table, User

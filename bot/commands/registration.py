@@ -9,9 +9,9 @@ from discord import app_commands
 from discord.http import Route
 
 from bot.commands.group import Descriptions
-from bot.config import Config
 from bot.delivery.failures import FAILURES, is_refusal, reason
 from bot.delivery.scheduler import Scheduler
+from bot.ops.config import Config
 
 log = logging.getLogger(__name__)
 Tree = app_commands.CommandTree[Any]

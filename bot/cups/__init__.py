@@ -1,1 +1,1 @@
-"""Pure: the bracket, the cup that holds it, and its heats as tables."""
+"""Cups: sign-ups, a bracket of heats that play side by side, and one champion."""

@@ -13,12 +13,13 @@ from msgspec.structs import asdict, replace
 
 from bot.cups import bracket
 from bot.cups.bracket import FEWEST_ENTRANTS, LARGEST_HEAT, MOST_ENTRANTS, Bracket, Heat
+from bot.delivery import notes
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
-from bot.tables import access, deadlines, hosting, lobby, messages
+from bot.tables import access, deadlines, hosting, lobby
 from bot.tables.access import Redirect
 from bot.tables.forecast import Forecast, estimate
-from bot.tables.mode import PlayMode
+from bot.tables.gathering import PlayMode
 from bot.tables.table import AnyTable, Table, User
 from bot.text.marks import Keyword, Label
 
@@ -192,7 +193,7 @@ def below_its_threads(cup: Table, now: float) -> Cup:
 
 def moved_down(cup: AnyTable, now: float) -> AnyTable:
     """To the bottom of its channel."""
-    return messages.about_to_post(cup, now, _own_id(f"post {cup.version} of {cup.id}"), None)
+    return notes.about_to_post(cup, now, _own_id(f"post {cup.version} of {cup.id}"), None)
 
 
 def in_the_way(cup: Cup) -> Refused:

@@ -5,10 +5,13 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from bot.cups import heat as roll_call
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup, moved_down
+from bot.delivery import notes
 from bot.rules.events import Exit
-from bot.tables import access, deadlines, hosting, messages, results, roll_call, seating
+from bot.stats import results
+from bot.tables import access, deadlines, hosting, seating
 from bot.tables.seat import Seat
 from bot.tables.state import FORMAT, Clock, HeatState, State
 from bot.tables.table import Parent, Table, User
@@ -45,8 +48,8 @@ def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> T
             token_only=cup.state.token_only and in_channel,
         ),
     )
-    table = messages.about_to_post(deadlines.new_wait(table, now), now, table.id, None)
-    return messages.borrow_tokens(table, cup)
+    table = notes.about_to_post(deadlines.new_wait(table, now), now, table.id, None)
+    return notes.borrow_tokens(table, cup)
 
 
 def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Cup:
@@ -97,7 +100,7 @@ def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
         if host := cup.find(cup.host_id):
             table, _ = access.with_seat_for(table, User(host.user_id or 0, host.name))
         table = replace(table, host_id=cup.host_id)
-    return table if table.address.message_id else messages.borrow_tokens(table, cup)
+    return table if table.address.message_id else notes.borrow_tokens(table, cup)
 
 
 def seat_in(table: Table, entrant: Seat) -> Seat | None:
@@ -138,7 +141,7 @@ def _user(cup: Cup, seat_id: int | None) -> User | None:
 def _standing(heat: Heat, table: Table) -> Heat:
     if table.live:
         return replace(heat, stage="playing" if table.game else "called")
-    winner, by_play = results.goes_on(table)
+    winner, by_play = roll_call.goes_on(table)
     if winner is None:
         return replace(heat, stage="empty" if table.nobody_came else "undecided")
     ranked = by_play and any(result.league == "group" for result in results.results(table, 0))
@@ -160,5 +163,5 @@ def _after(cup: Cup, now: float, table: Table) -> Cup:
     users = {seat.person_id for seat in table.seats if seat.id in table.state.intervened} - {None}
     intervened = {seat.id for seat in cup.seats if seat.person_id in users}
     cup = cup.with_state(intervened=cup.state.intervened | intervened)
-    cup = messages.borrow_tokens(cup, table)
+    cup = notes.borrow_tokens(cup, table)
     return moved_down(cup, now) if deadlines.needs_new_token(cup, now) else cup

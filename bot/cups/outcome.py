@@ -6,8 +6,8 @@ from typing import NamedTuple
 from bot.cups import heats
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup
-from bot.cups.public import Outcome
-from bot.tables import results
+from bot.cups.listing import Outcome
+from bot.tables import endings
 from bot.tables.table import Table
 
 
@@ -47,6 +47,6 @@ def outcome(before: Table, after: Table, now: float, around: Surroundings) -> Ou
 
 def _by_forfeit(table: Table) -> int | None:
     ending = table.game and table.game.ending
-    if not ending or ending.winner is None or not results.is_decided(table):
+    if not ending or ending.winner is None or not endings.is_decided(table):
         return None
     return table.at(ending.winner).id

@@ -8,14 +8,13 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.delivery import failures
+from bot.delivery import failures, notes
 from bot.delivery.failures import FAILURES
 from bot.delivery.renderer import Renderer, as_named
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.delivery.scheduler import Scheduler
-from bot.storage.database import StorageError
-from bot.store.tables import NoSuchGame, TableStore
-from bot.tables import messages
+from bot.store.database import StorageError
+from bot.store.table_store import NoSuchGame, TableStore
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -57,7 +56,7 @@ class Reminders:
                     log.info("A reminder of game %d failed: %s", game_id, failures.reason(error))
                     await self._scheduler.sleep(pause)
             else:
-                await self._tables.note(game_id, messages.reminded, None)
+                await self._tables.note(game_id, notes.reminded, None)
         del self._tasks[game_id]
 
     async def _step(self, table: Table) -> None:
@@ -77,9 +76,7 @@ class Reminders:
             )
             by_the_bot = not table.state.token_only and (urgent or not pace.stalled)
             if (urgent or pace.has_room_to_spare) if by_the_bot else follow_ups:
-                table = await self._tables.note(
-                    table.id, messages.about_to_remind, wanted, by_the_bot
-                )
+                table = await self._tables.note(table.id, notes.about_to_remind, wanted, by_the_bot)
                 await self._post(table, follow_ups[0] if follow_ups else None)
 
     async def _post(self, table: Table, follow_up: TokenRoute | None) -> None:
@@ -101,15 +98,15 @@ class Reminders:
             except FAILURES as error:
                 if not failures.is_refusal(error):
                     raise
-                await note(table.id, messages.reminded, None)
+                await note(table.id, notes.reminded, None)
                 if failures.code(error) == failures.NO_ACCESS:
-                    await note(table.id, messages.bot_access, False)
+                    await note(table.id, notes.bot_access, False)
             else:
-                await note(table.id, messages.reminded, sent.id)
+                await note(table.id, notes.reminded, sent.id)
                 return
         if follow_up and users:
             sent = await follow_up.ping(users, content, buttons=buttons)
-            await note(table.id, messages.reminded, sent.id, follow_up.token)
+            await note(table.id, notes.reminded, sent.id, follow_up.token)
 
     async def _take_back(self, table: Table, message_id: int) -> None:
         """A call that someone missed stays, to tell them so when they follow its notification."""
@@ -124,7 +121,7 @@ class Reminders:
                 else:
                     await route.delete(message_id)
                 break
-        await self._tables.note(table.id, messages.reminded, None)
+        await self._tables.note(table.id, notes.reminded, None)
 
 
 def _occasion(table: Table) -> int | None:

@@ -8,22 +8,22 @@ from msgspec.structs import replace
 
 from bot.cups import cup as cups
 from bot.cups.cup import Cup
-from bot.cups.public import PublicCup, public_cup
+from bot.cups.cup_screens import cup_screen
+from bot.cups.listing import PublicCup, public_cup
 from bot.delivery.scheduler import Scheduler
 from bot.rules.variant import Variant
-from bot.storage import games
-from bot.storage.database import Database
-from bot.storage.nights import night_of
-from bot.store.tables import TableStore
+from bot.stats.nights import night_of
+from bot.stats.standings import Night
+from bot.store import games
+from bot.store.database import Database
+from bot.store.table_store import TableStore
 from bot.tables.forecast import Forecast, forecast
-from bot.tables.night import Night
 from bot.tables.public import PublicTable, public
 from bot.tables.settings import SettingsInForce
 from bot.tables.table import Table
 from bot.text.catalogues import language
 from bot.text.language import Language
 from bot.ui.components import Message
-from bot.ui.cups.screens import cup_screen
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import neutral_name
 from bot.ui.screens import table_screen

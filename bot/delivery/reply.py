@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import discord
 
 from bot.delivery.failures import ALREADY_ANSWERED, FAILURES, code, is_refusal, is_rejection, reason
-from bot.tables.table import Token
+from bot.tables.messages import Token
 from bot.ui.components import Message
 
 log = logging.getLogger(__name__)

@@ -12,8 +12,9 @@ import discord
 from bot.delivery.pace import Pace
 from bot.delivery.reply import REQUEST_SECONDS, Tokens, as_edit, as_new, pinging
 from bot.tables.deadlines import TOKEN_SECONDS
+from bot.tables.messages import Token
 from bot.tables.place import Address
-from bot.tables.table import Table, Token
+from bot.tables.table import Table
 from bot.ui.components import Message
 
 T = TypeVar("T")

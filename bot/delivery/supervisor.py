@@ -4,20 +4,19 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from bot.config import Config
-from bot.delivery.cup_runner import CupRunner
-from bot.delivery.gateway import Gateway
-from bot.delivery.reach import Reach
+from bot.cups.runner import CupRunner
+from bot.cups.threads import Threads
+from bot.delivery.gateway import Gateway, Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.table_loop import TableLoop
-from bot.delivery.threads import Threads
 from bot.delivery.writer import Writer
-from bot.storage import games
-from bot.storage.database import Database
-from bot.store.tables import TableStore
+from bot.ops.config import Config
+from bot.store import games
+from bot.store.database import Database
+from bot.store.table_store import TableStore
 from bot.tables import deadlines
 from bot.tables.place import Address
 from bot.tables.table import Table

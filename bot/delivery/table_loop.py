@@ -8,17 +8,16 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
+from bot.cups.runner import CupRunner
 from bot.delivery import failures
-from bot.delivery.cup_runner import CupRunner
 from bot.delivery.failures import FAILURES
-from bot.delivery.gateway import Gateway
-from bot.delivery.reach import Reach
+from bot.delivery.gateway import Gateway, Reach
 from bot.delivery.reminders import Reminders
 from bot.delivery.reply import Reply
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.writer import Missing, Writer
-from bot.storage.database import StorageError
-from bot.store.tables import NoSuchGame, TableStore
+from bot.store.database import StorageError
+from bot.store.table_store import NoSuchGame, TableStore
 from bot.tables import deadlines, seating, timeouts
 from bot.tables.place import Address
 from bot.tables.table import Table

@@ -10,15 +10,15 @@ from typing import TypeVar
 
 import discord
 
-from bot.delivery import failures
+from bot.delivery import failures, notes
 from bot.delivery.failures import AUTOMOD, FAILURES, UNKNOWN_MESSAGE
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.store.saving import Change
-from bot.store.tables import TableStore
-from bot.tables import messages
-from bot.tables.table import Table, Token
+from bot.store.table_store import TableStore
+from bot.tables.messages import Token
+from bot.tables.table import Table
 from bot.ui import notices
 from bot.ui.components import Message
 
@@ -97,7 +97,7 @@ class Writer:
         if reply.kept_private and not table.address.message_id:
             await self._tables.discard(table.id)
         elif reply.kept_private or message_id:
-            await self._tables.note(table.id, messages.posted, cause, message_id, reply.token)
+            await self._tables.note(table.id, notes.posted, cause, message_id, reply.token)
         if message_id:
             self._drawn = message_id, message.digest
         return message_id is not None
@@ -126,7 +126,7 @@ class Writer:
                 return True
         if table.pending_messages.posts:
             return False
-        await self._tables.note(table.id, messages.about_to_post, message_id or table.id, None)
+        await self._tables.note(table.id, notes.about_to_post, message_id or table.id, None)
         raise Missing
 
     async def look(self, table: Table) -> None:
@@ -146,7 +146,7 @@ class Writer:
                 notice = notices.moved(table.address, await self._renderer.language(table))
                 with failures.refusal_ignored():
                     await self._edit_by_any(self._routes.to_edit(table, tokens), message_id, notice)
-                table = await self._tables.note(table.id, messages.retired, message_id)
+                table = await self._tables.note(table.id, notes.retired, message_id)
         return table
 
     async def _edit(self, table: Table, message_id: int, message: Message) -> None:
@@ -155,7 +155,7 @@ class Writer:
             routes = self._routes.to_edit(table, table.tokens)
             route = await self._edit_by_any(routes, message_id, message)
             if route.token is None and table.state.token_only:
-                await self._tables.note(table.id, messages.bot_access, True)
+                await self._tables.note(table.id, notes.bot_access, True)
 
     async def _edit_by_any(self, routes: list[Route], message_id: int, message: Message) -> Route:
         errors: list[Exception] = []
@@ -204,11 +204,11 @@ class Writer:
                 # A late acknowledgement leads to a private message, or to the pressed one.
                 if found.id > cause and not found.flags.ephemeral:
                     return await self._tables.note(
-                        table.id, messages.posted, cause, found.id, leading_to_it
+                        table.id, notes.posted, cause, found.id, leading_to_it
                     )
         if first and table.in_thread:  # Its cup opens it again, in the channel.
             await self._tables.discard(table.id)
-        return await self._tables.note(table.id, messages.posted, cause, None)
+        return await self._tables.note(table.id, notes.posted, cause, None)
 
     async def _send(
         self, table: Table, request: Callable[[Message], Awaitable[T]]
@@ -223,7 +223,7 @@ class Writer:
                 self.blocked = True
                 raise
             log.warning("AutoMod refused game %d, which hides its names from now on", table.id)
-            return await self._send(await self._tables.note(table.id, messages.hide_names), request)
+            return await self._send(await self._tables.note(table.id, notes.hide_names), request)
         self.blocked = False
         return sent
 

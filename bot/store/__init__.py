@@ -1,1 +1,1 @@
-"""One change at a time: lock, decide, commit. Tables to rows and back."""
+"""One change at a time: lock, decide, commit. Every query is written once, for both drivers."""

@@ -8,13 +8,15 @@ from msgspec.structs import asdict, replace
 
 from bot.cups.cup import Cup, Progress
 from bot.rules.variant import Variant
-from bot.storage import games, penalties, places, stats
-from bot.storage.database import Database, Statement
-from bot.tables import results, wording
+from bot.stats import boards, results
+from bot.store import games, places
+from bot.store.database import Database, Statement
+from bot.tables import wording
+from bot.tables.messages import PendingMessages, Token
 from bot.tables.place import Address, Place
 from bot.tables.settings import SettingsInForce
 from bot.tables.state import Entry, State
-from bot.tables.table import Parent, PendingMessages, Table, Token
+from bot.tables.table import Parent, Table
 
 PENALTIES_IN_VIEW = 3
 
@@ -68,17 +70,17 @@ def update(
     if isinstance(old, Cup) or isinstance(new, Cup):
         yield games.update_cup(row)
     if isinstance(new, Cup) and old.live and (win := new.title_game):
-        yield stats.record_cup(new.table_id(*win))
+        yield boards.record_cup(new.table_id(*win))
     if new.seats != old.seats:
         yield from games.replace_seats(new.id, new.seats)
     for entry in entries:
         for number, amount in entry.owed.items():
             user_id = new.at(number).person_id
-            yield from penalties.charge(new.id, number, amount, new.address.place, user_id, now)
+            yield from games.charge(new.id, number, amount, new.address.place, user_id, now)
     if old.live and not new.live:
         counted = results.results(new, now)
         yield games.ended(new.id, now if counted else None)
-        yield from map(stats.record, counted)
+        yield from map(boards.record, counted)
     if not new.live:  # Also when it is posted again, so that its new token is dropped in turn.
         yield games.unseen_ending(new.id)
 

@@ -4,9 +4,8 @@ from msgspec.structs import replace
 
 from bot.rules.events import Flipped
 from bot.rules.house_rules import Options
-from bot.storage import penalties
-from bot.storage.database import Database
-from bot.store import saving
+from bot.store import games, saving
+from bot.store.database import Database
 from bot.tables import wording
 from bot.tables.settings import SettingsInForce
 from bot.tables.state import FORMAT, Entry
@@ -21,7 +20,7 @@ async def upgrade(db: Database, old: Table, in_force: SettingsInForce, now: floa
     if old.live:
         taken = {n: in_force.amount_for(old.at(n), total) for n, total in sips.items() if total}
     else:
-        taken = await penalties.in_game(db, old.id)
+        taken = await games.in_game(db, old.id)
 
     in_view = wording.owed_by_seat([event for entry in state.news for event in entry.events])
     before = {number: total - in_view.get(number, 0) for number, total in sips.items()}

@@ -5,27 +5,18 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from bot.cups import heat as heat_
 from bot.rules.base import Rules
 from bot.rules.game import Game, View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
-from bot.tables import (
-    deadlines,
-    guessing,
-    lobby,
-    messages,
-    names,
-    next_game,
-    results,
-    timeouts,
-    turns,
-)
-from bot.tables.mode import PlayMode
+from bot.tables import deadlines, endings, guessing, lobby, names, next_game, timeouts, turns
+from bot.tables.gathering import PlayMode
 from bot.tables.place import Address
 from bot.tables.seat import Seat
 from bot.tables.settings import SettingsInForce
 from bot.tables.state import Closure, Entry, Question
-from bot.tables.table import Table, lineup
+from bot.tables.table import Table, lineup, turn_number
 from bot.text.units import Amount
 
 _COMING_SHOWN = 3
@@ -131,7 +122,7 @@ def public(
     elif game.ending:
         following = lineup(next_game.next_order(table), table.variant)
         queued = table.mode.queues and any(seat.number is None for seat in following)
-        progress = {"ranked": results.is_decided(table), "next_pair": following[: 2 * queued]}
+        progress = {"ranked": endings.is_decided(table), "next_pair": following[: 2 * queued]}
     else:
         paused = state.clock.paused
         progress = {
@@ -175,7 +166,7 @@ def public(
         past_question=state.past_question,
         turn=game.turn if game else 0,
         names_hidden=state.names_hidden_in is not None,
-        names_just_hidden=state.names_hidden_in == messages.turn_number(table),
+        names_just_hidden=state.names_hidden_in == turn_number(table),
         **progress,
     )
 
@@ -183,7 +174,7 @@ def public(
 def _heat(table: Table) -> PublicHeat | None:
     if (heat := table.state.heat) is None:
         return None
-    winner = None if table.live else results.goes_on(table)[0]
+    winner = None if table.live else heat_.goes_on(table)[0]
     way_back = Address(table.address.place, table.home_channel_id) if table.in_thread else None
     unready = [seat.id for seat in table.unready]
     return PublicHeat(

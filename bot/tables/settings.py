@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.tables.night import NIGHT_SECONDS
 from bot.tables.seat import Seat
 from bot.text.units import POINTS, SIPS, Amount
 
@@ -80,3 +79,7 @@ class SettingsInForce:
         settled = wishes.dry or wishes.limit or now - wishes.offered_at < NIGHT_SECONDS
         many = self.tonight.get(user_id, 0) > OFFER_POINTS_AFTER
         return many and self.settings.unit == SIPS and not settled
+
+
+# Tonight is the last twelve hours, so that midnight does not cut a party in two.
+NIGHT_SECONDS = 12 * 3600

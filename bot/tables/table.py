@@ -1,6 +1,5 @@
 """A table as it is stored: one game, the seats around it and the message that shows it."""
 
-from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -11,7 +10,8 @@ from bot.rules.base import Rules
 from bot.rules.game import Game
 from bot.rules.refusals import GameOver, Refused
 from bot.rules.variant import Variant
-from bot.tables.mode import PlayMode, mode_of
+from bot.tables.gathering import PlayMode, mode_of
+from bot.tables.messages import PendingMessages, Token
 from bot.tables.place import Address
 from bot.tables.seat import Seat
 from bot.tables.state import Entry, Note, State
@@ -24,33 +24,6 @@ class User(NamedTuple):
     moderator: bool = False
     # Someone who may not send messages can still press buttons and fill in forms.
     may_write: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    """An interaction's token, through which the table can be redrawn for a while."""
-
-    secret: str = field(repr=False)
-    issued_at: float
-    # The table is that interaction's original message, rather than one of its follow-ups.
-    original: bool = True
-
-
-class PendingMessages(Struct, frozen=True, omit_defaults=True):
-    """What a crash must not make the bot forget about a table's messages."""
-
-    # One that is known to work, since the newest is stored before its press is answered.
-    spare_token: Token | None = None
-    # Posts that are noted before they are sent, by the id of their cause: an interaction, with its
-    # token, or a deleted message. That id is their nonce.
-    posts: dict[int, Token | None] = {}
-    # Messages that the table has left, and that still have its buttons.
-    old_copies: dict[int, tuple[Token, ...]] = {}
-    # The bot may have posted a reminder whose id it does not have.
-    reminding: bool = False
-    reminder_token: Token | None = None
-    # Those of another table in its channel, to post with where the bot cannot.
-    borrowed_tokens: tuple[Token, ...] = ()
 
 
 class Parent(NamedTuple):
@@ -219,3 +192,7 @@ def lineup(seats: list[Seat], variant: Variant) -> list[Seat]:
 
 
 _rules = cache(Variant.build)
+
+
+def turn_number(table: Table) -> int:
+    return table.game.turn if table.game else -1

@@ -4,9 +4,10 @@ from math import ceil
 from random import Random
 from typing import Literal
 
+from bot.cups import heat
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
-from bot.tables import access, deadlines, roll_call, seating
+from bot.tables import access, deadlines, seating
 from bot.tables.moves import advance
 from bot.tables.seat import Seat
 from bot.tables.table import Table, User
@@ -104,7 +105,7 @@ def time_up(table: Table, now: float) -> Table:
         return deadlines.afresh(table, now)
     if game is None:
         if table.parent:
-            return roll_call.go_ahead(table, now)
+            return heat.go_ahead(table, now)
         return seating.close(table, now, "expired")
     if state.clock.paused:
         table = deadlines.resumed(table, now).with_state(deserted=True).with_note("resumed")

@@ -1,5 +1,6 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
+from bot.cups import heat_screens
 from bot.rules.cards import Cards
 from bot.rules.events import Crossed, Cut, Ended, Flipped
 from bot.rules.game import View
@@ -7,7 +8,7 @@ from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.units import worded
-from bot.ui import heat, story
+from bot.ui import story
 from bot.ui.layouts.base import AnyLayout, Moment, News
 from bot.ui.markup import cards, name, within
 
@@ -95,4 +96,6 @@ def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: En
     if told and not any(isinstance(event, Cut) for event in latest.events):
         return News(told[0], told[1:])
     first = name(say, table.at(view.active))
-    return News("🃏 " + say("{name} starts", name=first), [heat.no_shows(table, say), *told])
+    return News(
+        "🃏 " + say("{name} starts", name=first), [heat_screens.no_shows(table, say), *told]
+    )

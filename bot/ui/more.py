@@ -10,7 +10,7 @@ from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.escaping import isolated
 from bot.text.language import Language
-from bot.ui import guesses, house_rules, notices, seats
+from bot.ui import guesses, notices, seats, variant_words
 from bot.ui.components import (
     GREY,
     NO_GAME,
@@ -24,7 +24,7 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.lobby import points_button
+from bot.ui.lobby_screen import points_button
 from bot.ui.markup import dotted, name, name_in_a_label, small, within
 
 
@@ -73,7 +73,7 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
     host = table.host and say("Host: {name}", name=name(say, table.host))
     parts = [
         text(
-            small(house_rules.title(say, table.variant, table.options)),
+            small(variant_words.title(say, table.variant, table.options)),
             host and small(host),
             within(say, 1500, _everyone(table, layout), "\n"),
             *guesses.own_picks(table, say, user_id),

@@ -14,7 +14,7 @@ from bot.tables.seat import Seat
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.marks import BotName, Keyword, Label, Name
-from bot.ui import house_rules, story
+from bot.ui import story, variant_words
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, link_button, row, text
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import (
@@ -134,7 +134,7 @@ def receipt(
         lines += [pending, dotted(f"👉 {active}", board.status)]
     elif table.live and not table.mode.organised:
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
-        lines.append(small(house_rules.title(say, table.variant, table.options)))
+        lines.append(small(variant_words.title(say, table.variant, table.options)))
     told = within(say, 1700, [*filter(None, lines)], "\n")
     if table.mode.organised and not table.heat:
         return f"{told}\n[{say('Go to the cup')}]({link(table.address)})"

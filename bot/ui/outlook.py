@@ -1,7 +1,7 @@
 """Before a deal: what the game is likely to cost, and what the night has cost so far."""
 
+from bot.stats.standings import Night, identity
 from bot.tables.forecast import Forecast
-from bot.tables.night import Night, identity
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, Amount, worded

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from discord import ButtonStyle, TextStyle, ui
 
-from bot.cups.public import Outcome
+from bot.cups.listing import Outcome
 from bot.tables.guests_and_bots import GUEST_NAME_LENGTH
 from bot.tables.public import PublicTable
 from bot.tables.settings import ANY_NUMBER_OF_GUESTS

@@ -6,9 +6,9 @@ from bot.rules.house_rules import HOUSE_RULES
 from bot.rules.variant import Variant
 from bot.ui import guesses
 from bot.ui.components import NO_GAME, ButtonId, Message, button, divider, row, text
-from bot.ui.house_rules import variant_menu
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import code, small
+from bot.ui.variant_words import variant_menu
 
 
 def how_to_play(

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bot.cups import heat_screens
 from bot.rules.variant import Variant
+from bot.stats.standings import Night
 from bot.tables.forecast import Forecast
-from bot.tables.night import Night
 from bot.tables.public import PublicTable
-from bot.ui import heat, notices
+from bot.ui import notices
 from bot.ui.components import Message, text
-from bot.ui.ending import end_screen
+from bot.ui.end_screen import end_screen
+from bot.ui.game_screen import game_table
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.lobby import closed_lobby, lobby
+from bot.ui.lobby_screen import closed_lobby, lobby
 from bot.ui.markup import small
-from bot.ui.table import game_table
 
 
 def table_screen(
@@ -28,7 +29,7 @@ def table_screen(
 ) -> Message:
     """A lobby is given the latest night, and a forecast. An ending is given its own night."""
     if table.heat and table.view is None:
-        before_the_deal = heat.roll_call if table.live else heat.not_played
+        before_the_deal = heat_screens.roll_call if table.live else heat_screens.not_played
         screen = before_the_deal(table, table.heat, layout.say)
     elif table.closed:
         screen = closed_lobby(table, layout.say)

@@ -6,11 +6,11 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.config import Config
+from bot.ops.config import Config
+from bot.ops.databases import open_database
 from bot.rules.house_rules import Options
-from bot.storage import open_database
-from bot.storage.database import StorageError
-from bot.store.tables import TableStore
+from bot.store.database import StorageError
+from bot.store.table_store import TableStore
 from bot.tables import lobby, seating, turns
 from bot.tables.place import Address, Place
 from bot.tables.table import User

@@ -8,7 +8,7 @@ from itertools import cycle, islice, product
 from statistics import median, quantiles
 from typing import get_args
 
-from bot.storage.stats import Period, Ranking
+from bot.stats.boards import Period, Ranking
 from scripts.bench import seeding
 from scripts.bench.clocks import SECONDS, Onlooker
 from scripts.bench.commits import play_moves

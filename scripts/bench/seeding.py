@@ -5,13 +5,15 @@ import time
 from contextlib import closing
 from random import Random
 
+from bot.delivery import notes
 from bot.rules.house_rules import Options
-from bot.storage import places, sqlite_file, stats
-from bot.storage.sqlite import open_sqlite
-from bot.store import saving
-from bot.tables import lobby, messages, seating, timeouts
+from bot.stats import boards
+from bot.store import places, saving, sqlite_file
+from bot.store.sqlite import open_sqlite
+from bot.tables import lobby, seating, timeouts
+from bot.tables.messages import Token
 from bot.tables.place import Place
-from bot.tables.table import Token, User
+from bot.tables.table import User
 from scripts.bench.players import PLAYERS, BridgeTable
 from tests.support.busy_night import busy_night
 from tests.support.decks import VARIANTS
@@ -60,7 +62,7 @@ def live_games(number, pictures, timer=None):
             )
             token = timer and Token(await _answered_press(discord, host.id, message_id), now)
             statements += saving.creation(
-                top.do(messages.shown_at, message_id, token), now, joined=True
+                top.do(notes.shown_at, message_id, token), now, joined=True
             )
             tables.append(BridgeTable(discord, message_id))
         async with open_sqlite(path) as db:
@@ -110,11 +112,11 @@ async def many_results(discord, path):
             1,
             hits % 2,
         )
-        return stats.Result(*who, ended, variant, "group", False, True, *figures)
+        return boards.Result(*who, ended, variant, "group", False, True, *figures)
 
     sqlite_file.prepare(path)
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("PRAGMA cache_size = -500000")
-        connection.executemany(stats.record(result(0))[0], map(result, range(1_000_000)))
+        connection.executemany(boards.record(result(0))[0], map(result, range(1_000_000)))
         connection.executescript(_AROUND_THE_RESULTS)
     return []

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from tests.cups.test_heats import winner_of
-from tests.support.cups import Cup
+from tests.support.cups import Cup, winner_of
 from tests.support.screen import actions
 
 

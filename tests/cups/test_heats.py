@@ -5,13 +5,9 @@ import re
 import pytest
 from simcord.actors import _component_interaction
 
-from tests.support.cups import Cup
+from tests.support.cups import Cup, winner_of
 from tests.support.decks import VARIANTS
 from tests.support.screen import actions
-
-
-def winner_of(end):
-    return re.search(r"(\w+) (goes on|wins the cup)", end.text)[1]
 
 
 @pytest.mark.parametrize("key", [key for key, variant in VARIANTS.items() if not variant.solo])

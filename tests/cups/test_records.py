@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.storage import places
+from bot.store import places
 from tests.support.cups import Cup
 from tests.support.party import open_party
 

@@ -1,6 +1,7 @@
 """A public server's night, stored as if it had been played."""
 
-from bot.storage import games, penalties, stats
+from bot.stats import boards
+from bot.store import games
 from bot.tables.seat import Seat
 
 PLAYERS = 4
@@ -21,5 +22,5 @@ def busy_night(place, channel_id, ended_at, *, games_played, people):
         yield from games.replace_seats(game_id, seats)
         for n, user in enumerate(users):
             who, won = (game_id, n, place.id, user, names[n], at), n == game_id % PLAYERS
-            yield stats.record(stats.Result(*who, "classic", "group", False, True, won, *[1] * 9))
-            yield from penalties.charge(game_id, n, {"sips": 1}, place, user, at)
+            yield boards.record(boards.Result(*who, "classic", "group", False, True, won, *[1] * 9))
+            yield from games.charge(game_id, n, {"sips": 1}, place, user, at)

@@ -122,3 +122,7 @@ class Cup:
 
 def game_id(screen):
     return max((int(custom_id.split(":")[1]) for custom_id in actions(screen).values()), default=0)
+
+
+def winner_of(end):
+    return re.search(r"(\w+) (goes on|wins the cup)", end.text)[1]

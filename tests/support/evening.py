@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bot.storage import people
+from bot.store import people
 from tests.support.screen import actions
 from tests.support.tour import Guide
 

@@ -10,7 +10,7 @@ import simcord
 from simcord.actors import _component_interaction
 
 from bot.client import BridgeBot
-from bot.storage import open_database
+from bot.ops.databases import open_database
 from bot.tables.turns import DOUBLE_TAP_SECONDS
 from tests.support.decks import VARIANTS, seed, seed_dealing
 from tests.support.screen import Screen

@@ -2,7 +2,8 @@
 
 from itertools import starmap
 
-from bot.ui.pictures import diamond, line, podium
+from bot.stats import podium
+from bot.ui.pictures import diamond, line
 from bot.ui.pictures.diamond import DiamondScene
 from bot.ui.pictures.line import LineScene
 

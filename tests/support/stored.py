@@ -7,9 +7,12 @@ from pathlib import Path
 
 import asyncpg
 
+from bot.store import games, places
+from bot.store.games import GameRow
+from bot.tables.place import Place
 from tests.support.standin.process import eventually
 
-FIXTURES = Path(__file__).parents[1] / "storage" / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "store" / "fixtures"
 
 
 async def query(folder, sql, url=None):
@@ -34,3 +37,20 @@ async def moves(folder, url=None):
     """The kind of every move made, in order."""
     rows = await query(folder, "SELECT played FROM moves ORDER BY game_id, number", url)
     return [p["move"]["kind"] for (row,) in rows for p in json.loads(row) if p["move"]]
+
+
+async def tables_holding(db, value):
+    tables = await db.read("SELECT name FROM sqlite_master WHERE type = 'table'")
+    return [t for (t,) in tables if str(value) in repr(await db.read(f"SELECT * FROM {t}"))]
+
+
+BIG = 2**63 - 1
+
+
+def row(game_id, channel_id=None, version=0, live=1):
+    where = game_id, BIG, False, channel_id or game_id, None, None
+    return GameRow(*where, 7, live, "token", 1.5, True, version, "{}")
+
+
+def creation(game):
+    return [places.used(Place(BIG), 0, joined=True), games.create(game)]

@@ -2,7 +2,7 @@
 
 from bot.cli import parser
 from bot.cog import bridge_command, discover
-from bot.config import NAMES, Config
+from bot.ops.config import NAMES, Config
 
 
 def surface():

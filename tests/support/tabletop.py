@@ -2,7 +2,7 @@
 
 from bot.cog import discover, layouts_of
 from bot.store import saving
-from bot.tables import history, lobby
+from bot.tables import endings, lobby
 from bot.tables.forecast import Forecast
 from bot.tables.place import Address, Place
 from bot.tables.public import public
@@ -42,7 +42,7 @@ class Tabletop:
         await db.write(statements)
 
     def record(self):
-        return history.record(self.table, self.entries)
+        return endings.record(self.table, self.entries)
 
     def layout(self, say=ENGLISH):
         return LAYOUTS[self.table.variant.key](self.table.rules, say)

@@ -1,6 +1,6 @@
 """An evening that passes every kind of screen. It goes by ids, to suit any language."""
 
-from bot.storage import people
+from bot.store import people
 from tests.support.cups import Cup
 from tests.support.decks import seed_dealing
 from tests.support.screen import actions

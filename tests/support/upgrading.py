@@ -7,7 +7,7 @@ from contextlib import closing
 
 import asyncpg
 
-from bot.storage.database import migrations
+from bot.store.database import migrations
 from tests.support.standin import payloads
 
 WITH_COGS = "import cogs, bot.cli; cogs.__path__ += {!r}; bot.cli.main([])"

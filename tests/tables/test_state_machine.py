@@ -20,8 +20,8 @@ from hypothesis.stateful import (
 from bot.rules.house_rules import Options
 from bot.rules.record import replay
 from bot.rules.refusals import Refused
-from bot.storage.sqlite import open_sqlite
 from bot.store import saving
+from bot.store.sqlite import open_sqlite
 from bot.tables import deadlines, guests_and_bots, lobby, seating, timeouts, turns
 from bot.tables.settings import Preferences, SettingsInForce
 from bot.tables.table import User

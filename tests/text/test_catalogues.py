@@ -12,10 +12,10 @@ from PIL import ImageFont
 
 from bot.cog import bridge_command, discover
 from bot.commands.group import Descriptions
-from bot.config import Config
+from bot.ops.config import Config
+from bot.ops.make_language import template
 from bot.text import catalogues
 from bot.text.catalogues.reading import forms, is_translated
-from bot.tools.catalogue import template
 from bot.ui.questions import guest_form
 from tests.support.tour import tour
 

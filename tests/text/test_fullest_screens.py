@@ -5,23 +5,23 @@ from random import Random
 
 import pytest
 
+from bot.cups import bracket_pages, cup_screens
 from bot.cups import cup as cups
 from bot.cups.bracket import Heat, report
-from bot.cups.public import public_cup
+from bot.cups.cup_screens import cup_screen
+from bot.cups.listing import public_cup
 from bot.rules.house_rules import Options
-from bot.storage.stats import Career, Standing
+from bot.stats import board_pages, recap
+from bot.stats.boards import Career, Standing
+from bot.stats.standings import Appearance, count_up
 from bot.tables import lobby, seating
 from bot.tables.forecast import Forecast
-from bot.tables.night import Appearance, count_up
 from bot.tables.place import Address, Place
 from bot.tables.public import public
 from bot.tables.settings import Settings, SettingsInForce
 from bot.tables.table import User
 from bot.text import catalogues
-from bot.ui import game_log, more, recap, stats
-from bot.ui.cups import more as cup_more
-from bot.ui.cups import page
-from bot.ui.cups.screens import cup_screen
+from bot.ui import game_log, more
 from tests.support.crowd import USERS, WIDE_USERS, crowded_table, play_one_move
 from tests.support.decks import VARIANTS, seed
 from tests.support.tabletop import as_screen
@@ -74,12 +74,12 @@ async def test_a_recap_a_board_and_a_card(code, users, unit):
     as_screen(recap.recap(night_of(users), say, pictures=True))
     standings = [Standing(n + 1, user.id, 99_999) for n, user in enumerate(users)]
     names, amounts = {user.id: user.name for user in users}, {user.id: taken for user in users}
-    query, caller = stats.Query("sips", page=2), stats.Caller(*users[0][:2], 9)
-    as_screen(stats.leaderboard(say, query, standings, names, amounts, caller, VARIANTS))
+    query, caller = board_pages.Query("sips", page=2), board_pages.Caller(*users[0][:2], 9)
+    as_screen(board_pages.leaderboard(say, query, standings, names, amounts, caller, VARIANTS))
     rivalry, career = (users[1].name, 999, 999), Career(*[99_999] * 14)
-    heading = stats.card_heading(say, users[0].name)
-    card = stats.PlayerCard(heading, career, taken, False, 999, rivalry)
-    as_screen(stats.player_card(say, query._replace(player_id=users[0].id), card, VARIANTS))
+    heading = board_pages.card_heading(say, users[0].name)
+    card = board_pages.PlayerCard(heading, career, taken, False, 999, rivalry)
+    as_screen(board_pages.player_card(say, query._replace(player_id=users[0].id), card, VARIANTS))
 
 
 @pytest.mark.parametrize("key", ["double_down", "royal_decree"])
@@ -101,7 +101,10 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         drawn = public_cup(cup, dict.fromkeys(ids, address._replace(channel_id=big + thread)))
         screen = as_screen(cup_screen(seen, drawn, say, Forecast(999, 999), pictures=True))
         for number in range(1, 12) if cup.bracket and not (cup.live and thread) else ():
-            if say("Next") not in as_screen(page.page(seen, drawn, say, big, number)).labels:
+            if (
+                say("Next")
+                not in as_screen(bracket_pages.page(seen, drawn, say, big, number)).labels
+            ):
                 break
         assert not (cup.bracket and cup.live) or screen.text.count("\n") > len(cup.bracket.heats)
 
@@ -111,7 +114,7 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
 
     show(cup, 0)
     host = more.Reader(big, True, cup.present[1:], False, False)
-    as_screen(cup_more.more(public(cup, in_force), say, host))
+    as_screen(cup_screens.more(public(cup, in_force), say, host))
     cup = cups.start(cup, 0, people[0], seed(1), "permission")
     thinned = called(cup)
     for person in people[1:]:

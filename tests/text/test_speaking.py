@@ -8,10 +8,10 @@ import pytest
 from babel.messages.pofile import read_po, write_po
 from simcord import interactions
 
+from bot.ops import make_language
 from bot.text import catalogues
 from bot.text.catalogues.reading import forms
 from bot.text.units import POINTS, counted, parse_unit
-from bot.tools import catalogue as tool
 from tests.support.cups import Cup
 from tests.support.decks import seed_dealing
 from tests.support.languages import reload_languages
@@ -26,7 +26,7 @@ STAYS_AS_IT_IS += r"|\b(ana|ben|cy|dee|eli|flo|mod|admin|Sam|shots?)\b"
 
 
 def add_greek(folder, translate):
-    tool.main(["el"])
+    make_language.main(["el"])
     with (folder / "el.po").open("rb") as file:
         catalogue = read_po(file)
     for message in filter(lambda message: message.id, catalogue):
@@ -177,7 +177,7 @@ async def test_every_sentence_that_names_a_button_reads_as_that_button_does(part
     labels = {label async for _, _, screen in tour(party, "en") for label in chain(*screen.rows)}
     english = "|".join(map(re.escape, filter(str.istitle, labels)))
     spelt_out = rf"(\*\*|[Pp]ress |then |no |under )({english})\b|left(,| or) (middle|right)"
-    sentences = [form for message in tool.template() for form in forms(message.id)]
+    sentences = [form for message in make_language.template() for form in forms(message.id)]
     assert {"Resume", "Ready", "Left", "Stop"} <= labels
     assert [each for each in sentences if re.search(spelt_out, each)] == []
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bot.commands.registration import registered_commands
+from bot.ops import make_language
 from bot.text import catalogues
-from bot.tools import catalogue as tool
 from tests.support.decks import seed_dealing
 from tests.support.languages import reload_languages
 
@@ -91,7 +91,7 @@ async def test_an_overlong_description_costs_only_itself(save, party, caplog, co
 )
 def test_a_file_is_read_as_editors_save_it_and_can_be_updated(save, folder, saved):
     assert save(saved) == [] and catalogues.language("de")("Flip") == "Öffnen"
-    tool.main([])
+    make_language.main([])
     assert 'msgstr "Öffnen"' in (folder / "de.po").read_text("utf-8")
 
 
@@ -167,7 +167,7 @@ def test_only_the_plural_forms_that_whole_numbers_use_are_needed(save, forms, co
 def test_make_language_reports_what_is_missing_or_unusable(save, folder, capsys):
     save(HEADER + entry(TAKES, "{name} kriegt {Menge}"), "de-DE.po")
     save(HEADER + "Hallo\n", "fr.po")
-    tool.main(["de_DE", "fr"])
+    make_language.main(["de_DE", "fr"])
     report = capsys.readouterr().out
     left, total = map(int, re.match(r"de-DE.po: (\d+) of (\d+) left", report).groups())
     assert left == total - 3 and "{Menge}, {name}, where the English has {amount}" in report
@@ -178,4 +178,4 @@ def test_make_language_reports_what_is_missing_or_unusable(save, folder, capsys)
 
 def test_a_bad_language_code_is_named():
     with pytest.raises(SystemExit, match="klingon is not a language code"):
-        tool.main(["klingon"])
+        make_language.main(["klingon"])

@@ -8,8 +8,10 @@ from random import Random
 import pytest
 from PIL import Image
 
+from bot.cups import trophy
 from bot.rules.cards import ALL_CARDS, weight
-from bot.ui.pictures import bridge, cards, champion, diamond, hero, line, podium
+from bot.stats import podium
+from bot.ui.pictures import bridge, cards, diamond, hero, line
 from bot.ui.pictures.diamond import DiamondScene
 from bot.ui.pictures.line import LineScene
 from tests.support import reading, scenes
@@ -254,8 +256,8 @@ def test_the_podium_gives_the_places_and_a_cup_to_each_leader(ranks, medals):
 
 @pytest.mark.parametrize("entrants", [4, 9, 10, 33, 64])
 def test_the_champions_picture_counts_the_entrants(entrants):
-    check_file(file := champion.draw(entrants), champion.SIZE)
-    on_the_plinth = champion.MIDDLE, champion.FLOOR_Y - champion.PLINTH_HEIGHT / 2 + 8
+    check_file(file := trophy.draw(entrants), trophy.SIZE)
+    on_the_plinth = trophy.MIDDLE, trophy.FLOOR_Y - trophy.PLINTH_HEIGHT / 2 + 8
     digits = patch(opened(file), on_the_plinth, 96, 58)
     assert reading.text(reading.light(digits), range(4, 65)) == entrants
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from signal import SIGCONT, SIGSTOP
 from tempfile import NamedTemporaryFile
 
-from bot.config import NAMES
+from bot.ops.config import NAMES
 from tests.support.standin.payloads import TOKEN
 
 ROOT = Path(__file__).parents[3]

@@ -1,0 +1,1 @@
+"""`/bridge check`: whether games work in this channel, tried on a sample table."""

@@ -1,1 +1,0 @@
-"""Running the bot for its operator: starting, stopping, the network, health and backups."""

@@ -1,0 +1,1 @@
+"""For the operator: settings, starting, health, backups and the command line's tools."""

@@ -1,0 +1,107 @@
+"""A night's recap. It is made to be forwarded, so its text needs no picture and it pings nobody."""
+
+from itertools import groupby
+
+from bot.stats import podium
+from bot.stats.standings import PODIUM, Award, Competitor, Night
+from bot.text.language import Language
+from bot.ui.components import (
+    GOLD,
+    NO_GAME,
+    PICTURE_NAME,
+    ButtonId,
+    Message,
+    button,
+    divider,
+    picture,
+    row,
+    text,
+)
+from bot.ui.markup import MEDALS, bold, dotted, name, names, small, within
+
+_MOST_ON_OWN_LINES = 10
+# The characters that a message has left for those who share lines.
+_ROOM = 2200
+
+
+def recap(night: Night, say: Language, *, pictures: bool) -> Message:
+    games = say.plural("{count} game", "{count} games", len(night.game_ids))
+    title, champion = _title(night, say), night.cup_champion
+    if champion:
+        title = "👑 " + say("{name} wins the cup!", name=name(say, champion)) + f"\n{title}"
+    top = [f"## {title}", small(dotted(games, f"<t:{night.ended_at:.0f}:d>"))]
+    if earlier := [each for each in night.cup_winners if each.name and each != champion]:
+        top.append(small("👑 " + say("Earlier cups: {names}", names=names(say, earlier, 3))))
+    top += [small(bots_alone(say))] if night.against_bots_alone else []
+    awards = [_award(say, award) for award in night.awards]
+    foot = small("🌉 " + say("Across the Bridge"))
+    best = [each for each in night.standings[:PODIUM] if each.wins]
+    parts = [text(*top)]
+    if pictures and best:
+        parts.append(picture(say("The podium")))
+    if night.standings:
+        parts.append(text(*_standings(night, say)))
+    if awards:
+        parts.append(divider())
+    parts += [text(*awards, foot), row(button(say("Leaderboard"), ButtonId(NO_GAME, "stats")))]
+    if not (pictures and best):
+        return Message(parts, GOLD)
+    drawn = podium.draw(tuple(each.rank for each in best), tuple(each.medal for each in best))
+    return Message(parts, GOLD, (PICTURE_NAME, drawn))
+
+
+def bots_alone(say: Language) -> str:
+    return say("In a night with friends, a game against bots alone does not count.")
+
+
+def _title(night: Night, say: Language) -> str:
+    champions = night.champions
+    if not champions:
+        return "🌉 " + say("A night with no champion")
+    if len(champions) == 1:
+        return "🏆 " + say("{name} wins the night!", name=name(say, champions[0]))
+    if champions[0].medal:
+        return "🏆 " + say("{names} share the night!", names=names(say, champions))
+    return "🤝 " + say("A tie at the top")
+
+
+def _standings(night: Night, say: Language) -> list[str]:
+    """A line each, but in a crowd those with no medal share one with those who are level."""
+
+    def score(each: Competitor) -> str:
+        wins = say.plural("{count} win", "{count} wins", each.wins) if each.wins else None
+        return dotted(wins, f"🔮 {each.guess_points}" if each.guess_points else None)
+
+    def own_line(each: Competitor) -> str:
+        return dotted(f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}", score(each))
+
+    everyone = night.standings
+    crowd = len(everyone) > _MOST_ON_OWN_LINES
+    lines = [own_line(each) for each in everyone if each.medal or not crowd]
+    rest = []
+    for _, level in groupby(everyone[len(lines) :], lambda each: each.score):
+        first, *others = level
+        heading = small(bold(score(first) or say("no win")))
+        rest += [f"\n{heading}: {name(say, first)}", *(f", {name(say, e)}" for e in others)]
+    lines.append(within(say, _ROOM, rest, "").strip())
+    if any(each.guess_points for each in everyone):
+        lines.append(small(say("🔮 counts right guesses.")))
+    return lines
+
+
+def _award(say: Language, award: Award) -> str:
+    count = round(award.score)
+    match award.feat:
+        case "guess_points":
+            mark, title = "🔮", say("Best guesser")
+            feat = say.plural("{count} right guess", "{count} right guesses", count)
+        case "gambles":
+            mark, title = "🎲", say("Boldest gambler")
+            feat = say.plural("{count} double down", "{count} double downs", count)
+        case "best_run":
+            mark, title = "🔥", say("Longest run")
+            feat = say.plural("{count} safe card", "{count} safe cards", count)
+        case "luck":
+            mark, title = "🍀", say("Luckiest")
+            feat = say("{number} hits dodged", number=say.number(award.score, "0.0"))
+    return f"{mark} {bold(names(say, award.winners))}\n{small(dotted(title, feat))}"

@@ -1,1 +1,0 @@
-"""A cup's screens: its sign-ups, its bracket and its private panels."""

@@ -1,0 +1,151 @@
+"""The table during a game.
+
+A chat holds its foot still, so all that varies is above the moves. From there down the rows and
+their labels stay the same all game, and a finger finds each button where it was.
+"""
+
+from discord import ButtonStyle
+
+from bot.cups.heat_screens import heat_name
+from bot.rules.events import Flipped
+from bot.rules.game import View
+from bot.tables.public import PublicTable
+from bot.text.language import Language
+from bot.ui import guesses, headline, seats, variant_words
+from bot.ui.components import (
+    GOLD,
+    GREEN,
+    GREY,
+    PICTURE_NAME,
+    RED,
+    ButtonId,
+    Message,
+    Part,
+    button,
+    divider,
+    picture,
+    row,
+    text,
+)
+from bot.ui.layouts.base import AnyLayout, Board
+from bot.ui.markup import bold, cards, dotted, name, names, small
+from bot.ui.story import time_left
+
+# Beyond this many players, the totals are under More.
+_MOST_WITH_TOTALS = 4
+
+
+def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: bool) -> Message:
+    say, board = layout.say, layout.board(table, view)
+    news = headline.news(table, view, layout, board.trail)
+    asides = [
+        headline.earlier_penalties(table, say),
+        *_totals(table, view, layout),
+        say("Queue: {names}", names=names(say, table.waiting, 1)) if table.waiting else "",
+        *guesses.lines(table, say),
+    ]
+    resume = ButtonId(table.id, "resume")
+    parts = [
+        text(
+            f"## {news.headline}",
+            dotted(*news.details),
+            _pending(table, board),
+            *map(small, asides),
+        ),
+        divider(),
+        text(*_turn(table, view, say), board.status),
+        *([row(button(say("Resume"), resume, ButtonStyle.success))] if table.paused_until else []),
+        *_moves(table, view, board),
+        _controls(table, say),
+        *guesses.buttons(table),
+    ]
+    hit = board.pending or (table.news and table.news[-1].owed)
+    accent = GREY if table.paused_until else GOLD if table.last_seconds else RED if hit else GREEN
+    return framed(table, layout, board, parts, accent, pictures=pictures)
+
+
+def framed(
+    table: PublicTable,
+    layout: AnyLayout,
+    board: Board,
+    parts: list[Part],
+    accent: int,
+    *,
+    pictures: bool,
+) -> Message:
+    """Under the game's title and its cards."""
+    say = layout.say
+    numbered = table.mode.shared and table.game_number > 1
+    number = say("game {number}", number=table.game_number) if numbered else ""
+    number = heat_name(say, table.heat) if table.heat else number
+    title = small(dotted(variant_words.title(say, table.variant, table.options), number))
+    clock = f"### {time_left(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
+    if not (pictures and board.draw):
+        return Message([text(title, clock, board.sketch), *parts], accent)
+    alt = say("The cards on the table: {status}", status=board.status)
+    return Message([text(title, clock), picture(alt), *parts], accent, (PICTURE_NAME, board.draw()))
+
+
+def _pending(table: PublicTable, board: Board) -> str:
+    """With its card, once other news has taken the headline."""
+    just_turned = any(isinstance(e, Flipped) for entry in table.news[-1:] for e in entry.events)
+    card = "" if just_turned else cards(*board.trail[-1:])
+    return board.pending and dotted(card, board.pending)
+
+
+def _totals(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:
+    """A line each where the picture tells seats apart, or there is only one."""
+    numbers = [*range(len(view.tallies))]
+    if len(numbers) > _MOST_WITH_TOTALS:
+        numbers = [number for number in numbers if table.at(number).present]
+    if len(numbers) > _MOST_WITH_TOTALS:
+        return []
+    if layout.mark(0) or len(view.tallies) == 1:
+        return [dotted(*seats.standing(table, view, layout, number)) for number in numbers]
+    return [seats.totals(table, view, layout, numbers)]
+
+
+def _turn(table: PublicTable, view: View, say: Language) -> list[str]:
+    seat = table.at(view.active)
+    turn = f"👉 {bold(name(say, seat))}"
+    coming = ", ".join(name(say, each) for each in table.coming)
+    order = coming and say("Next: {name}", name=coming)
+    lines = [turn] if table.mode.rivals else [turn, small(order)]
+    if seat.controller == "guest":
+        sponsor = name(say, seats.sponsor(table, seat))
+        lines.append(small("📱 " + say("On {name}'s phone", name=sponsor)))
+    if table.open_to_stand_ins:
+        lines.append(small("💤 " + say("Any player may flip for them")))
+    return lines if table.options.timer else [*lines, small(time_left(table, say))]
+
+
+def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
+    playable = not table.paused_until and table.at(view.active).controller != "bot"
+
+    def target(action: str) -> ButtonId:
+        if action in table.rules.actions:  # Set apart, so that a cog may have a "down" or a "more".
+            return ButtonId(table.id, "move", view.step, action)
+        return ButtonId(table.id, action, view.step)
+
+    return [
+        row(
+            *(
+                button(
+                    move.label,
+                    target(move.action),
+                    move.style if playable and move.applies else ButtonStyle.secondary,
+                    enabled=playable and move.applies,
+                )
+                for move in moves
+            )
+        )
+        for moves in board.moves
+    ]
+
+
+def _controls(table: PublicTable, say: Language) -> Part:
+    join = button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room)
+    more = button(say("More"), ButtonId(table.id, "more"))
+    if table.heat:
+        join = button(say("Bracket"), ButtonId(table.id, "bracket"))
+    return row(join if table.mode.shared else None, more)

@@ -1,0 +1,156 @@
+"""The table before the deal."""
+
+from collections.abc import Mapping
+
+from discord import ButtonStyle
+
+from bot.cups.bracket import FEWEST_ENTRANTS
+from bot.rules.variant import Variant
+from bot.stats.standings import Night
+from bot.tables.forecast import Forecast
+from bot.tables.public import PublicTable
+from bot.tables.seat import Seat
+from bot.text.language import Language
+from bot.text.units import POINTS
+from bot.ui import outlook, story, variant_words
+from bot.ui.components import (
+    GREY,
+    NO_GAME,
+    ButtonId,
+    Choice,
+    Message,
+    Part,
+    button,
+    divider,
+    menu,
+    row,
+    text,
+)
+from bot.ui.layouts.base import AnyLayout
+from bot.ui.markup import bold, dotted, name, names, small
+
+_MOST_WITHOUT_A_CUP = 8
+
+
+def lobby(
+    table: PublicTable,
+    layout: AnyLayout,
+    variants: Mapping[str, Variant],
+    forecast: Forecast | None,
+    night: Night | None,
+    now: float,
+) -> Message:
+    say, variant = layout.say, table.variant
+    in_force = variant_words.in_force(say, variant, table.rules)
+    rules = [rule for rule in in_force if rule.lower() != say(variant.name).lower()]
+    rules += [say("Guesses")] if table.guessing else []
+    tonight = None if night is None or night.is_over(now) else night
+    champions = names(say, night.champions, most=2) if night and not tonight else ""
+    top = [
+        f"## {say(variant.name)}",
+        say(variant.summary),
+        small(dotted(*rules)) if rules else None,
+        forecast and small(outlook.expect(table, say, forecast, tonight)),
+        champions and small("👑 " + say("Defending the title: {names}", names=champions)),
+    ]
+    foot = [*_what_now(table, say, forecast), *outlook.so_far(table, say, tonight)]
+    to_cup = []
+    entrants = sum(seat.controller != "bot" for seat in table.waiting)
+    crowded = len(table.waiting) > (
+        variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP
+    )
+    if crowded and entrants >= FEWEST_ENTRANTS and table.options.restart != "redeal":
+        to_cup.append(row(button(say("Make it a cup"), ButtonId(table.id, "make_cup"))))
+    parts = [
+        text(*top),
+        divider(),
+        text(*_seats(table, layout), *foot),
+        variant_words.variant_menu(say, ButtonId(table.id, "variant"), variants, variant),
+    ]
+    if changes := [*variant_words.on_offer(say, variant, table.rules), *_guesses(table, say)]:
+        parts.append(menu(ButtonId(table.id, "rule"), say("Change a house rule"), changes))
+    return Message(
+        [
+            *parts,
+            row(
+                button(say("Deal"), ButtonId(table.id, "deal"), ButtonStyle.primary),
+                button(
+                    say("Join"),
+                    ButtonId(table.id, "join"),
+                    ButtonStyle.success,
+                    enabled=table.has_room,
+                ),
+                button(say("More"), ButtonId(table.id, "more")),
+            ),
+            row(
+                button(say("How to play"), ButtonId(table.id, "help")),
+                points_button(table, say),
+            ),
+            *to_cup,
+        ]
+    )
+
+
+def closed_lobby(table: PublicTable, say: Language) -> Message:
+    title = small(variant_words.title(say, table.variant, table.options))
+    closed = table.news[-1:] and table.news[-1].note not in ("left", "kicked", None)
+    why = story.note(table, say, table.news[-1]) if closed else "💤 " + say("The lobby closed")
+    again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
+    return Message([text(title, f"### {why}"), row(again)], GREY)
+
+
+def points_button(table: PublicTable, say: Language, reader_id: int | None = None) -> Part | None:
+    """On a private panel, it switches back for a reader who is on points."""
+    if table.in_force.settings.unit == POINTS:
+        return None
+    if table.in_force.of(reader_id).dry:
+        return button(say("No more points"), ButtonId(NO_GAME, "not_dry"))
+    return button(say("Points for me"), ButtonId(table.id, "dry"))
+
+
+def _seats(table: PublicTable, layout: AnyLayout) -> list[str]:
+    say, playing = layout.say, table.variant.max_players
+
+    def label(place: int, seat: Seat) -> str:
+        who = bold(name(say, seat)) if place < playing else name(say, seat)
+        if table.host and seat.id == table.host.id:
+            who += f" ({say('host')})"
+        return f"{layout.mark(place)} {who}".lstrip() if place < playing else who
+
+    labels = [label(*each) for each in enumerate(table.waiting)]
+    queue = labels[playing:] and [say("Queue: {names}", names=", ".join(labels[playing:]))]
+    return [", ".join(labels[:playing]), *queue]
+
+
+def _what_now(table: PublicTable, say: Language, forecast: Forecast | None) -> list[str]:
+    lines = []
+    if len(table.waiting) >= table.variant.min_players and table.mode.shared:
+        first = table.starter and say("{name} starts", name=name(say, table.starter))
+        lines.append(small("🃏 " + (first or say("The cards decide who starts"))))
+    if away := names(say, (seat for seat in table.seats if seat.left_out), most=6):
+        lines.append(small("💤 " + say("Not seated, after a missed turn: {names}", names=away)))
+    if table.news and ((latest := table.news[-1]).by is not None or latest.note == "hosting"):
+        lines.append(small(story.note(table, say, latest)))
+    if forecast and (queue := len(table.waiting) - table.variant.max_players) > 0:
+        wait = say.plural(
+            "The last in line waits about {count} minute.",
+            "The last in line waits about {count} minutes.",
+            queue * forecast.minutes,
+        )
+        lines.append(small(wait))
+    if len(table.waiting) < table.variant.min_players:
+        alone = say(
+            "Wait for a friend to press **{join}**, or press **{deal}** and play the bot.",
+            join=say.label("Join"),
+            deal=say.label("Deal"),
+        )
+        lines.append(alone)
+    return lines
+
+
+def _guesses(table: PublicTable, say: Language) -> list[Choice]:
+    if table.guessing:
+        return [Choice(say("No guesses"), "guesses:False")]
+    about = say("The others guess how far each turn gets")
+    possible = table.rules.guesses and not table.options.timer
+    return [Choice(say("Guesses"), "guesses:True", about)] if possible else []
