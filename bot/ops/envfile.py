@@ -1,42 +1,34 @@
 """Reading and writing `.env`, through python-dotenv."""
 
-import logging
 import re
 from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 
-from dotenv import dotenv_values, set_key
+from bs4 import UnicodeDammit
+from dotenv import set_key
+from dotenv.parser import parse_stream
 
 from bot.errors import SetupError
-from bot.ops.text_files import decode_text
 
 ENV_FILE = Path(".env")
 MOST_KILOBYTES = 32
 # What pasting leaves around a name or a value.
 WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'“”‘’"
-_NO_VALUE = re.compile(r"""(?m)^(?:[^=#\n]+=(?:[^\S\n]|""|'')*(?:(?<!=)#.*|#[ \t].*)?|[ \t]*)$""")
+# As Windows copies a path. Between double quotes, the \n of "C:\new" would be a line break.
 _QUOTED_WINDOWS_PATH = re.compile(r'=[ \t]*"([A-Za-z]:\\[^"\'\n]*)"')
 
 
 def read(env_file: Path) -> dict[str, str]:
-    def malformed(number: object) -> SetupError:
-        return SetupError(f"Line {number} of {env_file} should read NAME=value.")
-
-    def refuse(complaint: logging.LogRecord) -> bool:
-        raise malformed(*complaint.args or ())
-
-    # The example's empty line must not undo a value above it, nor \n mangle "C:\bots\new.db".
-    text = _QUOTED_WINDOWS_PATH.sub(r"='\1'", _NO_VALUE.sub("#", _text(env_file)))
-    log = logging.getLogger("dotenv.main")
-    log.addFilter(refuse)  # By itself, dotenv would only warn, and go on without that setting.
-    try:
-        found = dotenv_values(stream=StringIO(text), interpolate=False)
-    finally:
-        log.removeFilter(refuse)
-    if stray := next((name for name, value in found.items() if value is None), None):
-        raise malformed(text[: text.rindex(stray)].count("\n") + 1)
-    return {name.strip(WRAPPING).upper(): value for name, value in found.items() if value}
+    """A line with no value, as the example has them, leaves an earlier one standing."""
+    text, found = _QUOTED_WINDOWS_PATH.sub(r"='\1'", _text(env_file)), {}
+    for name, value, (line, number), malformed in parse_stream(StringIO(text, newline=None)):
+        if malformed or (name and value is None):
+            number += line.count("\n") - line.lstrip().count("\n")
+            raise SetupError(f"Line {number} of {env_file} should read NAME=value.")
+        if name and value and value.strip(WRAPPING) and not value.startswith("# "):
+            found[name.strip(WRAPPING).upper()] = value
+    return found
 
 
 def misnamed() -> Path | None:
@@ -77,4 +69,5 @@ def _text(env_file: Path) -> str:
             f"{env_file} is over {MOST_KILOBYTES} kB, where a few lines of NAME=value are "
             "expected. Move it away, and start again from a copy of .env.example."
         )
-    return re.sub(r"\r\n?", "\n", decode_text(data))
+    text = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return text.replace("\0", "")  # PowerShell's `>>` appends UTF-16 to a file of any encoding.

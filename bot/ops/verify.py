@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 
+from bs4 import UnicodeDammit
+
 from bot.cog import discover, variants_of
 from bot.errors import SetupError
-from bot.ops.text_files import decode_text
 from bot.rules.game import Game
 from bot.rules.record import BadRecord, decode, replay
 from bot.tables.endings import all_finished_a_turn
@@ -30,7 +31,9 @@ def main(args: Namespace) -> None:
         if len(data) > MAX_BYTES:
             raise BadRecord(f"it is over {MAX_BYTES // 1_000_000} MB, too large for a game record")
         variants = variants_of(discover())
-        record = decode(decode_text(data), variants)
+        record = decode(
+            UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or "", variants
+        )
         game = replay(record, variants)
     except OSError as error:
         raise SetupError(f"Cannot read {args.file}: {error.strerror}.") from None

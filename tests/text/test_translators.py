@@ -82,7 +82,6 @@ async def test_an_overlong_description_costs_only_itself(save, party, caplog, co
         HEADER.replace("utf-8", "ISO-8859-2").encode("iso-8859-2"),
         HEADER.replace("utf-8", "CHARSET").encode(),
         HEADER.replace("\n", "\r\n").encode("utf-8-sig"),
-        HEADER.encode("utf-16"),
         *(
             HEADER.replace('"Language', f'"PO-Revision-Date: {date}\\n"\r\n"Language')
             for date in ("2027-01-15", "2027-01-15T10:00:00Z", "15.01.2027")
@@ -99,6 +98,7 @@ def test_a_file_is_read_as_editors_save_it_and_can_be_updated(save, folder, save
     ("name", "content", "why"),
     [
         ("de.po", HEADER.encode("cp1252"), "Save it as UTF-8"),
+        ("de.po", HEADER.encode("utf-16"), "Save it as UTF-8"),
         ("de.po", HEADER.replace("utf-8", "klingon"), "unknown encoding"),
         ("de.po", HEADER + "Hallo\n", "line 10 has an error"),
         ("de.po", HEADER.replace("(n != 1)", "n"), "Plural-Forms"),

@@ -4,7 +4,6 @@ import re
 from functools import cache
 from gettext import c2py
 from io import StringIO
-from json import detect_encoding
 from string import Formatter
 
 from babel.messages.catalog import Catalog, Message
@@ -21,15 +20,10 @@ _ODD_DATE = re.compile(
 
 
 def read(data: bytes) -> Catalog:
-    """A byte-order mark outranks the header, which editors leave as it was.
-
-    Babel would decode the comments above the header as UTF-8, whatever that says.
-    """
-    encoding: str = detect_encoding(data)
-    declared = re.search(rb"charset=([\w-]+)", data)
-    if encoding == "utf-8" and declared and declared[1] != b"CHARSET":
-        encoding = declared[1].decode()
-    lines = [_ODD_DATE.sub('""', line) for line in StringIO(data.decode(encoding), newline=None)]
+    """Babel would decode the comments above the header as UTF-8, whatever the header says."""
+    declared = re.search(rb"charset=(?!CHARSET|(?i:utf-?8))([\w-]+)", data)
+    source = StringIO(data.decode(declared[1].decode() if declared else "utf-8-sig"), newline=None)
+    lines = [_ODD_DATE.sub('""', line) for line in source]
     for number, line in enumerate(lines, 1):  # Babel would take a letter for the missing mark.
         if (text := re.match(r'(?:msg\S+|(?="))(.*)', line)) and not _QUOTED.fullmatch(text[1]):
             raise ValueError(f"line {number} lacks a quotation mark")
