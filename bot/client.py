@@ -25,10 +25,10 @@ from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler, Sleep
 from bot.delivery.supervisor import Supervisor
 from bot.delivery.table_loop import STORAGE_RETRY_SECONDS
-from bot.ops.config import Config
 from bot.store.database import Database, StorageError
 from bot.store.places import Retention
 from bot.store.table_store import TableStore
+from bot.tables.place import Audience
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class _Tree(app_commands.CommandTree[Any]):
 class BridgeBot(commands.Bot):
     def __init__(
         self,
-        config: Config,
+        audience: Audience,
         db: Database,
         *,
         sleep: Sleep = asyncio.sleep,
@@ -74,22 +74,22 @@ class BridgeBot(commands.Bot):
             enable_debug_events=True,  # For `socket_raw_receive`, which has the heartbeats too.
             **options,
         )
-        self.config = config
+        self.audience = audience
         self.add_listener(on_interaction)
         self._variant_cogs = discover()
         variants, layouts = variants_of(self._variant_cogs), layouts_of(self._variant_cogs)
         scheduler = Scheduler(sleep)
-        share = len(config.shard_ids) / (config.shard_count or 1) if config.shard_ids else 1
+        share = len(audience.shard_ids) / (audience.shard_count or 1) if audience.shard_ids else 1
         routes = Routes(self, Pace(scheduler, share), scheduler.now)
-        tables = TableStore(config, db, variants, scheduler.now)
+        tables = TableStore(audience, db, variants, scheduler.now)
         renderer = Renderer(db, tables, scheduler, variants, layouts)
-        supervisor = Supervisor(config, db, tables, scheduler, renderer, routes, new_seed)
+        supervisor = Supervisor(audience, db, tables, scheduler, renderer, routes, new_seed)
         self.app: App = App(
             db, scheduler, tables, renderer, supervisor, variants, layouts, new_seed
         )
-        self._retention = Retention(config, db, scheduler.now)
-        bridge = bridge_command(self._variant_cogs, config)
-        self.registration = Registration(self.tree, bridge, config, scheduler)
+        self._retention = Retention(audience, db, scheduler.now)
+        bridge = bridge_command(self._variant_cogs, audience)
+        self.registration = Registration(self.tree, bridge, audience, scheduler)
         self._closing = False
 
     @property
@@ -106,7 +106,7 @@ class BridgeBot(commands.Bot):
         if event in ("shard_connect", "shard_resumed"):
             _shard_being_read.set(args[0])
         elif event == "socket_raw_receive":
-            shard = _shard_being_read.get() if self.config.shard_count else 0
+            shard = _shard_being_read.get() if self.audience.shard_count else 0
             if shard is not None:
                 self.app.supervisor.gateway.heard(shard)
         super().dispatch(event, *args, **kwargs)
@@ -162,9 +162,9 @@ class BridgeBot(commands.Bot):
         log.info("Joined server %d. Servers: %d", guild.id, len(self.guilds))
         self.app.supervisor.release(guild.id)
         await self._retention.returned(guild.id)
-        if guild.id == self.config.dev_guild_id:
+        if guild.id == self.audience.dev_guild_id:
             self.registration.start()
-        await say_hello(self.app, guild, age_restricted=self.config.age_restricted)
+        await say_hello(self.app, guild, age_restricted=self.audience.age_restricted)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.app.supervisor.release(guild.id)
@@ -222,9 +222,9 @@ class ShardedBridgeBot(BridgeBot, discord.AutoShardedClient):
         self.app.supervisor.went_offline(shard)
 
 
-def create_bot(config: Config, db: Database, **options: Any) -> BridgeBot:
-    if config.shard_count is None:
-        return BridgeBot(config, db, **options)
+def create_bot(audience: Audience, db: Database, **options: Any) -> BridgeBot:
+    if audience.shard_count is None:
+        return BridgeBot(audience, db, **options)
     return ShardedBridgeBot(
-        config, db, shard_count=config.shard_count, shard_ids=config.shard_ids, **options
+        audience, db, shard_count=audience.shard_count, shard_ids=audience.shard_ids, **options
     )

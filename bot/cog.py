@@ -14,13 +14,13 @@ from bot.commands import opening, pages, personal, place_settings, play
 from bot.commands.group import Handler, bridge_group
 from bot.cups import handlers as cups
 from bot.errors import SetupError
-from bot.ops.config import Config
 from bot.rules.base import PRESSES, Rules
 from bot.rules.diamond import DiamondRules
 from bot.rules.events import MoveKind
 from bot.rules.line import LineRules
 from bot.rules.variant import Variant
 from bot.stats import handlers
+from bot.tables.place import Audience
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.layouts.diamond import DiamondLayout
 from bot.ui.layouts.hits import HitLayout
@@ -111,6 +111,6 @@ def _check_moves(cog: VariantCog, rules: Rules[Any]) -> None:
         raise SetupError(f"{cog.__module__} offers no move. Give its rules `actions` or `choices`.")
 
 
-def bridge_command(cogs: Sequence[VariantCog], config: Config) -> app_commands.Group:
+def bridge_command(cogs: Sequence[VariantCog], audience: Audience) -> app_commands.Group:
     extra = [handler for cog in cogs for handler in cog.subcommands()]
-    return bridge_group(variants_of(cogs), _HANDLERS, extra, age_restricted=config.age_restricted)
+    return bridge_group(variants_of(cogs), _HANDLERS, extra, age_restricted=audience.age_restricted)

@@ -13,7 +13,6 @@ from bot.check.report import Conditions
 from bot.check.steps import Check
 from bot.commands import permissions
 from bot.commands.context import Context, answering
-from bot.ops.databases import database_version
 from bot.rules.refusals import Refused
 from bot.ui.components import ButtonId
 
@@ -71,6 +70,6 @@ def _conditions(ctx: Context) -> Conditions:
             f"Python {platform.python_version()} on {platform.system()}",
             f"discord.py {discord.__version__}",
             f"Pillow {PIL.__version__}",
-            database_version(client.config),
+            ctx.app.db.product,
         ],
     )

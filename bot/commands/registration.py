@@ -11,7 +11,7 @@ from discord.http import Route
 from bot.commands.group import Descriptions
 from bot.delivery.failures import FAILURES, is_refusal, reason
 from bot.delivery.scheduler import Scheduler
-from bot.ops.config import Config
+from bot.tables.place import Audience
 
 log = logging.getLogger(__name__)
 Tree = app_commands.CommandTree[Any]
@@ -40,17 +40,22 @@ _GLOBAL_FIELDS = ("contexts", "integration_types")
 
 class Registration:
     def __init__(
-        self, tree: Tree, bridge: app_commands.Group, config: Config, scheduler: Scheduler
+        self, tree: Tree, bridge: app_commands.Group, audience: Audience, scheduler: Scheduler
     ) -> None:
-        self._tree, self._bridge, self._config, self._scheduler = tree, bridge, config, scheduler
-        self._guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
+        self._tree, self._bridge, self._audience, self._scheduler = (
+            tree,
+            bridge,
+            audience,
+            scheduler,
+        )
+        self._guild = discord.Object(audience.dev_guild_id) if audience.dev_guild_id else None
         self._turn = asyncio.Lock()
         self.settled = asyncio.Event()
         tree.add_command(bridge, guild=self._guild, override=True)
 
     def start(self) -> None:
         """Of several processes, the one with shard 0, or with DEV_GUILD_ID's, does it for all."""
-        if self._config.serves(self._config.dev_guild_id):
+        if self._audience.serves(self._audience.dev_guild_id):
             self._scheduler.start(self._register())
         else:
             self.settled.set()

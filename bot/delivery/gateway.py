@@ -15,8 +15,7 @@ import discord
 
 from bot.delivery.failures import FAILURES
 from bot.delivery.scheduler import Scheduler
-from bot.ops.config import Config
-from bot.tables.place import Address
+from bot.tables.place import Address, Audience
 
 log = logging.getLogger(__name__)
 
@@ -111,15 +110,17 @@ async def _send_heartbeat(client: discord.Client, shard: int) -> None:
 
 
 class Reach:
-    def __init__(self, config: Config) -> None:
-        self._config = config
+    def __init__(self, audience: Audience) -> None:
+        self._audience = audience
         # By shard. All are offline at the start.
-        self.offline_since = dict.fromkeys(config.shard_ids or range(config.shard_count or 1), 0.0)
+        self.offline_since = dict.fromkeys(
+            audience.shard_ids or range(audience.shard_count or 1), 0.0
+        )
         # The ids of servers that are unavailable, and of closed threads that have a game.
         self.held: set[int] = set()
 
     def shard(self, address: Address) -> int:
-        return self._config.shard_of(address.place.guild_id)
+        return self._audience.shard_of(address.place.guild_id)
 
     def is_online(self, address: Address) -> bool:
         return self.shard(address) not in self.offline_since

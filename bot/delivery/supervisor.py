@@ -13,12 +13,11 @@ from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.table_loop import TableLoop
 from bot.delivery.writer import Writer
-from bot.ops.config import Config
 from bot.store import games
 from bot.store.database import Database
 from bot.store.table_store import TableStore
 from bot.tables import deadlines
-from bot.tables.place import Address
+from bot.tables.place import Address, Audience
 from bot.tables.table import Table
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ LAG_SECONDS, WAKES_PER_SECOND_LATE = 0.01, 60
 class Supervisor:
     def __init__(
         self,
-        config: Config,
+        audience: Audience,
         db: Database,
         tables: TableStore,
         scheduler: Scheduler,
@@ -42,9 +41,9 @@ class Supervisor:
         routes: Routes,
         new_seed: Callable[[], str],
     ) -> None:
-        self._config, self._db, self._tables = config, db, tables
+        self._audience, self._db, self._tables = audience, db, tables
         self._scheduler, self._renderer, self.routes = scheduler, renderer, routes
-        self.reach = Reach(config)
+        self.reach = Reach(audience)
         self.gateway = Gateway(routes.client, scheduler, self._went_silent, self.came_online)
         self.connection_changed = asyncio.Event()
         self._reminders = Reminders(tables, scheduler, renderer, routes)
@@ -98,7 +97,7 @@ class Supervisor:
             [
                 self._add(game_id, address)
                 for game_id, address in found
-                if self._config.serves(address.place.guild_id) and game_id not in self._loops
+                if self._audience.serves(address.place.guild_id) and game_id not in self._loops
             ]
         )
 

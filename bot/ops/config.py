@@ -3,12 +3,14 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.errors import SetupError
 from bot.ops import envfile
 from bot.ops.envfile import ENV_FILE, WRAPPING
+from bot.tables.place import Audience
 
 NAMES = (
     "DISCORD_TOKEN",
@@ -27,7 +29,7 @@ _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 # Docker and systemd pass on what follows a value. In "Bot #2/bridge.db" it is no comment.
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|[^/\\.@#]*$)")
-_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}|^\$(\w+)|^%(\w+)%")
+_VARIABLE = re.compile(r"\$\{([^}]*)\}|^\$(\w+)|^%(\w+)%")
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,10 @@ class Proxy:
 
 
 @dataclass(frozen=True)
-class Config:
+class Config(Audience):
     token: str | None = field(default=None, repr=False)
     database_path: Path = Path("bridge.db")
     database_url: str | None = field(default=None, repr=False)
-    dev_guild_id: int | None = None
-    age_restricted: bool = False
-    shard_count: int | None = None
-    shard_ids: tuple[int, ...] | None = None
     log_level: str = "INFO"
     on_heroku: bool = False
     backup_dir: Path | None = None
@@ -58,14 +56,6 @@ class Config:
     @property
     def backup_folder(self) -> Path:
         return self.backup_dir or self.database_path.parent / "backups"
-
-    def shard_of(self, guild_id: int | None) -> int:
-        """Whatever belongs to no server goes to shard 0."""
-        return 0 if guild_id is None else (guild_id >> 22) % (self.shard_count or 1)
-
-    def serves(self, guild_id: int | None) -> bool:
-        """Whether Discord sends this server's events to this process."""
-        return self.shard_ids is None or self.shard_of(guild_id) in self.shard_ids
 
 
 def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Config:
@@ -92,9 +82,7 @@ def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FI
     if age_restricted not in _YES + _NO:
         raise _bad(values, "AGE_RESTRICTED", "true or false")
     shard_count = _number(values, "SHARD_COUNT", "a whole number, 1 or more")
-    keep = values.get("BACKUP_KEEP", str(Config.backup_keep))
-    if not re.fullmatch(r"[0-9]{1,9}", keep):
-        raise _bad(values, "BACKUP_KEEP", "a whole number, or 0 for no automatic backups")
+    keep = _number(values, "BACKUP_KEEP", "a whole number, or 0 for no automatic backups", least=0)
     heartbeat_url = values.get("HEARTBEAT_URL")
     if heartbeat_url and not re.fullmatch(r"(?i)https?://[^\s/?#]\S*", heartbeat_url):
         raise SetupError("HEARTBEAT_URL must begin with https:// or http://, and have no spaces.")
@@ -111,7 +99,7 @@ def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FI
         log_level=level,
         on_heroku="DYNO" in environ,
         backup_dir=_path("BACKUP_DIR", backup_dir, variables) if backup_dir else None,
-        backup_keep=int(keep),
+        backup_keep=Config.backup_keep if keep is None else keep,
         heartbeat_url=heartbeat_url,
         proxy=_proxy(environ, in_file),
         path_taken_literally=literally,
@@ -156,8 +144,8 @@ def _path(name: str, written: str, variables: Mapping[str, str]) -> Path:
     """dotenv's own filling-in would turn a variable that is unset or empty into another path."""
 
     def value_of(found: re.Match[str]) -> str:
-        variable = found[1] or found[3] or found[4]
-        value = variables.get(variable) or found[2] or ("~" if variable == "HOME" else None)
+        variable = found[1] or found[2] or found[3]
+        value = variables.get(variable) or ("~" if variable == "HOME" else None)
         if value is None:
             raise SetupError(f"{name} uses {found[0]}, which is not set. Write the path in full.")
         return value
@@ -193,12 +181,13 @@ def _bad(values: Mapping[str, str], name: str, expected: str) -> SetupError:
     return SetupError(f"{name} must be {expected}{shown}.")
 
 
-def _number(values: Mapping[str, str], name: str, expected: str) -> int | None:
+def _number(values: Mapping[str, str], name: str, expected: str, least: int = 1) -> int | None:
     if name not in values:
         return None
-    if not re.fullmatch(r"[1-9][0-9]{0,18}", values[name]):
-        raise _bad(values, name, expected)
-    return int(values[name])
+    with suppress(ValueError):
+        if least <= (number := int(values[name])) < 2**63:
+            return number
+    raise _bad(values, name, expected)
 
 
 def _shard_ids(values: Mapping[str, str], count: int | None) -> tuple[int, ...] | None:
@@ -207,7 +196,7 @@ def _shard_ids(values: Mapping[str, str], count: int | None) -> tuple[int, ...] 
     if count is None:
         raise SetupError("SHARD_IDS needs SHARD_COUNT, the number of shards over all processes.")
     words = values["SHARD_IDS"].replace(",", " ").split()
-    if not words or not all(re.fullmatch(r"[0-9]{1,9}", w) and int(w) < count for w in words):
+    if not words or not all(word.isdecimal() and int(word) < count for word in words):
         raise _bad(values, "SHARD_IDS", f"numbers from 0 to {count - 1} with commas between")
     ids = tuple(sorted({int(word) for word in words}))
     if len(ids) < count and "DATABASE_URL" not in values:

@@ -1,8 +1,6 @@
 """Which database is configured: opening it, checking it, and what is risky about it."""
 
-import sqlite3
 from contextlib import AbstractAsyncContextManager
-from importlib.metadata import version
 from importlib.util import find_spec
 
 from bot.errors import SetupError
@@ -38,12 +36,6 @@ async def check_database(config: Config) -> None:
 
     async with open_postgres(config.database_url, migrate=False):
         pass
-
-
-def database_version(config: Config) -> str:
-    if config.database_url:
-        return f"PostgreSQL, asyncpg {version('asyncpg')}"
-    return f"SQLite {sqlite3.sqlite_version}"
 
 
 def storage_warnings(config: Config) -> list[str]:

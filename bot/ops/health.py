@@ -13,7 +13,7 @@ from bot import __version__
 from bot.client import BridgeBot
 from bot.errors import SetupError
 from bot.ops import network, status
-from bot.ops.config import Proxy
+from bot.ops.config import Config, Proxy
 from bot.ops.status import Report
 from bot.store.database import StorageError, try_saving
 
@@ -41,19 +41,17 @@ class ErrorTimes(logging.Handler):
 
 
 class Health:
-    def __init__(self, bot: BridgeBot) -> None:
-        self._bot = bot
+    def __init__(self, bot: BridgeBot, config: Config) -> None:
+        self._bot, self._config = bot, config
         self._errors = ErrorTimes()
         self._can_write = True
         self._failed_saves = 0
-        self.report = Report(
-            version=__version__, started_at=time.time(), shards=bot.config.shard_ids
-        )
+        self.report = Report(version=__version__, started_at=time.time(), shards=config.shard_ids)
 
     async def watch(self) -> None:
         """Renew the report every few seconds, and at once when the connection comes or goes."""
         logging.getLogger().addHandler(self._errors)
-        status.delete_leftovers(self._bot.config)
+        status.delete_leftovers(self._config)
         changed = self._bot.app.supervisor.connection_changed
         try:
             while True:
@@ -63,7 +61,7 @@ class Health:
                     async with asyncio.timeout(status.RENEW_SECONDS):
                         await changed.wait()
         finally:
-            status.delete(self._bot.config)
+            status.delete(self._config)
             logging.getLogger().removeHandler(self._errors)
 
     async def _renew(self) -> None:
@@ -93,14 +91,14 @@ class Health:
 
     async def _write(self) -> None:
         try:
-            await asyncio.to_thread(status.write, self._bot.config, self.report)
+            await asyncio.to_thread(status.write, self._config, self.report)
             self._can_write = True
         except OSError as error:
             if self._can_write:
                 log.warning(
                     "`bridge-bot status` cannot see this bot, which reports beside %s: %s. "
                     "Set DATABASE_PATH to a file in a folder that it can write to, with room.",
-                    self._bot.config.database_path,
+                    self._config.database_path,
                     error.strerror,
                 )
             self._can_write = False

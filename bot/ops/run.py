@@ -56,17 +56,17 @@ async def _serve(config: Config) -> None:
             gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
             gc.set_threshold(4000, 2)  # At the usual 700, most presses wait for a collection.
             try:
-                bot.app.scheduler.start(_keep_up(bot))
-                await _connect(bot)
+                bot.app.scheduler.start(_keep_up(bot, config))
+                await _connect(bot, config.token or "")
             finally:
                 # Every move is on disk already, so a slow goodbye is not worth waiting for.
                 await asyncio.wait([asyncio.create_task(bot.close())], timeout=CLOSING_SECONDS)
 
 
-async def _keep_up(bot: BridgeBot) -> None:
+async def _keep_up(bot: BridgeBot, config: Config) -> None:
     """Start what runs beside the games. Closing the bot ends it all."""
-    config, start = bot.config, bot.app.scheduler.start
-    health = Health(bot)
+    start = bot.app.scheduler.start
+    health = Health(bot, config)
     start(health.watch())
     start(bot.app.supervisor.watch_for_freezes())
     await bot.wait_until_ready()
@@ -88,12 +88,12 @@ async def _draw_ahead() -> None:
         await asyncio.sleep(0.005)
 
 
-async def _connect(bot: BridgeBot) -> None:
+async def _connect(bot: BridgeBot, token: str) -> None:
     # While discord.py waits for the last server to arrive, it has nothing else to do.
     bot.add_listener(_draw_ahead, "on_connect")
     try:
         with network.explaining_discord_errors(bot.http.proxy):
-            await bot.start(bot.config.token or "")
+            await bot.start(token)
     except StorageError as error:
         raise SetupError(f"Cannot read the database: {error}. Run `bridge-bot doctor`.") from None
     except AttributeError as error:

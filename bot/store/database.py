@@ -23,6 +23,10 @@ class Conflict(StorageError):
 
 
 class Database(Protocol):
+    @property
+    def product(self) -> str:
+        """Its name and version, for a bug report."""
+
     async def read(self, sql: str, *args: Any) -> Sequence[Row]:
         """A quick look-up."""
 

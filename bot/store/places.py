@@ -3,9 +3,8 @@
 import logging
 from collections.abc import Callable, Collection
 
-from bot.ops.config import Config
 from bot.store.database import Database, Statement, StorageError, in_batches, upsert
-from bot.tables.place import Place
+from bot.tables.place import Audience, Place
 from bot.tables.settings import Settings
 
 # How long a place without the bot in it is kept after its last game or change of settings.
@@ -84,8 +83,8 @@ async def erase_if_due(db: Database, place_id: int, now: float) -> None:
 
 
 class Retention:
-    def __init__(self, config: Config, db: Database, now: Callable[[], float]) -> None:
-        self._config = config
+    def __init__(self, audience: Audience, db: Database, now: Callable[[], float]) -> None:
+        self._audience = audience
         self._db = db
         self._now = now
 
@@ -94,7 +93,7 @@ class Retention:
         for place_id, erase_at in (await erasure_times(self._db)).items():
             if place_id in joined and erase_at is not None:
                 await self.returned(place_id)
-            elif place_id not in joined and erase_at is None and self._config.serves(place_id):
+            elif place_id not in joined and erase_at is None and self._audience.serves(place_id):
                 await self.removed(place_id)
 
     async def removed(self, guild_id: int) -> None:
@@ -109,7 +108,7 @@ class Retention:
         again = now + SWEEP_SECONDS
         try:
             for place_id, erase_at in (await erasure_times(self._db)).items():
-                if erase_at is None or not self._config.serves(place_id):
+                if erase_at is None or not self._audience.serves(place_id):
                     continue
                 if erase_at <= now:
                     await erase_if_due(self._db, place_id, now)

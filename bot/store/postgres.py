@@ -46,6 +46,8 @@ def _numbered(sql: str) -> str:
 
 
 class Postgres:
+    product = f"PostgreSQL, asyncpg {asyncpg.__version__}"
+
     def __init__(self, pool: asyncpg.Pool) -> None:
         self.pool = pool
         self._scanning = asyncio.Lock()

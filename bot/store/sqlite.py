@@ -131,6 +131,7 @@ class SQLite:
     _writer: _Writer
     _reader: aiosqlite.Connection
     _scanner: aiosqlite.Connection
+    product = f"SQLite {sqlite3.sqlite_version}"
 
     async def read(self, sql: str, *args: Any) -> Sequence[Row]:
         return await _fetch(self._reader, sql, args)

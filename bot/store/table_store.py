@@ -10,7 +10,6 @@ from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
 from bot.cups.cup import Cup, in_the_way
-from bot.ops.config import Config
 from bot.rules.base import MAX_MOVES
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
@@ -21,6 +20,7 @@ from bot.store.saving import Change
 from bot.store.settings_cache import SettingsCache
 from bot.tables import seating, wording
 from bot.tables.access import Redirect, host_name
+from bot.tables.place import Audience
 from bot.tables.state import FORMAT
 from bot.tables.table import Table
 from bot.text.marks import N_, Label
@@ -48,12 +48,12 @@ class TableStore:
 
     def __init__(
         self,
-        config: Config,
+        audience: Audience,
         db: Database,
         variants: Mapping[str, Variant],
         now: Callable[[], float],
     ) -> None:
-        self._config = config
+        self._audience = audience
         self._db = db
         self._variants = variants
         self._now = now
@@ -207,7 +207,7 @@ class TableStore:
         events = [e for entry in new.state.news[len(old.state.news) :] for e in entry.events]
         charged = [new.at(number).person_id for number in wording.owed_by_seat(events)]
         # Another process would not tell this one of a changed preference.
-        in_force = await self.settings.at(new, fresh=bool(charged and self._config.shard_ids))
+        in_force = await self.settings.at(new, fresh=bool(charged and self._audience.shard_ids))
         limited = any(in_force.of(user_id).limit for user_id in charged)
 
         # Two games must not both spend what is left of one limit.
@@ -230,7 +230,7 @@ class TableStore:
 
     def _keep(self, table: Table) -> Table:
         self._live.pop(table.id, None)
-        if self._config.serves(table.address.place.guild_id):
+        if self._audience.serves(table.address.place.guild_id):
             self._live[table.id] = table
             if len(self._live) > MOST_IN_MEMORY:
                 self._live.popitem(last=False)
