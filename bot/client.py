@@ -1,9 +1,9 @@
-"""The Discord client: it wires the parts together and listens to the gateway."""
+"""The Discord client: it wires the core together, plugs the features in and hears the gateway."""
 
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import Any
 
@@ -11,13 +11,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cog import bridge_command, discover, layouts_of, variants_of
-from bot.commands.app import App
+from bot.check.feature import Checks
+from bot.cog import VariantCog, discover, layouts_of, variants_of
+from bot.commands import opening, pages, personal, place_settings, play
+from bot.commands.app import App, Feature
 from bot.commands.buttons import on_interaction
 from bot.commands.context import admit, apologise
-from bot.commands.group import Descriptions
+from bot.commands.group import Descriptions, Handler, bridge_group
 from bot.commands.installing import install_links, say_hello
 from bot.commands.registration import Registration
+from bot.cups.feature import Cups
 from bot.delivery.pace import Pace
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import NO_PINGS, Reply, Tokens
@@ -25,6 +28,7 @@ from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler, Sleep
 from bot.delivery.supervisor import Supervisor
 from bot.delivery.table_loop import STORAGE_RETRY_SECONDS
+from bot.stats.feature import Stats
 from bot.store.database import Database, StorageError
 from bot.store.places import Retention
 from bot.store.table_store import TableStore
@@ -32,9 +36,20 @@ from bot.tables.place import Audience
 
 log = logging.getLogger(__name__)
 
+FEATURES: tuple[type[Feature], ...] = (Cups, Stats, Checks)
+_COMMANDS: tuple[Handler, ...] = (
+    *(opening.start, play.join, play.leave, play.flip, play.table, play.skip, play.kick, play.stop),
+    *(pages.rules, personal.me, personal.forget, place_settings.settings),
+)
 FINISHING_SECONDS = 0.7
 # Each shard is read by a task of its own, and only that task's first events name the shard.
 _shard_being_read: ContextVar[int | None] = ContextVar("shard_being_read", default=None)
+
+
+def bridge_command(cogs: Sequence[VariantCog], audience: Audience) -> app_commands.Group:
+    built_in = [*_COMMANDS, *(handler for feature in FEATURES for handler in feature.commands)]
+    extra = [handler for cog in cogs for handler in cog.subcommands()]
+    return bridge_group(variants_of(cogs), built_in, extra, age_restricted=audience.age_restricted)
 
 
 def secret_seed() -> str:
@@ -81,12 +96,14 @@ class BridgeBot(commands.Bot):
         scheduler = Scheduler(sleep)
         share = len(audience.shard_ids) / (audience.shard_count or 1) if audience.shard_ids else 1
         routes = Routes(self, Pace(scheduler, share), scheduler.now)
-        tables = TableStore(audience, db, variants, scheduler.now)
-        renderer = Renderer(db, tables, scheduler, variants, layouts)
-        supervisor = Supervisor(audience, db, tables, scheduler, renderer, routes, new_seed)
+        features: list[Feature] = []
+        tables = TableStore(audience, db, variants, scheduler.now, features)
+        renderer = Renderer(tables, scheduler, variants, layouts, features)
+        supervisor = Supervisor(audience, db, tables, scheduler, renderer, routes, features)
         self.app: App = App(
-            db, scheduler, tables, renderer, supervisor, variants, layouts, new_seed
+            db, scheduler, tables, renderer, supervisor, variants, layouts, new_seed, features
         )
+        features += [feature(self.app) for feature in FEATURES]
         self._retention = Retention(audience, db, scheduler.now)
         bridge = bridge_command(self._variant_cogs, audience)
         self.registration = Registration(self.tree, bridge, audience, scheduler)

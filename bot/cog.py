@@ -2,50 +2,25 @@
 
 import pkgutil
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, ClassVar, get_args
 
-from discord import app_commands
 from discord.ext import commands
 
-from bot.check import feature
-from bot.commands import opening, pages, personal, place_settings, play
-from bot.commands.group import Handler, bridge_group
-from bot.cups import handlers as cups
+from bot.commands.group import Handler
 from bot.errors import SetupError
 from bot.rules.base import PRESSES, Rules
 from bot.rules.diamond import DiamondRules
 from bot.rules.events import MoveKind
 from bot.rules.line import LineRules
 from bot.rules.variant import Variant
-from bot.stats import handlers
-from bot.tables.place import Audience
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.layouts.diamond import DiamondLayout
 from bot.ui.layouts.hits import HitLayout
 from bot.ui.layouts.line import LineLayout
 
 PACKAGE = "cogs"
-_HANDLERS: tuple[Handler, ...] = (
-    opening.start,
-    cups.cup,
-    play.join,
-    play.leave,
-    play.flip,
-    play.table,
-    play.skip,
-    play.kick,
-    play.stop,
-    pages.rules,
-    handlers.stats,
-    handlers.night,
-    personal.me,
-    place_settings.settings,
-    handlers.reset,
-    personal.forget,
-    feature.check,
-)
 _INHERITED: dict[type, type[AnyLayout]] = {LineRules: LineLayout, DiamondRules: DiamondLayout}
 
 
@@ -109,8 +84,3 @@ def _check_moves(cog: VariantCog, rules: Rules[Any]) -> None:
             )
     if not rules.choices(rules.start("0" * 64, cog.variant.min_players)):
         raise SetupError(f"{cog.__module__} offers no move. Give its rules `actions` or `choices`.")
-
-
-def bridge_command(cogs: Sequence[VariantCog], audience: Audience) -> app_commands.Group:
-    extra = [handler for cog in cogs for handler in cog.subcommands()]
-    return bridge_group(variants_of(cogs), _HANDLERS, extra, age_restricted=audience.age_restricted)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from bot.ops import backup
 from bot.ops.config import Config
-from bot.store.database import migrations
+from bot.store import migrations
 from tests.support.cups import Cup
 from tests.support.decks import VARIANTS
 from tests.support.party import open_party
@@ -36,7 +36,7 @@ async def main():
                 cup = Cup(party, entrants)
                 await cup.begin(length=3)
                 await (cup.finish() if entrants == 4 else cup.ready(cup.heats[0]))
-        backup.copy(config.database_path, FIXTURES / f"schema-{len(migrations())}.sqlite")
+        backup.copy(config.database_path, FIXTURES / f"schema-{len(migrations.scripts())}.sqlite")
 
 
 if __name__ == "__main__":

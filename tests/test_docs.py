@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from bot.cli import parser
-from bot.cog import bridge_command, discover
+from bot.client import bridge_command
+from bot.cog import discover
 from bot.ops.config import NAMES, Config
 from bot.rules.variant import RANGES
 from tests.support.decks import VARIANTS

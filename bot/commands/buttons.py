@@ -1,21 +1,14 @@
 """Every button, menu and form, routed by its id."""
 
-from contextlib import suppress
 from typing import Any
 
 import discord
 from discord import InteractionType
 
-from bot.check import feature
-from bot.commands import asking, opening, pages, personal, play
+from bot.commands import opening, pages, personal, play
+from bot.commands.asking import Asking
 from bot.commands.context import Context, admit, answering
-from bot.cups import handlers as cups
-from bot.cups import heat
 from bot.rules.refusals import ExtraTap, GameOver, Refused
-from bot.stats import handlers
-from bot.stats.board_pages import Query
-from bot.store import games
-from bot.store.table_store import NoSuchGame
 from bot.tables import guessing, guests_and_bots, hosting, lobby, seating, timeouts, turns
 from bot.text.marks import N_
 from bot.ui import guesses, notices, variant_words
@@ -36,16 +29,27 @@ async def on_interaction(interaction: discord.Interaction) -> None:
             raise Refused(UNKNOWN)
         picked = "".join(data.get("values", ()))
         if target.game_id == NO_GAME:
-            await _anywhere(ctx, target, picked)
+            if not await _in_a_feature(ctx, target, picked):
+                await _anywhere(ctx, target, picked)
             return
         ctx.game_id = target.game_id
+        if interaction.message and not ctx.exchange.on_panel:
+            ctx.exchange.on_table = target.game_id
         try:
-            await _at_a_table(ctx, target, picked)
+            if not await _in_a_feature(ctx, target, picked):
+                await _at_a_table(ctx, target, picked)
         except Refused as refusal:
             # A menu goes on showing a refused pick, and a lost ending leaves live buttons.
             over = isinstance(refusal, GameOver | ExtraTap) and not (await ctx.table()).live
-            await ctx.catch_up(again=bool(picked) or over)
+            await ctx.exchange.catch_up(again=bool(picked) or over)
             raise
+
+
+async def _in_a_feature(ctx: Context, target: ButtonId, picked: str) -> bool:
+    for feature in ctx.app.features:
+        if await feature.press(ctx, target, picked):
+            return True
+    return False
 
 
 async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
@@ -60,20 +64,13 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "guess_none" | "guess_few" | "guess_many" as guess:
             await ctx.change(guessing.guess, user, target.step, guesses.ACTIONS.index(guess))
         case "join":
-            await ctx.change(seating.join, user)
-        case "leave":
-            await asking.propose(ctx, "leave_now")
+            await ctx.change_any(seating.join, user)
         case "ask_guest":
             await play.ask_for_guest(ctx)
         case "add_guest":
             await play.add_guest(ctx)
         case "add_bot":
             await ctx.change(guests_and_bots.add_bot, user)
-        case "remove" if picked.isdecimal():
-            await asking.propose(ctx, "remove_now", int(picked))
-        case "leave_now" | "remove_now" | "stop" if target.step.isdecimal():
-            await asking.confirm(ctx, target)
-
         case "more":
             await pages.more(ctx)
         case "pause":
@@ -82,10 +79,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(timeouts.resume, user)
         case "skip" if target.step.isdecimal():
             await ctx.change(timeouts.skip, user, int(target.step))
-        case "ask_stop":
-            await asking.propose(ctx, "stop")
         case "take_over":
-            await ctx.change(hosting.take_over, user)
+            await ctx.change_any(hosting.take_over, user)
 
         case "deal":
             await ctx.change(lobby.deal, user, ctx.app.new_seed())
@@ -98,22 +93,9 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "quick":
             await ctx.change(lobby.quick_duels, user)
 
-        case "make_cup":
-            await cups.from_lobby(ctx)
-        case "no_cup":
-            await cups.back_to_lobby(ctx)
-        case "start_cup":
-            await cups.start(ctx)
-        case "ready":
-            await ctx.change(heat.ready, user)
-        case "bracket" if target.step.isdecimal():
-            await cups.bracket_page(ctx, int(target.step))
-
-        case "rematch" | "recap":
-            with suppress(NoSuchGame):
-                ended_at = await games.ended_at(ctx.app.db, target.game_id)
-                turns.require_ending_seen(await ctx.table(), ctx.app.scheduler.now(), ended_at)
-            await (opening.next_game(ctx) if target.action == "rematch" else handlers.recap(ctx))
+        case "rematch":
+            await opening.require_ending_seen(ctx, target.game_id)
+            await opening.next_game(ctx)
         case "log":
             await pages.game_log(ctx, 1)
         case "log_page" if target.step.isdecimal():
@@ -121,7 +103,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "help" | "steps" | "rulings" | "dry" | "down":
             await _anywhere(ctx, target, picked)
         case _:
-            raise Refused(UNKNOWN)
+            if not await Asking(ctx).press(target, picked):
+                raise Refused(UNKNOWN)
 
 
 async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
@@ -134,20 +117,12 @@ async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
             await pages.how_to_play(ctx, picked or target.detail)
         case "rulings":
             await pages.rulings(ctx, target.detail)
-        case "stats":
-            await handlers.post(ctx, Query())
-        case "board" | "pick_board" | "pick_period" | "pick_variant":
-            await handlers.switch(ctx, target, picked)
         case "dry" | "not_dry" as wish:
             await personal.switch_dry(ctx, wish == "dry")
         case "ask_forget":
             await personal.ask_before_forgetting(ctx)
         case "forget":
             await personal.erase(ctx)
-        case "reset":
-            await handlers.confirmed_reset(ctx, target.detail or "")
-        case "check_flip" | "check_yes" | "check_no":
-            await feature.press(ctx, target)
         case "cancel":
             await ctx.whisper(notices.plain_panel(notices.nothing_changed(await ctx.language())))
         case _:

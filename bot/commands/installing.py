@@ -15,7 +15,7 @@ from bot.ui import notices
 log = logging.getLogger(__name__)
 
 # What the bot's own token needs, for when an interaction's has run out. Connect is for voice chat,
-# and the threads that it makes are for a cup's heats.
+# and the threads that it makes are for tables that play side by side.
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -1,17 +1,20 @@
 """Private pages: the rules, the More panel, and a finished game's log."""
 
 import asyncio
+from collections.abc import Iterable
 
 import discord
 
 from bot.commands.context import Context, answering
-from bot.cups import cup_screens, heats
-from bot.cups.cup import Cup
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.store import games
 from bot.store.settings_cache import look_up
 from bot.tables import access, endings, guests_and_bots, hosting
+from bot.tables.gathering import Gathering
+from bot.tables.public import PublicTable
+from bot.tables.seat import Seat
+from bot.text.language import Language
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
 from bot.ui import rulebook
@@ -50,33 +53,36 @@ async def _game_in_question(
     """A table's own game with its house rules, or else a variant as it comes."""
     say = await ctx.language_at_table()
     if ctx.game_id:
-        table = await ctx.table()
-        return table.variant, ctx.app.layout(table, say)
+        seen = await ctx.app.renderer.public(await ctx.table())
+        return seen.variant, ctx.app.renderer.layout(seen, say)
     variant = ctx.app.variant(key or "") if named else ctx.app.default_variant(key)
     return variant, ctx.app.layouts[variant.key](variant.build(variant.defaults), say)
 
 
 async def more(ctx: Context) -> None:
     table = await ctx.table()
+    seen, say, reader = await for_more(ctx, table, guests_and_bots.removable(table, ctx.user))
+    await ctx.whisper(more_panel.more(seen, ctx.app.renderer.layout(seen, say), reader))
+
+
+async def for_more(
+    ctx: Context, table: Gathering, removable: Iterable[Seat]
+) -> tuple[PublicTable, Language, more_panel.Reader]:
+    """What a More panel is made from."""
     table.require_live()
     seen, say, user = await ctx.app.renderer.public(table), await ctx.language_at_table(), ctx.user
-    cup = await ctx.app.tables.cup_of(table)
-    removable = (heats.seat_in(table, s) for s in guests_and_bots.removable(cup or table, user))
     reader = more_panel.Reader(
         user.id,
         in_charge=access.in_charge(table, user),
-        removable=[seen.seat(seat.id) for seat in removable if seat and seat.status != "watching"],
+        removable=[seen.seat(seat.id) for seat in removable],
         has_commands=ctx.bot_is_member,
         may_take_over=hosting.may_take_over(table, ctx.app.scheduler.now(), user),
     )
-    if isinstance(table, Cup):
-        await ctx.whisper(cup_screens.more(seen, say, reader))
-    else:
-        await ctx.whisper(more_panel.more(seen, ctx.app.layout(table, say), reader))
+    return seen, say, reader
 
 
 async def game_log(ctx: Context, page: int) -> None:
-    table, say = await ctx.table(), await ctx.language_at_table()
+    table, say = (await ctx.table()).as_table(), await ctx.language_at_table()
     seen = await ctx.app.renderer.public(table)
     if seen.view is None or table.live:
         raise Refused("The log opens when the game is over.")
@@ -84,7 +90,7 @@ async def game_log(ctx: Context, page: int) -> None:
 
     def write_up() -> tuple[list[str], bytes]:
         log = endings.entries(table, rows)
-        pages = log_page.pages(seen, ctx.app.layout(table, say), log)
+        pages = log_page.pages(seen, ctx.app.renderer.layout(seen, say), log)
         return pages, endings.record(table, log).encode()
 
     pages, record = await asyncio.to_thread(write_up)  # A long game must not hold up the others.

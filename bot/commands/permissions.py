@@ -30,18 +30,18 @@ def missing(ctx: Context) -> list[str]:
     return [name for name, given in granted.items() if not given]
 
 
-def missing_for_cups(ctx: Context) -> list[str]:
-    """Those without which heats take turns, where they could have threads."""
+def missing_for_threads(ctx: Context) -> list[str]:
+    """Those that the bot lacks to play in threads of its own, where it could have any."""
     allowed = ctx.interaction.app_permissions
     granted = {
         "Create Public Threads": allowed.create_public_threads,
         "Send Messages in Threads": allowed.send_messages_in_threads,
     }
-    possible = _has_threads(ctx) and ctx.bot_is_member
+    possible = has_threads(ctx) and ctx.bot_is_member
     return [name for name, given in granted.items() if possible and not given]
 
 
-def _has_threads(ctx: Context) -> bool:
+def has_threads(ctx: Context) -> bool:
     channel = ctx.interaction.channel
     return channel is not None and channel.type is discord.ChannelType.text
 

@@ -9,7 +9,7 @@ from bot.store import games, people
 from bot.store.settings_cache import look_up
 from bot.store.table_store import NoSuchGame
 from bot.tables import seating
-from bot.tables.table import Table
+from bot.tables.gathering import Gathering
 from bot.ui import settings_pages
 
 
@@ -84,7 +84,7 @@ async def erase(ctx: Context) -> None:
         ctx.app.supervisor.show(table.id)
 
 
-async def _games_left(ctx: Context) -> list[Table]:
+async def _games_left(ctx: Context) -> list[Gathering]:
     """The unfinished games that the user was in; or a refusal if they are still in one."""
     tables = []
     for game_id in await games.live_with_player(ctx.app.db, ctx.user.id):

@@ -5,15 +5,13 @@ from typing import Any
 
 import discord
 
-from bot.commands import asking
 from bot.commands.context import Context, answering, name_of
-from bot.cups.cup import Cup
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
 from bot.store.table_store import NoSuchGame
 from bot.tables import access, guests_and_bots, seating, timeouts, turns
-from bot.tables.access import Redirect
-from bot.tables.table import Table, User
+from bot.tables.gathering import Gathering, Holder, Redirect
+from bot.tables.seat import User
 from bot.ui import notices
 from bot.ui.questions import guest_form
 
@@ -26,10 +24,10 @@ async def join(interaction: discord.Interaction, guest: str | None = None) -> No
     """
     async with answering(interaction) as ctx:
         if guest is None:
-            await ctx.change(seating.join, ctx.user)
+            await ctx.change_any(seating.join, ctx.user)
         else:
             most = (await ctx.settings()).guests
-            await ctx.change(guests_and_bots.add_guest, ctx.user, guest, most=most)
+            await ctx.change_any(guests_and_bots.add_guest, ctx.user, guest, most=most)
 
 
 async def ask_for_guest(ctx: Context) -> None:
@@ -54,12 +52,12 @@ async def add_guest(ctx: Context) -> None:
     typed, most = str(answers.get("name") or ""), (await ctx.settings()).guests
     refused: dict[str, Refused] = {}
 
-    def add(table: Table, now: float) -> Table:
+    def add(table: Gathering, now: float) -> Gathering:
         nonlocal refused
         table, refused = guests_and_bots.add_guests(table, now, ctx.user, typed, dry, most)
         return table
 
-    await ctx.change(add)
+    await ctx.change_any(add)
     if refused:
         await ctx.reply.whisper(notices.not_added(await ctx.language(), refused))
 
@@ -67,8 +65,8 @@ async def add_guest(ctx: Context) -> None:
 async def leave(interaction: discord.Interaction) -> None:
     """Leave this channel's game"""
     async with answering(interaction) as ctx:
-        await ctx.turn_to_the_cup()
-        await ctx.change(seating.leave, ctx.user)
+        await ctx.turn_to_the_holder()
+        await ctx.change_any(seating.leave, ctx.user)
 
 
 async def flip(interaction: discord.Interaction, card: Pick | None = None) -> None:
@@ -88,7 +86,7 @@ async def table(interaction: discord.Interaction) -> None:
 
 
 async def bring_down(ctx: Context) -> None:
-    """The channel's game, whichever game the button was made for. A live cup's brings the cup."""
+    """The channel's game, whichever the button was made for, unless that is a live holder."""
     table, now = await _to_bring_down(ctx), ctx.reply.token.issued_at
     rate = ctx.app.moves_down.get_bucket(table.id, now)
     assert rate
@@ -96,16 +94,15 @@ async def bring_down(ctx: Context) -> None:
         raise Redirect("The table was moved down just now.", table, "visit")
     moved = False
     try:
-        posted = await ctx.repost(table) and ctx.reply.arrived
-        moved = posted and not ctx.app.supervisor.loop_of(table).writer.blocked
+        moved = await ctx.exchange.repost(table) and ctx.reply.arrived and not ctx.exchange.blocked
     finally:
         if not moved:
             rate.reset()
 
 
-async def _to_bring_down(ctx: Context) -> Table:
+async def _to_bring_down(ctx: Context) -> Gathering:
     with suppress(NoSuchGame):
-        if ctx.game_id and isinstance(pressed := await ctx.table(), Cup) and pressed.live:
+        if ctx.game_id and isinstance(pressed := await ctx.table(), Holder) and pressed.live:
             return pressed
     return await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True) or await ctx.table()
 
@@ -123,16 +120,15 @@ async def kick(interaction: discord.Interaction, player: discord.User) -> None:
         player: Who to remove
     """
     async with answering(interaction) as ctx:
-        await ctx.turn_to_the_cup()
-        await ctx.change(seating.kick, ctx.user, User(player.id, name_of(player)))
+        await ctx.turn_to_the_holder()
+        await ctx.change_any(seating.kick, ctx.user, User(player.id, name_of(player)))
 
 
 async def stop(interaction: discord.Interaction) -> None:
     """End this channel's game (host or Manage Messages)"""
     async with answering(interaction) as ctx:
         table = await ctx.table()
-        heat = table.state.heat
-        if table.parent and heat and not (heat.final or table.in_thread):
-            await asking.which_to_stop(ctx, table.id, table.parent.id)
-        else:
-            await ctx.change(seating.stop, ctx.user)
+        for feature in ctx.app.features:
+            if await feature.stop(ctx, table):
+                return
+        await ctx.change_any(seating.stop, ctx.user)

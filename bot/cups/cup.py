@@ -1,27 +1,29 @@
-"""A cup is a lobby that never deals. Its seats are the entrants, and its message is the bracket.
+"""A cup is a gathering whose seats are the entrants, and whose message is the bracket.
 
-So joining, leaving, guests, kicks and stopping are a table's own actions. Its seats alone say who
-is in: the bracket changes with them, and its heats follow.
+Joining, leaving, guests, kicks and stopping are the core's own actions. Its seats alone say who is
+in: the bracket changes with them, and its heats follow.
 """
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Literal, NoReturn
+from typing import Any, ClassVar, Literal, Self
 
-from msgspec import Struct
+from msgspec import convert, field
 from msgspec.structs import asdict, replace
 
 from bot.cups import bracket
 from bot.cups.bracket import FEWEST_ENTRANTS, LARGEST_HEAT, MOST_ENTRANTS, Bracket, Heat
 from bot.delivery import notes
+from bot.rules.events import Exit
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, hosting, lobby
-from bot.tables.access import Redirect
 from bot.tables.forecast import Forecast, estimate
-from bot.tables.gathering import PlayMode
-from bot.tables.table import AnyTable, Table, User
-from bot.text.marks import Keyword, Label
+from bot.tables.gathering import G, Gathering, Holder, PlayMode, Redirect
+from bot.tables.seat import Seat, User
+from bot.tables.state import LobbyState, State
+from bot.tables.table import Table
+from bot.text.marks import N_, Keyword, Label
 
 # The kind of chat has none; the bot is no member of the server; it may not; it may not post in
 # the channel, whose tokens then must stay fresh; the server is at its limit; Discord refused one;
@@ -30,25 +32,39 @@ NoThreads = Literal["chat", "absent", "permission", "muted", "limit", "failed", 
 
 # More new threads than these push the bracket off a phone.
 _THREADS_IN_VIEW = 3
+# A cup and its heats both say these.
+REMOVED = N_("You were removed from this cup.")
+NO_SHOW = N_("You missed the roll call, so you're out of the cup. You can still watch.")
 
 
-class Progress(Struct, frozen=True, omit_defaults=True):
-    """What a cup stores beyond a lobby, as JSON."""
-
+class CupState(LobbyState, frozen=True, kw_only=True):
     # None during the sign-ups. Its entrants are seat ids.
     bracket: Bracket | None = None
     no_threads: NoThreads | None = None
     # The ids of its threads, and how many it had when it last moved below them.
     threads: tuple[int, ...] = ()
     threads_above: int = 0
+    # After the draw, the seat ids of those who have kicked someone or stopped a heat.
+    intervened: frozenset[int] = frozenset()
+    # After the draw, by seat id: that of whoever removed them.
+    removed_by: dict[int, int] = field(default_factory=dict)
 
 
-class Cup(Table, frozen=True, kw_only=True):
-    progress: Progress
+class Cup(Holder, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "cup"
+    link_label: ClassVar[str] = N_("Go to the cup")
+
+    variant: Variant
+    state: CupState
+
+    @classmethod
+    def read(cls, state: dict[str, Any], variants: Mapping[str, Variant], **columns: Any) -> Self:
+        stored = convert(state, CupState, str_keys=True)
+        return cls(variant=variants[stored.variant_key], state=stored, **columns)
 
     @property
     def bracket(self) -> Bracket | None:
-        return self.progress.bracket
+        return self.state.bracket
 
     @property
     def live(self) -> bool:
@@ -85,29 +101,58 @@ class Cup(Table, frozen=True, kw_only=True):
         if not self.live:
             raise Refused("That cup is over. /bridge cup opens another.")
 
-    def require_lobby(self) -> NoReturn:
-        self.running()
+    def as_table(self) -> Table:
+        return Table(**_fields_of(self, State))
 
-    def running(self) -> NoReturn:
-        self.require_live()
-        raise Redirect("This is a cup, whose games are played in its heats.", self, "cup")
+    def no_game(self) -> Refused:
+        return Redirect("This is a cup, whose games are played in its heats.", self, "visit")
 
-    def after_departures(self, now: float) -> "Cup":
+    def between_tables(self) -> Refused:
+        return Redirect("The heat here is over, and the cup goes on.", self, "visit")
+
+    def in_the_way(self) -> Refused:
+        return Redirect(
+            "This channel has a cup going. To end it, its host, {host}, can press {more} on it and "
+            "then {stop}.",
+            self,
+            "visit",
+            host=self.host_name,
+            more=Label("More"),
+            stop="Stop",
+        )
+
+    def no_way_back(self) -> Refused:
+        return Refused(REMOVED) if self.live else super().no_way_back()
+
+    def no_way_in(self, seat: Seat | None) -> Refused:
+        if seat and seat.status == "unseated":
+            return Refused(NO_SHOW)
+        return Refused(
+            "The draw is made and you're not in the running, but you can watch any heat."
+        )
+
+    def ruled_on(self, by: Seat, exits: Mapping[Seat, Exit]) -> Self:
+        if self.bracket is None:
+            return self
+        removed = {seat.id: by.id for seat in exits if seat.present}
+        return self.with_state(
+            removed_by=self.state.removed_by | removed,
+            intervened=self.state.intervened | intervention(by, exits),
+        )
+
+    def after_departures(self, now: float) -> Self:
         return self.with_results(now, {})
 
-    def with_results(self, now: float, news: Mapping[int, Heat]) -> "Cup":
+    def with_results(self, now: float, news: Mapping[int, Heat]) -> Self:
         """Those who have gone are withdrawn, and those who are beaten give up their seats."""
         if not (self.live and self.bracket):
             return self
         absent = [seat.id for seat in self.seats if not seat.present]
         drawn = bracket.report(bracket.withdraw(self.bracket, absent), news)
-        cup, still_in = self.with_progress(bracket=drawn), drawn.still_in
+        cup, still_in = self.with_state(bracket=drawn), drawn.still_in
         for seat in self.present:
             cup = cup if seat.id in still_in else cup.with_seat(seat._replace(status="left"))
         return cup if cup.live else moved_down(cup.with_state(barred=()), now)
-
-    def with_progress(self, **fields: object) -> "Cup":
-        return replace(self, progress=replace(self.progress, **fields))
 
     def table_id(self, round_: int, number: int) -> int:
         """A heat has only this one, so it cannot be opened twice."""
@@ -130,19 +175,30 @@ def from_lobby(table: Table, now: float, user: User, no_threads: NoThreads | Non
     if "crossings" in table.variant.accepts and not table.state.chosen.crossings:
         table = table.with_state(options=replace(table.state.options, crossings=1))
     people = tuple(seat for seat in table.seats if seat.controller != "bot")
-    cup = Cup(**asdict(replace(table, seats=people)), progress=Progress(no_threads=no_threads))
-    return deadlines.new_wait(cup, now)
+    cup = Cup(**_fields_of(replace(table, seats=people), CupState))
+    return deadlines.new_wait(cup.with_state(no_threads=no_threads), now)
 
 
-def back_to_lobby(table: Table, now: float, user: User) -> Table:
+def back_to_lobby(table: Gathering, now: float, user: User) -> Table:
     cup = _signing_up(table, user)
     if len(cup.present) > cup.variant.room:
         cup.variant.check_players(len(cup.present))
-    fields = {name: value for name, value in asdict(cup).items() if name != "progress"}
-    return lobby.settled(Table(**fields), now, cup.state.chosen)
+    return lobby.settled(cup.as_table(), now, cup.state.chosen)
 
 
-def _signing_up(table: Table, user: User) -> Cup:
+def _fields_of(table: Table | Cup, state_type: type[LobbyState]) -> dict[str, Any]:
+    """To make a cup of a lobby, or a lobby of a cup, from what the two have in common."""
+    shared = {name: getattr(table.state, name) for name in LobbyState.__struct_fields__}
+    return asdict(table) | {"state": state_type(**shared)}
+
+
+def intervention(by: Seat, exits: Mapping[Seat, Exit]) -> set[int]:
+    """Their seat id, if this is a stop, or a kick that takes anyone out."""
+    kick = "kick" in exits.values() and any(seat.present for seat in exits)
+    return {by.id} if kick or not exits else set()
+
+
+def _signing_up(table: Gathering, user: User) -> Cup:
     access.require_charge(table, user)
     if not isinstance(table, Cup):
         raise Refused("This is no longer a cup.")
@@ -151,7 +207,7 @@ def _signing_up(table: Table, user: User) -> Cup:
     return table
 
 
-def start(table: Table, now: float, user: User, seed: str, no_threads: NoThreads | None) -> Cup:
+def start(table: Gathering, now: float, user: User, seed: str, no_threads: NoThreads | None) -> Cup:
     cup = _signing_up(table, user)
     entrants = cup.present
     if len(entrants) < FEWEST_ENTRANTS:
@@ -165,51 +221,35 @@ def start(table: Table, now: float, user: User, seed: str, no_threads: NoThreads
     drawn = bracket.draw([seat.id for seat in entrants], largest_heat(cup.variant), seed, sponsors)
     for number, seat in enumerate(entrants):  # A seat with a number is kept when they are out.
         cup = cup.with_seat(seat._replace(number=number))
-    return cup.with_progress(bracket=drawn, no_threads=no_threads)
+    return cup.with_state(bracket=drawn, no_threads=no_threads)
 
 
-def with_threads(cup: Table, now: float, thread_ids: Sequence[int]) -> Cup:
+def with_threads(cup: Gathering, now: float, thread_ids: Sequence[int]) -> Cup:
     assert isinstance(cup, Cup)
-    had, why_not = cup.progress.threads, cup.progress.no_threads
+    had, why_not = cup.state.threads, cup.state.no_threads
     if (threads := tuple(dict.fromkeys((*had, *thread_ids)))) == had:
         return cup
-    return cup.with_progress(threads=threads, no_threads=None if why_not == "slow" else why_not)
+    return cup.with_state(threads=threads, no_threads=None if why_not == "slow" else why_not)
 
 
-def without_threads(cup: Table, now: float, why: NoThreads) -> Cup:
+def without_threads(cup: Gathering, now: float, why: NoThreads) -> Cup:
     assert isinstance(cup, Cup)
-    news = cup.live and cup.progress.no_threads in (None, "slow") and cup.progress.no_threads != why
-    return cup.with_progress(no_threads=why) if news else cup
+    news = cup.live and cup.state.no_threads in (None, "slow") and cup.state.no_threads != why
+    return cup.with_state(no_threads=why) if news else cup
 
 
-def below_its_threads(cup: Table, now: float) -> Cup:
+def below_its_threads(cup: Gathering, now: float) -> Cup:
     """Discord announces each thread in the channel."""
     assert isinstance(cup, Cup)
-    made = len(cup.progress.threads)
-    if not cup.live or made <= cup.progress.threads_above + _THREADS_IN_VIEW:
+    made = len(cup.state.threads)
+    if not cup.live or made <= cup.state.threads_above + _THREADS_IN_VIEW:
         return cup
-    return moved_down(cup.with_progress(threads_above=made), now)
+    return moved_down(cup.with_state(threads_above=made), now)
 
 
-def moved_down(cup: AnyTable, now: float) -> AnyTable:
+def moved_down(cup: G, now: float) -> G:
     """To the bottom of its channel."""
     return notes.about_to_post(cup, now, _own_id(f"post {cup.version} of {cup.id}"), None)
-
-
-def in_the_way(cup: Cup) -> Refused:
-    return Redirect(
-        "This channel has a cup going. To end it, its host, {host}, can press {more} on it and "
-        "then {stop}.",
-        cup,
-        "cup",
-        host=access.host_name(cup),
-        more=Label("More"),
-        stop="Stop",
-    )
-
-
-def heat_is_over(cup: Cup) -> Refused:
-    return Redirect("The heat here is over, and the cup goes on.", cup, "cup")
 
 
 def largest_heat(variant: Variant) -> int:
@@ -228,9 +268,9 @@ def forecast(cup: Cup) -> Forecast | None:
     """
     minutes = sips = 0
     for sizes in course(cup):
-        if (heat := estimate(cup.variant, cup.rules, sizes[0])) is None:
+        if (heat := estimate(cup.variant, cup.as_table().rules, sizes[0])) is None:
             return None
-        in_turn = sum(size > 1 for size in sizes) if cup.progress.no_threads else 1
+        in_turn = sum(size > 1 for size in sizes) if cup.state.no_threads else 1
         minutes, sips = minutes + in_turn * (heat.minutes + 1), sips + heat.sips_each
     return Forecast(minutes, sips)
 

@@ -3,9 +3,9 @@
 from discord import ButtonStyle
 
 from bot.cups import words
+from bot.cups.bracket import FEWEST_ENTRANTS
 from bot.cups.bracket_screen import bracket, ending
 from bot.cups.listing import PublicCup
-from bot.stats.standings import Night
 from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.text.escaping import likeness
@@ -17,6 +17,7 @@ from bot.ui.components import (
     NO_GAME,
     ButtonId,
     Choice,
+    Extras,
     Message,
     Part,
     button,
@@ -30,8 +31,19 @@ from bot.ui.markup import bold, dotted, name, name_in_a_label, small
 from bot.ui.more import Reader
 
 _MOST_IN_LARGE_TYPE = 12
+_MOST_WITHOUT_A_CUP = 8
 # What one menu holds.
 _MENU_LENGTH = 25
+
+
+def make_it_a_cup(table: PublicTable, say: Language) -> Part | None:
+    """For a lobby that is too crowded for one game."""
+    entrants = sum(seat.controller != "bot" for seat in table.waiting)
+    most = table.variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP
+    possible = entrants >= FEWEST_ENTRANTS and table.options.restart != "redeal"
+    if not (possible and len(table.waiting) > most):
+        return None
+    return row(button(say("Make it a cup"), ButtonId(table.id, "make_cup")))
 
 
 def sign_ups(
@@ -39,14 +51,14 @@ def sign_ups(
     cup: PublicCup,
     say: Language,
     forecast: Forecast | None,
-    tonight: Night | None,
+    extras: Extras,
 ) -> Message:
     top = [
         words.title(table, say),
         "## 🏆 " + say("Who's in?"),
         _course(cup, say),
         forecast and small(say("If you reach the final:")),
-        forecast and small(outlook.expect(table, say, forecast, tonight)),
+        forecast and small(outlook.expect(table, say, forecast, extras.tonight)),
         words.why_no_threads(cup, say) if len(cup.course) > 1 else None,
     ]
     count = bold(say("{count} of {most} signed up", count=len(table.waiting), most=table.room))
@@ -57,7 +69,7 @@ def sign_ups(
     foot = [
         small(story.note(table, say, latest)) if latest and latest.by is not None else None,
         small(needed) if cup.players_needed else None,
-        *outlook.so_far(table, say, tonight),
+        *outlook.so_far(table, say, extras),
     ]
     join = button(
         say("Join"), ButtonId(table.id, "join"), ButtonStyle.success, enabled=table.has_room
@@ -141,10 +153,10 @@ def cup_screen(
     cup: PublicCup,
     say: Language,
     forecast: Forecast | None,
-    tonight: Night | None = None,
+    extras: Extras,
     *,
     pictures: bool,
 ) -> Message:
     if not table.live:
         return ending(table, cup, say, pictures=pictures)
-    return bracket(table, cup, say) if cup.rounds else sign_ups(table, cup, say, forecast, tonight)
+    return bracket(table, cup, say) if cup.rounds else sign_ups(table, cup, say, forecast, extras)

@@ -2,13 +2,25 @@
 
 from discord import ButtonStyle
 
-from bot.tables.public import PublicHeat, PublicTable
+from bot.cups.listing import PublicHeat
+from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
 from bot.ui import seats, story, variant_words
-from bot.ui.components import GOLD, GREY, ButtonId, Message, Part, button, link_button, row, text
+from bot.ui.components import (
+    GOLD,
+    GREY,
+    ButtonId,
+    Extras,
+    Message,
+    Part,
+    button,
+    link_button,
+    row,
+    text,
+)
+from bot.ui.game_screen import time_left
 from bot.ui.markup import bold, dotted, link, mentions, name, names, small
-from bot.ui.story import time_left
 
 
 def round_name(say: Language, round_: int, *, final: bool) -> str:
@@ -18,6 +30,17 @@ def round_name(say: Language, round_: int, *, final: bool) -> str:
 def heat_name(say: Language, heat: PublicHeat) -> str:
     number = None if heat.final else say("Heat {number}", number=heat.number + 1)
     return dotted(round_name(say, heat.round, final=heat.final), number)
+
+
+def extras(table: PublicTable, heat: PublicHeat, say: Language) -> Extras:
+    """After the deal it looks like any game, but for these."""
+    return Extras(
+        subtitle=heat_name(say, heat),
+        opening=no_shows(table, heat, say),
+        control=button(say("Bracket"), ButtonId(table.id, "bracket")),
+        what_next=what_next(table, heat, say),
+        way_on=way_on(table, heat, say),
+    )
 
 
 def roll_call(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
@@ -59,15 +82,18 @@ def not_played(table: PublicTable, heat: PublicHeat, say: Language) -> Message:
     elif why is None:
         why = "💤 " + (say("Nobody came") if heat.nobody_came else say("Too few players are left"))
     words = text(
-        small(heat_name(say, heat)), f"### {why}", no_shows(table, say), what_next(table, heat, say)
+        small(heat_name(say, heat)),
+        f"### {why}",
+        no_shows(table, heat, say),
+        what_next(table, heat, say),
     )
     return Message([words, way_on(table, heat, say)], GREY if heat.winner is None else GOLD)
 
 
-def no_shows(table: PublicTable, say: Language) -> str:
-    if not (table.heat and table.heat.no_shows):
+def no_shows(table: PublicTable, heat: PublicHeat, say: Language) -> str:
+    if not heat.no_shows:
         return ""
-    who = names(say, map(table.seat, table.heat.no_shows))
+    who = names(say, map(table.seat, heat.no_shows))
     return say("Missed the roll call: {names}", names=who)
 
 

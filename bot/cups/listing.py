@@ -1,11 +1,11 @@
-"""What anyone may see of a cup, beyond what they see of any table."""
+"""What anyone may see of a cup or a heat, beyond what they see of any table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
-from zlib import crc32
 
 from bot.cups.bracket import FEWEST_ENTRANTS, Heat
 from bot.cups.cup import Cup, NoThreads, course
+from bot.cups.heat import HeatTable, goes_on
 from bot.tables.place import Address
 from bot.tables.seat import MISSES_TO_UNSEAT, Seat, Status
 
@@ -25,24 +25,21 @@ class Listed(NamedTuple):
     absent: dict[int, Absence]
 
 
-class Outcome(NamedTuple):
-    """What an action would come to, at any table. People are seat ids."""
+class PublicHeat(NamedTuple):
+    """Rounds and heats count from 0."""
 
-    gone: tuple[int, ...]
-    barred: tuple[int, ...]
-    # A game ends, or a heat of a cup that goes on.
-    ended: bool
-    forfeit_to: int | None
-    # It happens in a cup whose draw is made.
-    drawn: bool = False
-    goes_on: tuple[int, ...] = ()
-    cup_ends: bool = False
-    champion: int | None = None
-
-    @property
-    def mark(self) -> str:
-        """For a button, which must tell later whether this still holds."""
-        return f"{crc32(repr(tuple(self)).encode()):x}"
+    round: int
+    number: int
+    final: bool
+    # Seat ids: those whom the deal waits for, and once it is over whoever has it.
+    unready: Sequence[int]
+    winner: int | None
+    # The cup's channel, if the heat is in a thread.
+    way_back: Address | None
+    no_shows: Sequence[int]
+    nobody_came: bool
+    # It ended because its cup did.
+    called_off: bool
 
 
 class PublicCup(NamedTuple):
@@ -56,6 +53,21 @@ class PublicCup(NamedTuple):
     champion: int | None
     # Whether the title is on the boards.
     counted: bool
+
+
+def public_heat(table: HeatTable) -> PublicHeat:
+    state, winner = table.state, None if table.live else goes_on(table)[0]
+    return PublicHeat(
+        state.round,
+        state.number,
+        state.final,
+        unready=[seat.id for seat in table.unready],
+        winner=winner and winner.id,
+        way_back=Address(table.address.place, table.home_channel_id) if table.in_thread else None,
+        no_shows=[seat.id for seat in table.no_shows],
+        nobody_came=table.nobody_came,
+        called_off=state.called_off,
+    )
 
 
 def public_cup(cup: Cup, heats: Mapping[int, Address]) -> PublicCup:
@@ -78,7 +90,7 @@ def public_cup(cup: Cup, heats: Mapping[int, Address]) -> PublicCup:
         rounds=rounds,
         course=course(cup),
         players_needed=max(0, FEWEST_ENTRANTS - len(cup.present)),
-        no_threads=cup.progress.no_threads,
+        no_threads=cup.state.no_threads,
         champion=champion,
         counted=bool(win and rounds[win[0]][win[1]].heat.ranked and champion in members),
     )

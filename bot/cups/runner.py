@@ -6,24 +6,21 @@ A cup has a task of its own, so that no table waits for a thread, and no heat fo
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-import discord
-
-from bot.cups import bracket, heats, stored
+from bot.cups import agreement, bracket, stored
 from bot.cups.cup import Cup, below_its_threads
+from bot.cups.heat import HeatTable
 from bot.cups.threads import Threads
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
-from bot.delivery.gateway import Reach
-from bot.delivery.scheduler import Scheduler
+from bot.delivery.supervisor import Supervisor
 from bot.rules.refusals import Refused
 from bot.store import games
-from bot.store.database import Database, StorageError
-from bot.store.table_store import AlreadyApplied, NoSuchGame, TableStore
+from bot.store.database import StorageError
+from bot.store.table_store import AlreadyApplied, NoSuchGame
 from bot.tables import seating
-from bot.tables.table import Table
+from bot.tables.gathering import Gathering
 
 log = logging.getLogger(__name__)
 
@@ -32,42 +29,27 @@ RETRY_SECONDS = 2
 THREAD_TRIES = 3
 
 
-class Loops(Protocol):
-    """What the supervisor does for it."""
-
-    def show(self, game_id: int) -> None: ...
-    def take_on(self, table: Table) -> None: ...
-    def wake(self, game_id: int) -> None: ...
-    def has_loop(self, game_id: int) -> bool: ...
-    def channels_in_use(self) -> set[int]: ...
-
-
 class _Seen(NamedTuple):
     cup_id: int
     mark: object
 
 
-@dataclass
 class CupRunner:
-    _db: Database
-    _tables: TableStore
-    _scheduler: Scheduler
-    _client: discord.Client
-    _threads: Threads
-    _reach: Reach
-    _loops: Loops
-    _new_seed: Callable[[], str]
-    # By the id of a cup or a heat, what it was like when it last woke its cup.
-    _seen: dict[int, _Seen] = field(default_factory=dict)
-    # For each cup whose task is running, whether it must go round again.
-    _again: dict[int, bool] = field(default_factory=dict)
-    # Cups that are over, with no heat or thread left open.
-    _cleared_up: set[int] = field(default_factory=set)
+    def __init__(self, loops: Supervisor, new_seed: Callable[[], str]) -> None:
+        self._loops, self._new_seed, self._client = loops, new_seed, loops.routes.client
+        self._db, self._tables, self._scheduler = loops.db, loops.tables, loops.scheduler
+        self._threads = Threads(loops.tables, loops.scheduler, loops.routes, loops.renderer)
+        # By the id of a cup or a heat, what it was like when it last woke its cup.
+        self._seen: dict[int, _Seen] = {}
+        # For each cup whose task is running, whether it must go round again.
+        self._again: dict[int, bool] = {}
+        # Cups that are over, with no heat or thread left open.
+        self._cleared_up: set[int] = set()
 
-    def notice(self, table: Table) -> None:
+    def notice(self, table: Gathering) -> None:
         """A table's loop calls this whenever it goes round."""
-        if table.parent:
-            stage = table.game is None, table.live, self._reach.is_held(table.address)
+        if isinstance(table, HeatTable) and table.parent:
+            stage = table.game is None, table.live, self._loops.reach.is_held(table.address)
             seen = _Seen(table.parent.id, (table.address, stage, [s.id for s in table.present]))
         elif isinstance(table, Cup) and table.bracket:
             seen = _Seen(table.id, table.version)
@@ -79,11 +61,11 @@ class CupRunner:
             if table.parent:  # The bracket links to its message.
                 self._loops.show(table.parent.id)
 
-    async def may_put_away(self, table: Table) -> bool:
+    async def may_put_away(self, table: Gathering) -> bool:
         """Until then a restart looks at it again: a heat till its cup has the result."""
         if isinstance(table, Cup):
             return table.bracket is None or table.id in self._cleared_up
-        if table.parent and (cup := await self._tables.cup_of(table)):
+        if table.parent and isinstance(cup := await self._tables.holder_of(table), Cup):
             await self.catch_up(cup)
         return True
 
@@ -101,7 +83,7 @@ class CupRunner:
 
     async def keep_in_line(self, heat_id: int, cup: Cup) -> None:
         heat = await self._tables.get(heat_id)
-        corrected = await self._tables.note(heat_id, heats.keep_to_the_cup, cup)
+        corrected = await self._tables.note(heat_id, agreement.keep_to_the_cup, cup)
         if corrected.version != heat.version or (heat.live and not self._loops.has_loop(heat_id)):
             self._loops.take_on(corrected)
 
@@ -135,7 +117,7 @@ class CupRunner:
 
     async def _attend(self, cup_id: int, *, patient: bool) -> None:
         cup = await stored.get(self._tables, cup_id)
-        if not self._reach.is_server_up(cup.address):  # Its threads may not be known yet.
+        if not self._loops.reach.is_server_up(cup.address):  # Its threads may not be known yet.
             self._seen.pop(cup_id, None)
             return
         cup = await self._threads.adopt(await self.catch_up(cup))
@@ -149,7 +131,7 @@ class CupRunner:
         round_, withdrawn = len(cup.bracket.rounds) - 1, cup.bracket.withdrawn
         numbers = (n for n, heat in enumerate(cup.bracket.heats) if heat.winner in withdrawn)
         outdated = {cup.table_id(round_, number) for number in numbers}
-        for game_id, row in (await games.heats(self._db, cup.id, cup.address.place)).items():
+        for game_id, row in (await stored.heat_rows(self._db, cup)).items():
             self._tables.drop_if_behind(game_id, row.version)
             if not row.live:
                 self._loops.wake(game_id)  # In a deploy, another process may have ended it.
@@ -159,7 +141,7 @@ class CupRunner:
 
     async def _open_heats(self, cup: Cup) -> Cup:
         while cup.live and cup.bracket and (number := bracket.next_heat(cup.bracket)) is not None:
-            final, why_not = cup.bracket.at_the_final, cup.progress.no_threads
+            final, why_not = cup.bracket.at_the_final, cup.state.no_threads
             channel_id = None if final else self._threads.free(cup, self._loops.channels_in_use())
             if channel_id is None:
                 if not final and why_not in (None, "slow"):
@@ -167,7 +149,7 @@ class CupRunner:
                 if not ((final or why_not) and await self._channel_is_free(cup)):
                     break
             now, channel_id = self._scheduler.now(), channel_id or cup.address.channel_id
-            table = heats.new_heat(cup, now, number, channel_id, self._new_seed())
+            table = agreement.new_heat(cup, now, number, channel_id, self._new_seed())
             joined = self._client.get_guild(cup.address.place.id) is not None
             await self._tables.open(table, joined=joined)
             try:
@@ -176,23 +158,23 @@ class CupRunner:
                 self._loops.take_on(table)
         if not self._threads.is_making_one(cup) and await self._channel_is_free(cup):
             moved = await stored.note(self._tables, cup.id, below_its_threads)
-            if moved.pending_messages.posts:
+            if moved.messages.posts:
                 self._loops.take_on(moved)
         return cup
 
-    def _thread_news(self, cup: Table) -> None:
+    def _thread_news(self, cup: Cup) -> None:
         self._loops.take_on(cup)
         self._wake(cup.id)
 
     async def _channel_is_free(self, cup: Cup) -> bool:
         """Not while the bracket is on its way down, or it would land below the heat."""
         playing = await games.live_in_channel(self._db, cup.address.channel_id)
-        return playing == cup.id and not cup.pending_messages.posts
+        return playing == cup.id and not cup.messages.posts
 
     async def _clear_up(self, cup: Cup, *, patient: bool) -> None:
         """A heat's thread is kept open until the next round has taken those that it needs."""
         assert cup.bracket
-        opened = await games.heats(self._db, cup.id, cup.address.place)
+        opened = await stored.heat_rows(self._db, cup)
         kept = self._loops.channels_in_use()
         for game_id, row in opened.items():
             in_thread = row.live and row.address.channel_id != cup.address.channel_id

@@ -1,18 +1,59 @@
-"""A bracket follows its heats' stored tables, so no crash can leave the two apart."""
+"""A cup in the database. It follows its heats' stored tables, so no crash leaves the two apart."""
 
-from typing import ParamSpec
+from typing import NamedTuple, ParamSpec, cast
 
+import msgspec
 from msgspec.structs import replace
 
-from bot.cups import heats
+from bot.cups import agreement
 from bot.cups.bracket import Heat
-from bot.cups.cup import Cup
+from bot.cups.cup import Cup, CupState
+from bot.cups.heat import HeatTable
 from bot.store import games
-from bot.store.database import Database
+from bot.store.database import Database, Statement
 from bot.store.table_store import Action, NoSuchGame, TableStore
-from bot.tables.table import Table
+from bot.tables.place import Address
+from bot.tables.seat import Seat
 
 P = ParamSpec("P")
+
+
+class HeatRow(NamedTuple):
+    address: Address
+    live: bool
+    version: int
+
+
+async def heat_rows(db: Database, cup: Cup) -> dict[int, HeatRow]:
+    """Those that have been opened, by their ids."""
+    select = "SELECT id, channel_id, message_id, live, version FROM games WHERE parent_id = ?"
+    return {
+        game_id: HeatRow(Address(cup.address.place, channel_id, message_id), bool(live), version)
+        for game_id, channel_id, message_id, live, version in await db.read(select, cup.id)
+    }
+
+
+def record_title(game_id: int) -> Statement:
+    """On a game that its champion won, so that whatever befalls results befalls cups too."""
+    return "UPDATE results SET cups_won = 1 WHERE game_id = ? AND won = 1", (game_id,)
+
+
+async def latest_champion(
+    db: Database, channel_id: int, first_game_id: int, last_id: int, drawn_by: float
+) -> Seat | None:
+    """Of the latest cup in this span that was drawn and has ended. It may have had no game."""
+    for cup_id, stored in await db.read(
+        "SELECT id, state FROM games WHERE channel_id = ? AND kind = 'cup' AND live = 0 AND id "
+        "BETWEEN (SELECT COALESCE(parent_id, id) FROM games WHERE id = ?) AND ? ORDER BY id DESC",
+        channel_id,
+        first_game_id,
+        last_id,
+    ):
+        state = msgspec.json.decode(stored, type=CupState)
+        if state.bracket and state.clock.deadline <= drawn_by:
+            _, seats = await games.load(db, cup_id) or (None, ())
+            return next((seat for seat in seats if seat.id == state.bracket.champion), None)
+    return None
 
 
 async def get(tables: TableStore, cup_id: int) -> Cup:
@@ -34,21 +75,21 @@ async def catch_up(db: Database, tables: TableStore, cup: Cup) -> Cup:
     """It is safe to repeat, and returns the cup as it is stored."""
     if not (cup.live and cup.bracket):
         return cup
-    return await note(tables, cup.id, heats.catch_up, await open_heats(db, tables, cup))
+    return await note(tables, cup.id, agreement.catch_up, await open_heats(db, tables, cup))
 
 
-async def open_heats(db: Database, tables: TableStore, cup: Cup) -> dict[int, Table | Heat]:
+async def open_heats(db: Database, tables: TableStore, cup: Cup) -> dict[int, HeatTable | Heat]:
     """Those whose result the bracket lacks. A `Heat` stands in for a table that is gone."""
     if not cup.bracket:
         return {}
-    opened = await games.heats(db, cup.id, cup.address.place)
-    found: dict[int, Table | Heat] = {}
+    opened = await heat_rows(db, cup)
+    found: dict[int, HeatTable | Heat] = {}
     for number, heat in enumerate(cup.bracket.heats):
         game_id = cup.table_id(len(cup.bracket.rounds) - 1, number)
         if game_id in opened and not heat.over:
             tables.drop_if_behind(game_id, opened[game_id].version)
             try:
-                found[game_id] = await tables.get(game_id)
+                found[game_id] = cast(HeatTable, await tables.get(game_id))
             except NoSuchGame:
                 found[game_id] = replace(heat, stage="undecided")
         elif heat.running:  # It was discarded, since it could not be posted.

@@ -20,7 +20,6 @@ from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
 from bot.store.database import StorageError
 from bot.store.table_store import NoSuchGame, TableStore
-from bot.tables.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -44,13 +43,13 @@ class Threads:
     _making: set[int] = field(default_factory=set)
 
     def free(self, cup: Cup, in_use: Collection[int]) -> int | None:
-        usable = [] if cup.progress.no_threads == "permission" else self._open(cup)
+        usable = [] if cup.state.no_threads == "permission" else self._open(cup)
         return next((thread.id for thread in usable if thread.id not in in_use), None)
 
     def is_making_one(self, cup: Cup) -> bool:
         return cup.id in self._making
 
-    def make_one(self, cup: Cup, tell: Callable[[Table], None]) -> None:
+    def make_one(self, cup: Cup, tell: Callable[[Cup], None]) -> None:
         """In the background, since a rate limit may hold it up for minutes."""
         if cup.id not in self._making:
             self._making.add(cup.id)
@@ -92,9 +91,9 @@ class Threads:
         return sorted((t for t in ours if not (t.archived or t.locked)), key=lambda t: t.id)
 
     def _open(self, cup: Cup) -> list[discord.Thread]:
-        return [thread for thread in self._listed(cup) if thread.id in cup.progress.threads]
+        return [thread for thread in self._listed(cup) if thread.id in cup.state.threads]
 
-    async def _make_and_tell(self, cup: Cup, tell: Callable[[Table], None]) -> None:
+    async def _make_and_tell(self, cup: Cup, tell: Callable[[Cup], None]) -> None:
         async def do_without_for_now() -> None:
             with suppress(NoSuchGame, StorageError):
                 tell(await stored.note(self._tables, cup.id, without_threads, "slow"))
@@ -111,10 +110,10 @@ class Threads:
 
     async def _make_patiently(self, cup: Cup) -> Cup:
         """Until there is one more, Discord refuses, or no heat waits for it."""
-        had, pauses = cup.progress.threads, chain([RETRY_SECONDS] * 2, repeat(OUTAGE_RETRY_SECONDS))
+        had, pauses = cup.state.threads, chain([RETRY_SECONDS] * 2, repeat(OUTAGE_RETRY_SECONDS))
         while True:
             cup = await self.adopt(await stored.get(self._tables, cup.id))
-            if cup.progress.threads != had or not cup.has_heats_to_come:
+            if cup.state.threads != had or not cup.has_heats_to_come:
                 return cup
             try:
                 return await stored.note(
@@ -128,7 +127,7 @@ class Threads:
 
     async def _make(self, cup: Cup) -> int:
         client, channel_id = self._routes.client, cup.address.channel_id
-        name = thread_name(await self._renderer.language(cup), len(cup.progress.threads) + 1)
+        name = thread_name(await self._renderer.language(cup), len(cup.state.threads) + 1)
         await self._routes.pace.wait_for_turn()
         channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
         assert isinstance(channel, discord.TextChannel)

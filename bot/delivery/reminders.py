@@ -15,14 +15,15 @@ from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.delivery.scheduler import Scheduler
 from bot.store.database import StorageError
 from bot.store.table_store import NoSuchGame, TableStore
-from bot.tables.table import Table
+from bot.tables.gathering import Gathering
 from bot.ui import notices
+from bot.ui.markup import mentions
 
 log = logging.getLogger(__name__)
 
 # The pauses between tries. Discord remembers a nonce for no more than a few minutes.
 RETRY_SECONDS = (1, 2, 4, 8, 8, 8, 15, 30, 60)
-# What a heat's roll call is reminded for, where a turn's reminder has a version of the table.
+# What a roll call is reminded for, where a turn's reminder has a version of the table.
 _ROLL_CALL = -1
 
 
@@ -34,11 +35,11 @@ class Reminders:
     _routes: Routes
     _tasks: dict[int, asyncio.Task[None]] = field(default_factory=dict)
 
-    def update(self, table: Table) -> asyncio.Task[None] | None:
+    def update(self, table: Gathering) -> asyncio.Task[None] | None:
         """Post, replace or remove the table's reminder. Returns the task, if that takes one."""
-        unsent = _occasion(table) not in (None, table.state.reminder_for)
+        unsent = _occasion(table) not in (None, table.messages.reminder_for)
         if table.id not in self._tasks and (
-            unsent or table.reminder_id or table.pending_messages.reminding
+            unsent or table.messages.reminder_id or table.messages.reminding
         ):
             self._tasks[table.id] = self._scheduler.start(self._catch_up(table.id))
         return self._tasks.get(table.id)
@@ -59,38 +60,41 @@ class Reminders:
                 await self._tables.note(game_id, notes.reminded, None)
         del self._tasks[game_id]
 
-    async def _step(self, table: Table) -> None:
-        """A missed roll call costs a place in the cup, so nothing holds that one back."""
+    async def _step(self, table: Gathering) -> None:
+        """A missed roll call costs a player their place, so nothing holds that one back."""
         wanted, pace = _occasion(table), self._routes.pace
         urgent = wanted == _ROLL_CALL
         if wanted and not urgent:
-            pings = (await self._tables.settings.at(table)).of(table.active.user_id).pings
-            wanted = wanted if pings else None
-        if table.pending_messages.reminding:  # Its answer was lost. Only a repeat tells its id.
+            in_force = await self._tables.settings.at(table)
+            wanted = wanted if all(in_force.of(u).pings for u in _awaited_users(table)) else None
+        if table.messages.reminding:  # Its answer was lost. Only a repeat tells its id.
             await self._post(table, None)
-        elif table.reminder_id and (wanted is None or wanted != table.state.reminder_for):
-            await self._take_back(table, table.reminder_id)
-        elif wanted and wanted != table.state.reminder_for:
+        elif table.messages.reminder_id and (
+            wanted is None or wanted != table.messages.reminder_for
+        ):
+            await self._take_back(table, table.messages.reminder_id)
+        elif wanted and wanted != table.messages.reminder_for:
             follow_ups = self._routes.through(
-                t for t in table.tokens if self._routes.tokens.trusts(t)
+                t for t in table.messages.tokens if self._routes.tokens.trusts(t)
             )
-            by_the_bot = not table.state.token_only and (urgent or not pace.stalled)
+            by_the_bot = not table.messages.token_only and (urgent or not pace.stalled)
             if (urgent or pace.has_room_to_spare) if by_the_bot else follow_ups:
                 table = await self._tables.note(table.id, notes.about_to_remind, wanted, by_the_bot)
                 await self._post(table, follow_ups[0] if follow_ups else None)
 
-    async def _post(self, table: Table, follow_up: TokenRoute | None) -> None:
+    async def _post(self, table: Gathering, follow_up: TokenRoute | None) -> None:
         """By the bot, or by a follow-up where it cannot post. A follow-up is never repeated."""
         note, users, content, buttons = self._tables.note, [], "…", None
-        if _occasion(table) == table.state.reminder_for:  # Otherwise nobody is to be pinged.
+        if _occasion(table) == table.messages.reminder_for:  # Otherwise nobody is to be pinged.
             say, users = await self._renderer.language(table), _awaited_users(table)
             if table.game:
-                content = notices.reminder(table.address, as_named(table, say).active, say)
+                seat = as_named(table, say).at(table.game.active)
+                content = notices.reminder(table.address, seat, say)
                 buttons = notices.reminder_buttons(say)
-            else:
-                content = notices.call(table.address, users, say)
-        if table.pending_messages.reminding:
-            nonce = f"{table.id:x}-{table.state.reminder_for:x}"
+            elif table.roll_call:
+                content = notices.call(table.address, table.roll_call.call, users, say)
+        if table.messages.reminding:
+            nonce = f"{table.id:x}-{table.messages.reminder_for:x}"
             try:
                 sent = await self._routes.own(table.address).ping(
                     users, content, nonce, buttons=buttons
@@ -108,28 +112,29 @@ class Reminders:
             sent = await follow_up.ping(users, content, buttons=buttons)
             await note(table.id, notes.reminded, sent.id, follow_up.token)
 
-    async def _take_back(self, table: Table, message_id: int) -> None:
+    async def _take_back(self, table: Gathering, message_id: int) -> None:
         """A call that someone missed stays, to tell them so when they follow its notification."""
-        no_shows = table.no_shows if table.state.reminder_for == _ROLL_CALL else []
-        missed = [seat.person_id for seat in no_shows if seat.person_id]
-        routes: list[Route] = [*self._routes.through([table.pending_messages.reminder_token])]
+        called = table.roll_call if table.messages.reminder_for == _ROLL_CALL else None
+        missed = [seat.person_id for seat in called.no_shows if seat.person_id] if called else []
+        routes: list[Route] = [*self._routes.through([table.messages.reminder_token])]
         for route in (*routes, self._routes.own(table.address)):
             with failures.refusal_ignored():
-                if missed:
+                if called and missed:
                     say = await self._renderer.language(table)
-                    await route.reword(message_id, notices.missed_call(missed, say))
+                    await route.reword(message_id, say(called.missed, names=mentions(missed)))
                 else:
                     await route.delete(message_id)
                 break
         await self._tables.note(table.id, notes.reminded, None)
 
 
-def _occasion(table: Table) -> int | None:
+def _occasion(table: Gathering) -> int | None:
     if table.live and table.game is None:
-        return _ROLL_CALL if table.unready and table.address.message_id else None
+        return _ROLL_CALL if _awaited_users(table) and table.address.message_id else None
     return table.state.clock.idle_since if table.live else None
 
 
-def _awaited_users(table: Table) -> list[int]:
-    seats = [table.active] if table.game else table.unready
+def _awaited_users(table: Gathering) -> list[int]:
+    unready = table.roll_call.unready if table.roll_call else []
+    seats = [table.at(table.game.active)] if table.game else unready
     return list(dict.fromkeys(seat.user_id for seat in seats if seat.user_id))

@@ -11,10 +11,9 @@ import discord
 
 from bot.delivery.pace import Pace
 from bot.delivery.reply import REQUEST_SECONDS, Tokens, as_edit, as_new, pinging
-from bot.tables.deadlines import TOKEN_SECONDS
-from bot.tables.messages import Token
+from bot.tables.gathering import Gathering
+from bot.tables.messages import TOKEN_SECONDS, Token
 from bot.tables.place import Address
-from bot.tables.table import Table
 from bot.ui.components import Message
 
 T = TypeVar("T")
@@ -165,7 +164,7 @@ class Routes:
         alive = (token for token in tokens if token and token.issued_at > oldest)
         return [TokenRoute(self.client, t) for t in alive if t not in self.tokens.unanswered]
 
-    def to_edit(self, table: Table, tokens: Iterable[Token]) -> list[Route]:
+    def to_edit(self, table: Gathering, tokens: Iterable[Token]) -> list[Route]:
         """In the order to try them: tokens, the bot's own, and last the tokens that have failed."""
         routes: list[Route] = [*self.through(tokens), self.own(table.address)]
         return sorted(routes, key=lambda route: route.token in self.tokens.failed)

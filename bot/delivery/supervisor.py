@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from bot.cups.runner import CupRunner
-from bot.cups.threads import Threads
 from bot.delivery.gateway import Gateway, Reach
+from bot.delivery.hooks import DeliveryHooks
 from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
@@ -17,8 +16,8 @@ from bot.store import games
 from bot.store.database import Database
 from bot.store.table_store import TableStore
 from bot.tables import deadlines
+from bot.tables.gathering import Gathering
 from bot.tables.place import Address, Audience
-from bot.tables.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -39,18 +38,14 @@ class Supervisor:
         scheduler: Scheduler,
         renderer: Renderer,
         routes: Routes,
-        new_seed: Callable[[], str],
+        features: Sequence[DeliveryHooks],
     ) -> None:
-        self._audience, self._db, self._tables = audience, db, tables
-        self._scheduler, self._renderer, self.routes = scheduler, renderer, routes
+        self._audience, self.db, self.tables, self.features = audience, db, tables, features
+        self.scheduler, self.renderer, self.routes = scheduler, renderer, routes
         self.reach = Reach(audience)
         self.gateway = Gateway(routes.client, scheduler, self._went_silent, self.came_online)
         self.connection_changed = asyncio.Event()
         self._reminders = Reminders(tables, scheduler, renderer, routes)
-        threads = Threads(tables, scheduler, routes, renderer)
-        self.cups = CupRunner(
-            db, tables, scheduler, routes.client, threads, self.reach, self, new_seed
-        )
         # For each game that is unfinished, or whose ending is still to be shown.
         self._loops: dict[int, TableLoop] = {}
         # Those waiting for their turn to be woken. The last goes first.
@@ -64,7 +59,7 @@ class Supervisor:
     def all_online(self) -> bool:
         return not self.reach.offline_since
 
-    def loop_of(self, table: Table) -> TableLoop:
+    def loop_of(self, table: Gathering) -> TableLoop:
         """A game that another process opened is ours to keep from now on."""
         if (loop := self._loops.get(table.id)) is None:
             loop = self._add(table.id, table.address)
@@ -76,7 +71,7 @@ class Supervisor:
         if loop := self._loops.get(game_id):
             loop.show()
 
-    def take_on(self, table: Table) -> None:
+    def take_on(self, table: Gathering) -> None:
         """Draw it soon, whoever's it was."""
         self.loop_of(table).show()
 
@@ -92,7 +87,7 @@ class Supervisor:
 
     async def recover(self) -> None:
         """Take on the games that another process left. Each is loaded when it is woken."""
-        found = sorted((await games.live_or_unseen(self._db)).items())
+        found = sorted((await games.live_or_unseen(self.db)).items())
         self._wake_in_turn(
             [
                 self._add(game_id, address)
@@ -111,7 +106,7 @@ class Supervisor:
         self.connection_changed.set()
 
     def came_online(self, shard: int) -> None:
-        now = self._scheduler.now()
+        now = self.scheduler.now()
         blip = now - self.reach.offline_since.pop(shard, now) <= BLIP_SECONDS
         here = (loop for loop in self._loops.values() if self.reach.shard(loop.address) == shard)
         self._wake_in_turn([loop for loop in here if not blip or loop.seen_wait is None])
@@ -150,16 +145,19 @@ class Supervisor:
         ]
 
     def _add(self, game_id: int, address: Address) -> TableLoop:
-        writer = Writer(self._tables, self._renderer, self.routes)
-        shared = self._tables, self._scheduler, self.reach, self.gateway, self._reminders, self.cups
-        self._loops[game_id] = TableLoop(game_id, address, writer, *shared, self._remove)
+        writer = Writer(self.tables, self.renderer, self.routes)
+        shared = self.tables, self.scheduler, self.reach, self.gateway, self._reminders
+        self._loops[game_id] = TableLoop(
+            game_id, address, writer, *shared, self.features, self._remove
+        )
         return self._loops[game_id]
 
     def _remove(self, loop: TableLoop) -> None:
         self._loops.pop(loop.game_id, None)
         if not (loop.address.channel_id in self.reach.held and self._at(loop.address.channel_id)):
             self.reach.held.discard(loop.address.channel_id)
-        self.cups.lose(loop.game_id)
+        for feature in self.features:
+            feature.lose(loop.game_id)
 
     def _wake_in_turn(self, loops: list[TableLoop]) -> None:
         """Their clocks stop now, and begin again as each is drawn."""
@@ -167,7 +165,7 @@ class Supervisor:
             loop.doubt()
         online = {loop.game_id: loop for loop in loops if self.reach.is_online(loop.address)}
         if online and not self._asleep:
-            self._scheduler.start(self._wake_the_sleepers())
+            self.scheduler.start(self._wake_the_sleepers())
         # Behind those that wait already, or each further delay would pass those over again.
         newcomers = {key: loop for key, loop in online.items() if key not in self._asleep}
         self._asleep = newcomers | self._asleep
@@ -183,12 +181,12 @@ class Supervisor:
                 if not self._asleep:
                     return
             lag = await self._lag_over(WAKE_GAP_SECONDS * (2 if lag > LAG_SECONDS else 1))
-            patience = self._scheduler.now() + 1
-            while self.routes.pace.busy and self._scheduler.now() < patience:
-                await self._scheduler.sleep(WAKE_GAP_SECONDS)
+            patience = self.scheduler.now() + 1
+            while self.routes.pace.busy and self.scheduler.now() < patience:
+                await self.scheduler.sleep(WAKE_GAP_SECONDS)
 
     async def _lag_over(self, seconds: float) -> float:
         """Sleep, and return by how much the process overslept."""
-        before = self._scheduler.now()
-        await self._scheduler.sleep(seconds)
-        return self._scheduler.now() - before - seconds
+        before = self.scheduler.now()
+        await self.scheduler.sleep(seconds)
+        return self.scheduler.now() - before - seconds

@@ -1,17 +1,17 @@
 """One table's turns with Discord: when its writer draws, and running its clock once it is seen."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import NamedTuple
 
-from bot.cups.runner import CupRunner
 from bot.delivery import failures
 from bot.delivery.failures import FAILURES
 from bot.delivery.gateway import Gateway, Reach
+from bot.delivery.hooks import DeliveryHooks
 from bot.delivery.reminders import Reminders
 from bot.delivery.reply import Reply
 from bot.delivery.scheduler import Scheduler
@@ -19,8 +19,8 @@ from bot.delivery.writer import Missing, Writer
 from bot.store.database import StorageError
 from bot.store.table_store import NoSuchGame, TableStore
 from bot.tables import deadlines, seating, timeouts
+from bot.tables.gathering import Gathering
 from bot.tables.place import Address
-from bot.tables.table import Table
 from bot.ui import notices
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ STORAGE_RETRY_SECONDS = 5
 LATE_SECONDS, SLOW_SECONDS = 1.0, 2.0
 GUESS_GATHERING_SECONDS = 2.0
 
-Draw = Callable[[Table], Awaitable[bool]]
+Draw = Callable[[Gathering], Awaitable[bool]]
 
 
 class _Trouble(NamedTuple):
@@ -55,7 +55,7 @@ class TableLoop:
     _reach: Reach
     _gateway: Gateway
     _reminders: Reminders
-    _cups: CupRunner
+    _features: Sequence[DeliveryHooks]
     _when_done: Callable[["TableLoop"], None]
 
     # The number of the wait that players have been able to see. Only then does its clock count.
@@ -97,7 +97,7 @@ class TableLoop:
         self.seen_wait, self._trouble = None, _Trouble(now, retry_at=now + STORAGE_RETRY_SECONDS)
         self.ring_by(self._trouble.retry_at)
 
-    def is_behind(self, table: Table) -> bool:
+    def is_behind(self, table: Gathering) -> bool:
         """Whether its players cannot see it as it is, and no draw is about to mend that."""
         return self.seen_wait != table.state.clock.number and bool(self._trouble or not self._busy)
 
@@ -166,7 +166,7 @@ class TableLoop:
         table, writer = await self._tables.get(self.game_id), self.writer
         if table.live and table.erased_here:
             table = await self._tables.note(table.id, seating.without_the_erased)
-        self._cups.notice(table)
+        self._notice(table)
         due = self._is_running(table) and timeouts.is_due(table, now)
         look, self._to_look = self._to_look, False
         if look or (due and timeouts.would_cost_a_turn(table)):
@@ -183,27 +183,31 @@ class TableLoop:
 
     async def _tidy_and_set_alarm(self) -> None:
         table, writer = await self._tables.get(self.game_id), self.writer
-        self._cups.notice(table)
+        self._notice(table)
         reminding = self._reminders.update(table)
         table = await writer.retire_old_copies(table)
         if not self._in_reach(table):
             self._try_again(REFUSAL_RETRY_SECONDS)
             return
         self._trouble = None
-        if (
-            table.pending_messages.posts
-            or table.pending_messages.old_copies
-            or self._is_unseen(table)
-        ):
+        if table.messages.posts or table.messages.old_copies or self._is_unseen(table):
             self.ring_by(self._scheduler.now() + 1)
         elif table.live or writer.due_at < inf:
             self.ring_by(min(writer.due_at, deadlines.due(table) if table.live else inf))
         elif reminding and not reminding.done():
             reminding.add_done_callback(lambda _: self.wake())
-        elif await self._cups.may_put_away(table) and await self._tables.put_away(
-            table.id, table.version
-        ):
+        elif await self._put_away(table):
             self._finish()
+
+    def _notice(self, table: Gathering) -> None:
+        for feature in self._features:
+            feature.notice(table)
+
+    async def _put_away(self, table: Gathering) -> bool:
+        for feature in self._features:
+            if not await feature.may_put_away(table):
+                return False
+        return await self._tables.put_away(table.id, table.version)
 
     async def _draw(self, draw: Draw) -> None:
         """A wait counts from when it is shown. A countdown is drawn with all its time ahead."""
@@ -218,7 +222,7 @@ class TableLoop:
                 self.writer.draw_by(0)
             self.seen_wait = table.state.clock.number
 
-    async def _restart_if_late(self, table: Table) -> Table:
+    async def _restart_if_late(self, table: Gathering) -> Gathering:
         late = (
             table.awaits_players and self._scheduler.now() - deadlines.began(table) > LATE_SECONDS
         )
@@ -227,16 +231,16 @@ class TableLoop:
         number = table.state.clock.number
         return await self._tables.note(table.id, deadlines.afresh_if_still, number)
 
-    def _in_reach(self, table: Table) -> bool:
+    def _in_reach(self, table: Gathering) -> bool:
         return not table.live or self._reach.allows(self.address)
 
-    def _is_unseen(self, table: Table) -> bool:
+    def _is_unseen(self, table: Gathering) -> bool:
         return self.seen_wait != table.state.clock.number and self._in_reach(table)
 
-    def _is_running(self, table: Table) -> bool:
+    def _is_running(self, table: Gathering) -> bool:
         return self.seen_wait == table.state.clock.number and self._in_reach(table)
 
-    def _time_up(self, table: Table, now: float) -> Table:
+    def _time_up(self, table: Gathering, now: float) -> Gathering:
         """Decided under the table's lock, on a wait that is still the one that was seen."""
         return timeouts.time_up(table, now) if self._is_running(table) else table
 
@@ -264,7 +268,7 @@ class TableLoop:
         """End the game properly if it will let us, and free its channel either way."""
         try:
             ended = await self._tables.note(self.game_id, seating.close, "abandoned", "unreachable")
-            self._cups.notice(ended)
+            self._notice(ended)
             if not self._channel_gone:
                 with suppress(*FAILURES, Missing):
                     await self._draw(self.writer.draw)

@@ -17,8 +17,8 @@ from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.store.saving import Change
 from bot.store.table_store import TableStore
+from bot.tables.gathering import Gathering
 from bot.tables.messages import Token
-from bot.tables.table import Table
 from bot.ui import notices
 from bot.ui.components import Message
 
@@ -59,9 +59,9 @@ class Writer:
     def due_at(self) -> float:
         return min(self._due_at, self._lands_by)
 
-    def is_due(self, table: Table, now: float) -> bool:
+    def is_due(self, table: Gathering, now: float) -> bool:
         moved = self._drawn and self._drawn[0] != table.address.message_id
-        return self.due_at <= now or bool(moved or table.pending_messages.posts)
+        return self.due_at <= now or bool(moved or table.messages.posts)
 
     def draw_by(self, when: float, *, again: bool = False) -> None:
         """Nothing is sent that is there already, unless `again`."""
@@ -71,10 +71,11 @@ class Writer:
     def prepare(self, change: Change) -> None:
         """Lay out a move while it is being saved. It is sent only once it is the stored table."""
         table, _, in_force = change
-        if table.game and table.live and self._routes.now() >= self._pictures_from:
-            self._prepared = change, self._renderer.lay_out(table, in_force, pictures=True)
+        if self._routes.now() >= self._pictures_from:
+            message = self._renderer.lay_out(table, in_force, pictures=True)
+            self._prepared = (change, message) if message else None
 
-    async def answer(self, press: Reply, table: Table) -> bool:
+    async def answer(self, press: Reply, table: Gathering) -> bool:
         """Draw as the answer to a press, unless that was on an old copy."""
         pressed = press.interaction.message
         if not pressed or pressed.id != table.address.message_id:
@@ -89,7 +90,7 @@ class Writer:
                 self.draw_by(0)
         return self._drawn is not None
 
-    async def post(self, reply: Reply, table: Table) -> bool:
+    async def post(self, reply: Reply, table: Gathering) -> bool:
         """Draw as the answer that is a new message. If in doubt, `draw` finds out what happened."""
         message_id, cause = None, reply.interaction.id
         with suppress(*FAILURES):
@@ -102,14 +103,14 @@ class Writer:
             self._drawn = message_id, message.digest
         return message_id is not None
 
-    async def draw(self, table: Table) -> bool:
+    async def draw(self, table: Gathering) -> bool:
         """Finish any posts, and edit the message by the first route that works."""
         if self._lands_by <= self._routes.now():
             under_way = self._routes.pace.is_overdue(table.address.channel_id)
             self._lands_by = self._routes.now() + LANDING_SECONDS if under_way else inf
             self._again |= not under_way
         self._drawn, self._due_at, self._again = None if self._again else self._drawn, inf, False
-        for cause, token in table.pending_messages.posts.items():
+        for cause, token in table.messages.posts.items():
             if token not in self._routes.tokens.unanswered:
                 table = await self._finish_post(table, cause, token)
         if message_id := table.address.message_id:
@@ -117,31 +118,34 @@ class Writer:
                 _, message = await self._send(table, partial(self._edit, table, message_id))
             except discord.HTTPException as error:
                 if error.code != UNKNOWN_MESSAGE:
-                    hopeful = table.awaits_players or table.token in self._routes.tokens.unanswered
+                    hopeful = (
+                        table.awaits_players
+                        or table.messages.token in self._routes.tokens.unanswered
+                    )
                     if hopeful or not failures.is_refusal(error):
                         raise
-                    return True  # An ending or a bracket that is refused waits for a press on it.
+                    return True  # One that awaits nobody, and is refused, waits for a press on it.
             else:
                 self._drawn = message_id, message.digest
                 return True
-        if table.pending_messages.posts:
+        if table.messages.posts:
             return False
         await self._tables.note(table.id, notes.about_to_post, message_id or table.id, None)
         raise Missing
 
-    async def look(self, table: Table) -> None:
+    async def look(self, table: Gathering) -> None:
         """Check that the message is there, and otherwise draw it again."""
         if message_id := table.address.message_id:
             drawn, self._drawn = self._drawn, None
             with failures.refusal_ignored():
-                await self._routes.to_edit(table, table.tokens)[0].look_at(message_id)
+                await self._routes.to_edit(table, table.messages.tokens)[0].look_at(message_id)
                 self._drawn = drawn
                 return
         self.draw_by(0)
 
-    async def retire_old_copies(self, table: Table) -> Table:
+    async def retire_old_copies(self, table: Gathering) -> Gathering:
         """Not while an edit may yet land on one. If Discord refuses, a press on it tries again."""
-        for message_id, tokens in table.pending_messages.old_copies.items():
+        for message_id, tokens in table.messages.old_copies.items():
             if self._lands_by == inf and self._routes.tokens.unanswered.isdisjoint(tokens):
                 notice = notices.moved(table.address, await self._renderer.language(table))
                 with failures.refusal_ignored():
@@ -149,12 +153,12 @@ class Writer:
                 table = await self._tables.note(table.id, notes.retired, message_id)
         return table
 
-    async def _edit(self, table: Table, message_id: int, message: Message) -> None:
+    async def _edit(self, table: Gathering, message_id: int, message: Message) -> None:
         if self._drawn != (message_id, message.digest):
             self._drawn = None
-            routes = self._routes.to_edit(table, table.tokens)
+            routes = self._routes.to_edit(table, table.messages.tokens)
             route = await self._edit_by_any(routes, message_id, message)
-            if route.token is None and table.state.token_only:
+            if route.token is None and table.messages.token_only:
                 await self._tables.note(table.id, notes.bot_access, True)
 
     async def _edit_by_any(self, routes: list[Route], message_id: int, message: Message) -> Route:
@@ -174,7 +178,7 @@ class Writer:
                 return route
         raise failures.most_telling(errors)
 
-    async def _finish_post(self, table: Table, cause: int, token: Token | None) -> Table:
+    async def _finish_post(self, table: Gathering, cause: int, token: Token | None) -> Gathering:
         """Each way is safe to take again, and the next is taken only if Discord refuses it."""
 
         async def find_answer(route: TokenRoute) -> Found:
@@ -191,8 +195,8 @@ class Writer:
             sent = await route.post(notices.placeholder(in_text.mentions if first else ()))
             return sent, replace(route.token, original=False)
 
-        first, borrowed = table.address.message_id is None, table.pending_messages.borrowed_tokens
-        follow_ups = self._routes.through([token] if token else (*borrowed, *table.tokens))
+        first, borrowed = table.address.message_id is None, table.messages.borrowed_tokens
+        follow_ups = self._routes.through([token] if token else (*borrowed, *table.messages.tokens))
         ways: list[Callable[[], Awaitable[Found]]] = [
             *(partial(find_answer, route) for route in self._routes.through([token])),
             post_as_the_bot,
@@ -206,12 +210,12 @@ class Writer:
                     return await self._tables.note(
                         table.id, notes.posted, cause, found.id, leading_to_it
                     )
-        if first and table.in_thread:  # Its cup opens it again, in the channel.
+        if first and table.in_thread:  # Its parent opens it again, in the channel.
             await self._tables.discard(table.id)
         return await self._tables.note(table.id, notes.posted, cause, None)
 
     async def _send(
-        self, table: Table, request: Callable[[Message], Awaitable[T]]
+        self, table: Gathering, request: Callable[[Message], Awaitable[T]]
     ) -> tuple[T, Message]:
         """With its names, or without if AutoMod refuses it. It does not say which one it minds."""
         try:
@@ -219,7 +223,7 @@ class Writer:
         except discord.HTTPException as error:
             if error.code != AUTOMOD:
                 raise
-            if table.state.names_hidden_in is not None:
+            if table.messages.names_hidden_in is not None:
                 self.blocked = True
                 raise
             log.warning("AutoMod refused game %d, which hides its names from now on", table.id)
@@ -228,7 +232,7 @@ class Writer:
         return sent
 
     async def _send_with_picture(
-        self, table: Table, request: Callable[[Message], Awaitable[T]]
+        self, table: Gathering, request: Callable[[Message], Awaitable[T]]
     ) -> tuple[T, Message]:
         """Or without, if Discord rejects that."""
         message = await self._screen(table)
@@ -250,7 +254,7 @@ class Writer:
                 self._pictures_rejected = 0
         return result, message
 
-    async def _screen(self, table: Table) -> Message:
+    async def _screen(self, table: Gathering) -> Message:
         prepared, self._prepared = self._prepared, None
         if prepared:
             change, message = prepared

@@ -17,8 +17,8 @@ import simcord
 from discord import AppCommandOptionType, app_commands
 from simcord.preview import Preview
 
-from bot.client import BridgeBot
-from bot.cog import bridge_command, discover
+from bot.client import BridgeBot, bridge_command
+from bot.cog import discover
 from bot.ops.config import Config
 from bot.ops.databases import open_database
 from bot.ops.run import cancel_when_told_to_stop

@@ -8,7 +8,8 @@ from contextlib import AsyncExitStack, suppress
 import discord
 from discord.app_commands import CommandTree
 
-from bot.cog import bridge_command, discover
+from bot.client import bridge_command
+from bot.cog import discover
 from bot.commands import registration
 from bot.commands.installing import install_links
 from bot.errors import SetupError

@@ -13,7 +13,8 @@ from babel import Locale
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, write_po
 
-from bot.cog import bridge_command, discover
+from bot.client import bridge_command
+from bot.cog import discover
 from bot.ops.config import Config
 from bot.text import catalogues
 from bot.text.catalogues import reading

@@ -1,6 +1,7 @@
 """`bridge-bot restore`: go back to a backup, and keep what it replaces."""
 
 import os
+import re
 import shutil
 import sqlite3
 from argparse import Namespace
@@ -11,8 +12,7 @@ from typing import NamedTuple
 
 from bot.errors import SetupError
 from bot.ops.config import load_config
-from bot.store import people, sqlite_file
-from bot.store.database import pending_migrations
+from bot.store import migrations, people, sqlite_file
 from bot.store.holding import held
 from bot.store.sqlite_file import connect
 
@@ -64,7 +64,7 @@ def _copy_checked(backup: Path, draft: Path) -> None:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
             if not (version and {"games", "moves", "results"} <= tables):
                 raise sqlite3.DatabaseError("it is not this bot's database")
-            pending_migrations(version)
+            migrations.pending(version)
     except sqlite3.Error as error:
         raise SetupError(
             f"{backup} cannot be restored ({error}), so nothing was changed. Try another backup."
@@ -108,10 +108,15 @@ def _users(connection: sqlite3.Connection, game_id: int) -> dict[int, int | None
 def _erase(draft: Path, user_ids: set[int]) -> None:
     with closing(connect(draft)) as connection:
         schema = sqlite_file.version(connection)
+        # Schema 1 had no penalties or controllers, 2 no tags, and 3 another name for a parent.
+        steps = [
+            s for s in people.ERASURE if schema > 1 or not re.search("penalties|controller", s)
+        ]
+        to_tag = people.SEATS_TO_TAG.replace("parent_", "cup_" if schema == 3 else "parent_")
         connection.execute("BEGIN")
         for user_id in user_ids:
-            seats = connection.execute(people.SEATS_TO_TAG, (user_id,)) if schema >= 3 else ()
-            for sql, args in people.erasure(user_id, list(seats), schema_1=schema == 1):
+            seats = connection.execute(to_tag, (user_id,)) if schema >= 3 else ()
+            for sql, args in people.erasure(user_id, list(seats), steps):
                 connection.execute(sql, args)
         connection.execute("COMMIT")
         connection.execute("VACUUM")

@@ -19,7 +19,7 @@ async def copy_to_postgres(config: Config, url: str) -> dict[str, int]:
     path = config.database_path
     require_existing(path)
     with held(path):
-        prepare(path, Backups.of(config).add_before_upgrade)
+        await prepare(path, Backups.of(config).add_before_upgrade)
         async with open_postgres(url) as target:
             try:
                 async with target.pool.acquire() as connection, connection.transaction():

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from bot.stats.results import Result
-from bot.store.database import Database, Statement, in_batches, insert, marks
+from bot.store.database import Database, in_batches, marks
 from bot.tables.settings import NIGHT_SECONDS
 from bot.text.units import Amount, add
 
@@ -70,10 +69,6 @@ class Career(NamedTuple):
 
 def start_of(period: Period, now: float) -> float:
     return now - _SECONDS.get(period, now)
-
-
-def record(result: Result) -> Statement:
-    return insert("results", Result._fields, result)
 
 
 async def leaderboard(db: Database, scope: Scope, ranking: Ranking) -> list[Standing]:
@@ -179,8 +174,3 @@ async def reset(db: Database, place_id: int, user_id: int | None) -> None:
     some = f"SELECT game_id, seat FROM results WHERE place_id = ? AND user_id {whose} LIMIT 500"
     change = "UPDATE results SET user_id = NULL, name = '' WHERE (game_id, seat)"
     await in_batches(db, change, some, place_id, *args)
-
-
-def record_cup(game_id: int) -> Statement:
-    """On a game that its champion won, so that whatever befalls results befalls cups too."""
-    return "UPDATE results SET cups_won = 1 WHERE game_id = ? AND won = 1", (game_id,)

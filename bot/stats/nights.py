@@ -1,29 +1,27 @@
 """A night: one channel's games in the twelve hours up to its latest one. Solo is no part of it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import starmap
 
-import msgspec
-
-from bot.cups.cup import Progress
+from bot.cups.stored import latest_champion
 from bot.stats.standings import Appearance, Night, count_up
 from bot.store import games
 from bot.store.database import Database
+from bot.tables.gathering import Gathering
 from bot.tables.seat import Seat
 from bot.tables.settings import NIGHT_SECONDS
-from bot.tables.table import Table
 from bot.text.units import Amount
 
 _FIGURES = ", ".join(
     f"COALESCE({name}, 0)" for name in ("won", "luck", "best_run", "gambles", "cups_won")
 )
 _SO_FAR = (
-    "COALESCE(cup_channel_id, channel_id) = ? AND games.ended_at <= ? "
+    "COALESCE(parent_channel_id, channel_id) = ? AND games.ended_at <= ? "
     "AND NOT EXISTS (SELECT 1 FROM results WHERE game_id = games.id AND league = 'solo')"
 )
 _LATEST = f"SELECT ended_at FROM games WHERE {_SO_FAR} ORDER BY ended_at DESC LIMIT 1"
-_SINCE = "id >= (SELECT COALESCE(cup_id, id) FROM games WHERE id = ?)"
+_SINCE = "id >= (SELECT COALESCE(parent_id, id) FROM games WHERE id = ?)"
 _IN_THE_NIGHT = f"{_SO_FAR} AND games.ended_at >= ({_LATEST}) - {NIGHT_SECONDS}"
 # All is counted anew this often, which also drops the lobbies that are gone.
 SECONDS = 10 * 60
@@ -59,28 +57,11 @@ async def read_night(
         each._replace(taken=taken[each.game_id, each.seat]) for each in starmap(Appearance, rows)
     ]
     first = seen[0].game_id
-    champion = await _champion(db, channel_id, seen, last_cup_id) if last_cup_id else None
+    drawn_by, champion = seen[-1].ended_at + NIGHT_SECONDS, None
+    if last_cup_id:
+        champion = await latest_champion(db, channel_id, first, last_cup_id, drawn_by)
     any_guests = any(each and each.controller == "guest" for each in (*seen, champion))
     return count_up(seen, await _kicked(db, channel_id, first) if any_guests else (), champion)
-
-
-async def _champion(
-    db: Database, channel_id: int, night: Sequence[Appearance], last_id: int
-) -> Seat | None:
-    """Of the night's latest cup that was drawn and has ended. It may have had no game."""
-    for cup_id, state, stored in await db.read(
-        f"SELECT id, state, cup FROM games WHERE channel_id = ? AND {_SINCE} AND id <= ? "
-        "AND cup IS NOT NULL AND live = 0 ORDER BY id DESC",
-        channel_id,
-        night[0].game_id,
-        last_id,
-    ):
-        bracket = msgspec.json.decode(stored, type=Progress).bracket
-        sign_ups_ended = msgspec.json.decode(state)["clock"]["deadline"]
-        if bracket and sign_ups_ended <= night[-1].ended_at + NIGHT_SECONDS:
-            _, seats = await games.load(db, cup_id) or (None, ())
-            return next((seat for seat in seats if seat.id == bracket.champion), None)
-    return None
 
 
 async def _kicked(db: Database, channel_id: int, first_game_id: int) -> list[Seat]:
@@ -94,7 +75,7 @@ async def _kicked(db: Database, channel_id: int, first_game_id: int) -> list[Sea
 
 
 async def night_of(
-    db: Database, table: Table, now: float, last_cup_id: int | None = None
+    db: Database, table: Gathering, now: float, last_cup_id: int | None = None
 ) -> Night | None:
     """The night as it stood when this game ended, or as it stands."""
     ended_at = None if table.live else await games.ended_at(db, table.id)
@@ -106,7 +87,7 @@ class LastNights:
         self._db, self._now = db, now
         self.clear()
 
-    async def before(self, lobby: Table) -> Night | None:
+    async def before(self, lobby: Gathering) -> Night | None:
         """Its channel's latest night, with only the champions in its standings."""
         if (now := self._now()) - self._since > SECONDS:
             self.clear()

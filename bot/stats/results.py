@@ -1,11 +1,14 @@
 """What a finished game adds to the stats."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from bot.store.database import Statement, insert
 from bot.tables import names
-from bot.tables.endings import is_decided
+from bot.tables.endings import dealt_in, is_decided, league, was_played
+from bot.tables.gathering import Gathering
 from bot.tables.table import Table
 
 
@@ -17,7 +20,6 @@ class Result(NamedTuple):
     name: str
     ended_at: float
     variant: str
-    # `bot` is any game for several in which fewer than two users were dealt in.
     league: Literal["group", "solo", "bot"]
     duel: bool
     decided: bool
@@ -33,21 +35,20 @@ class Result(NamedTuple):
     gambles_won: int
 
 
+def statements(old: Gathering, new: Gathering, now: float) -> Iterator[Statement]:
+    if old.live and not new.live and isinstance(new, Table):
+        yield from (insert("results", Result._fields, result) for result in results(new, now))
+
+
 def results(table: Table, now: float) -> list[Result]:
     """None at all for a game that ended before anything happened."""
     game = table.game
-    if not (game and game.ending and any(tally.has_played or tally.sips for tally in game.tallies)):
+    if not (game and game.ending and was_played(table)):
         return []
-    # A latecomer is dealt in once they play.
-    dealt_in = {
-        number: table.at(number)
-        for number, tally in enumerate(game.tallies)
-        if number < (table.state.dealt or number + 1) or tally.has_played
-    }
-    users = sum(seat.controller in ("person", "erased") for seat in dealt_in.values())
+    dealt = dealt_in(table)
     decided, tallies = is_decided(table), game.tallies
     # What was taken in it is part of the night, but it is on nobody's card.
-    too_soon = game.ending.outcome == "forfeit" and not decided
+    too_soon = table.state.too_soon
     if not table.rules.has_hits:  # Its cards say nothing about luck or safe runs.
         tallies = tuple(replace(t, flips=0, hits=0, expected_hits=0, best_run=0) for t in tallies)
     return [
@@ -59,7 +60,7 @@ def results(table: Table, now: float) -> list[Result]:
             name=names.own_name(seat, table.seats) if seat.person_id and not too_soon else "",
             ended_at=now,
             variant=table.variant.key,
-            league="bot" if table.mode.shared and users < 2 else table.mode.league,
+            league=league(table),
             duel=table.mode.rivals,
             decided=decided,
             won=decided and game.ending.winner == number,
@@ -74,5 +75,5 @@ def results(table: Table, now: float) -> list[Result]:
             gambles_won=tally.gambles_won,
         )
         for number, tally in enumerate(tallies)
-        if (seat := dealt_in.get(number))
+        if (seat := dealt.get(number))
     ]

@@ -1,11 +1,8 @@
 """What a driver provides. Queries use `?` for parameters and the SQL that both drivers share."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from importlib.resources import files
 from secrets import token_urlsafe
 from typing import Any, Protocol
-
-from bot.errors import SetupError
 
 Row = Sequence[Any]
 Statement = tuple[str, Sequence[Any]]
@@ -40,6 +37,16 @@ class Database(Protocol):
         """After an erasure: leave no trace of it on the disk, as far as the driver can."""
 
 
+class Upgrade(Protocol):
+    """The one transaction in which a database is migrated."""
+
+    async def script(self, sql: str) -> None: ...
+
+    async def read(self, sql: str, *args: Any) -> Sequence[Row]: ...
+
+    async def write_each(self, sql: str, rows: Sequence[Row]) -> None: ...
+
+
 def marks(count: int) -> str:
     return ", ".join("?" * count)
 
@@ -59,22 +66,6 @@ async def in_batches(db: Database, change: str, some: str, *args: Any) -> None:
     """Change what `some` selects until it finds no more, so that moves get in between."""
     while await db.read(some, *args):
         await db.write([(f"{change} IN ({some})", args)])
-
-
-def migrations() -> list[str]:
-    """The scripts that build the schema. Having run the first n is schema version n."""
-    scripts = sorted(files("bot.store").joinpath("migrations").iterdir(), key=lambda f: f.name)
-    return [script.read_text("utf-8") for script in scripts if script.name.endswith(".sql")]
-
-
-def pending_migrations(version: int) -> list[str]:
-    scripts = migrations()
-    if version > len(scripts):
-        raise SetupError(
-            f"The database is from a newer release (schema {version}; this release knows "
-            f"{len(scripts)}). Upgrade the bot, or restore a backup from before the upgrade."
-        )
-    return [f"{script}\n" for script in scripts[version:]]  # In case one ends in a comment.
 
 
 async def try_saving(db: Database) -> None:

@@ -1,39 +1,33 @@
 """Games, with their seats, their moves, and their penalties as they were worded."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
+
 from bot.store.database import Database, Statement, insert, marks
+from bot.tables.messages import Messages
 from bot.tables.place import Address, Place
 from bot.tables.seat import Seat
 from bot.tables.settings import NIGHT_SECONDS
-from bot.text.units import POINTS, Amount, add
+from bot.text.units import POINTS, Amount
 
 
 class GameRow(NamedTuple):
     id: int
+    kind: str
     place_id: int
     private: bool
     channel_id: int
     message_id: int | None
-    reminder_id: int | None
     host_id: int | None
     live: bool
-    token: str | None
-    token_at: float | None
-    token_original: bool | None
     version: int
     state: str
-    pending_messages: str | None = None
-    cup: str | None = None
-    cup_id: int | None = None
-    cup_channel_id: int | None = None
-
-
-class HeatRow(NamedTuple):
-    address: Address
-    live: bool
-    version: int
+    messages: str | None = None
+    parent_id: int | None = None
+    parent_channel_id: int | None = None
 
 
 _SEAT_COLUMNS = (
@@ -50,24 +44,18 @@ def new_version(game: GameRow, interaction_id: int | None, played: str) -> Itera
     """Conflicts if this version of the game, or this interaction, is stored already."""
     columns = ("game_id", "number", "interaction_id", "played")
     yield insert("moves", columns, (game.id, game.version, interaction_id, played))
-    token = game.token, game.token_at, game.token_original
     yield (
-        "UPDATE games SET version = ?, state = ?, pending_messages = ?, "
-        "token = ?, token_at = ?, token_original = ? WHERE id = ?",
-        (game.version, game.state, game.pending_messages, *token, game.id),
+        "UPDATE games SET version = ?, state = ?, messages = ? WHERE id = ?",
+        (game.version, game.state, game.messages, game.id),
     )
 
 
 def update_columns(game: GameRow) -> Statement:
     """What an ordinary move leaves alone, and so need not write and index again."""
     return (
-        "UPDATE games SET message_id = ?, reminder_id = ?, host_id = ?, live = ? WHERE id = ?",
-        (game.message_id, game.reminder_id, game.host_id, game.live, game.id),
+        "UPDATE games SET kind = ?, message_id = ?, host_id = ?, live = ? WHERE id = ?",
+        (game.kind, game.message_id, game.host_id, game.live, game.id),
     )
-
-
-def update_cup(game: GameRow) -> Statement:
-    return "UPDATE games SET cup = ? WHERE id = ?", (game.cup, game.id)
 
 
 def replace_seats(game_id: int, seats: Sequence[Seat]) -> Iterator[Statement]:
@@ -77,7 +65,7 @@ def replace_seats(game_id: int, seats: Sequence[Seat]) -> Iterator[Statement]:
 
 
 def ended(game_id: int, counted_at: float | None) -> Statement:
-    """A game with no results has no time of ending, and so belongs to no night."""
+    """A game in which nothing happened has no time of ending, and so belongs to no night."""
     return "UPDATE games SET ended_at = ? WHERE id = ?", (counted_at, game_id)
 
 
@@ -110,25 +98,19 @@ async def progress(db: Database, game_id: int, interaction_id: int | None) -> tu
 
 
 async def ended_at(db: Database, game_id: int) -> float | None:
-    """A cup's is that of its last heat."""
-    select = "SELECT MAX(ended_at) FROM games WHERE id = ? OR cup_id = ?"
+    """A holder's is that of its last table."""
+    select = "SELECT MAX(ended_at) FROM games WHERE id = ? OR parent_id = ?"
     latest: float | None = (await db.read(select, game_id, game_id))[0][0]
     return latest
 
 
 async def live_in_channel(db: Database, channel_id: int) -> int | None:
-    """A heat comes before its cup."""
+    """A table comes before its parent."""
     rows = await db.read(
-        "SELECT id FROM games WHERE channel_id = ? AND live = 1 ORDER BY cup_id IS NULL", channel_id
+        "SELECT id FROM games WHERE channel_id = ? AND live = 1 ORDER BY parent_id IS NULL",
+        channel_id,
     )
     return rows[0][0] if rows else None
-
-
-async def heats(db: Database, cup_id: int, place: Place) -> dict[int, HeatRow]:
-    """Those that have been opened, by their ids."""
-    select = "SELECT id, channel_id, message_id, live, version FROM games WHERE cup_id = ?"
-    rows = await db.read(select, cup_id)
-    return {row[0]: HeatRow(Address(place, row[1], row[2]), bool(row[3]), row[4]) for row in rows}
 
 
 async def latest_in_channel(db: Database, channel_id: int) -> int | None:
@@ -139,9 +121,9 @@ async def latest_in_channel(db: Database, channel_id: int) -> int | None:
 
 
 async def recent(db: Database, channel_id: int, after: int) -> list[int]:
-    """The ids of the channel's latest tables since this one, newest first. Cups are left out."""
+    """The ids of the channel's latest plain tables since this one, newest first."""
     select = (
-        "SELECT id FROM games WHERE channel_id = ? AND id > ? AND cup IS NULL AND cup_id IS NULL "
+        "SELECT id FROM games WHERE channel_id = ? AND id > ? AND kind = 'table' "
         "ORDER BY id DESC LIMIT 30"
     )
     return [game_id for (game_id,) in await db.read(select, channel_id, after)]
@@ -177,14 +159,15 @@ async def log(db: Database, game_id: int) -> list[str]:
 
 
 async def put_away(db: Database, game_id: int) -> None:
-    """Nothing more will be drawn: free the channel, drop the token, and keep the other rows."""
+    """Nothing more will be drawn: free the channel, drop the tokens, and keep the other rows."""
+    kept = Messages()
+    for (stored,) in await db.read("SELECT messages FROM games WHERE id = ?", game_id):
+        with suppress(msgspec.DecodeError):
+            kept = msgspec.json.decode(stored or "{}", type=Messages).put_away()
+    messages = msgspec.json.encode(kept).decode()
     await db.write(
         [
-            (
-                "UPDATE games SET live = 0, token = NULL, reminder_id = NULL, "
-                "pending_messages = NULL WHERE id = ?",
-                (game_id,),
-            ),
+            ("UPDATE games SET live = 0, messages = ? WHERE id = ?", (messages, game_id)),
             ("DELETE FROM unseen_endings WHERE game_id = ?", (game_id,)),
         ]
     )
@@ -204,14 +187,6 @@ def charge(
             "SET amount = penalties.amount + excluded.amount, dealt_at = excluded.dealt_at",
             (game_id, seat, unit, number, place.id, user_id, now),
         )
-
-
-async def in_game(db: Database, game_id: int) -> dict[int, Amount]:
-    totals: dict[int, Amount] = {}
-    sql = "SELECT seat, unit, amount FROM penalties WHERE game_id = ?"
-    for seat, unit, number in await db.read(sql, game_id):
-        totals[seat] = add(totals.get(seat, {}), {unit: number})
-    return totals
 
 
 async def tonight(

@@ -2,15 +2,28 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.store.database import Database, Row, Statement, marks, upsert
 from bot.tables.settings import Preferences
 
 SEATS_TO_TAG = (
-    "SELECT game_id, ordinal, COALESCE(cup_channel_id, channel_id), "
+    "SELECT game_id, ordinal, COALESCE(parent_channel_id, channel_id), "
     "CASE WHEN controller = 'guest' THEN name END "
     "FROM players JOIN games ON id = game_id WHERE user_id = ? AND ended_at IS NOT NULL"
+)
+# The subquery only leads each update to an index.
+_THEIR_GAMES = "IN (SELECT game_id FROM players WHERE user_id = ?)"
+# A restore runs these too, on a backup of any released schema.
+ERASURE = (
+    f"UPDATE penalties SET user_id = NULL WHERE user_id = ? AND game_id {_THEIR_GAMES}",
+    # A guest stays one while the game runs, since its results will count the users in it.
+    "UPDATE players SET controller = 'erased' WHERE user_id = ? AND "
+    "(controller <> 'guest' OR (SELECT live FROM games WHERE id = game_id) = 0)",
+    f"UPDATE games SET host_id = NULL WHERE host_id = ? AND id {_THEIR_GAMES}",
+    f"UPDATE results SET user_id = NULL, name = '' WHERE user_id = ? AND game_id {_THEIR_GAMES}",
+    "UPDATE players SET user_id = NULL, name = '' WHERE user_id = ?",
+    "DELETE FROM preferences WHERE user_id = ?",
 )
 
 
@@ -49,28 +62,12 @@ async def update_preferences(
 
 
 async def forget(db: Database, user_id: int) -> None:
-    await db.write(erasure(user_id, await db.scan(SEATS_TO_TAG, user_id)))
+    await db.write(erasure(user_id, await db.scan(SEATS_TO_TAG, user_id), ERASURE))
     await db.wipe_deleted()
 
 
-def erasure(user_id: int, seats: Sequence[Row], *, schema_1: bool = False) -> list[Statement]:
-    """Their guests go with them. A restore runs this too, on a backup of any released schema."""
-    # The subquery only leads each update to an index.
-    their_games = "IN (SELECT game_id FROM players WHERE user_id = ?)"
-    theirs = f"user_id = ? AND game_id {their_games}"
-    since_schema_2 = (
-        f"UPDATE penalties SET user_id = NULL WHERE {theirs}",
-        # A guest stays one while the game runs, since its results will count the users in it.
-        "UPDATE players SET controller = 'erased' WHERE user_id = ? AND "
-        "(controller <> 'guest' OR (SELECT live FROM games WHERE id = game_id) = 0)",
-    )
-    steps = (
-        *(() if schema_1 else since_schema_2),
-        f"UPDATE games SET host_id = NULL WHERE host_id = ? AND id {their_games}",
-        f"UPDATE results SET user_id = NULL, name = '' WHERE {theirs}",
-        "UPDATE players SET user_id = NULL, name = '' WHERE user_id = ?",
-        "DELETE FROM preferences WHERE user_id = ?",
-    )
+def erasure(user_id: int, seats: Sequence[Row], steps: Iterable[str]) -> list[Statement]:
+    """Their guests go with them."""
     return [*_tags(seats), *((sql, (user_id,) * sql.count("?")) for sql in steps)]
 
 

@@ -9,14 +9,14 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import asyncpg
 
 from bot.errors import SetupError
-from bot.store import postgres_url
-from bot.store.database import Conflict, Meanwhile, Row, Statement, StorageError, pending_migrations
+from bot.store import migrations, postgres_url
+from bot.store.database import Conflict, Meanwhile, Row, Statement, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +27,7 @@ _ROLLBACK_SECONDS = 0.5
 _TOO_FEW_CONNECTIONS = (
     "If the server allows few, add connection_limit=N to DATABASE_URL, with N from 1 to 4."
 )
+_LIST_OF_MIGRATIONS = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)"
 _MIGRATION_LOCK = int.from_bytes(b"bridge")
 
 # Settings end with the transaction, since behind PgBouncer the next may be another client's.
@@ -137,6 +138,19 @@ async def _nothing_to_reset(connection: asyncpg.Connection) -> None:
     """No query changes the session, so the pool can save that round trip."""
 
 
+class _Upgrade(NamedTuple):
+    connection: asyncpg.Connection
+
+    async def script(self, sql: str) -> None:
+        await self.connection.execute(sql)
+
+    async def read(self, sql: str, *args: Any) -> Sequence[Row]:
+        return [tuple(row) for row in await self.connection.fetch(_numbered(sql), *args)]
+
+    async def write_each(self, sql: str, rows: Sequence[Row]) -> None:
+        await self.connection.executemany(_numbered(sql), rows)
+
+
 async def _migrate(pool: asyncpg.Pool, *, apply: bool) -> None:
     try:
         async with pool.acquire(timeout=PATIENCE_SECONDS) as connection, connection.transaction():
@@ -146,14 +160,13 @@ async def _migrate(pool: asyncpg.Pool, *, apply: bool) -> None:
             await connection.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
             known = await connection.fetchval("SELECT to_regclass('migrations') IS NOT NULL")
             version = await connection.fetchval("SELECT COUNT(*) FROM migrations") if known else 0
-            scripts = pending_migrations(version)
-            if apply and version and scripts:
-                log.info("Upgrading the database. A large one takes a while.")
-            for number, script in enumerate(scripts if apply else (), version + 1):
-                await connection.execute(
-                    f"CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY); {script} "
-                    f"INSERT INTO migrations (number) VALUES ({number});"
-                )
+            if (scripts := migrations.pending(version)) and apply:
+                if version:
+                    log.info("Upgrading the database. A large one takes a while.")
+                upgrade = _Upgrade(connection)
+                await upgrade.script(_LIST_OF_MIGRATIONS)
+                await migrations.migrate(upgrade, version)
+                await upgrade.write_each("INSERT INTO migrations VALUES (?)", [*zip(scripts)])
     except ssl.SSLError as error:  # A failed verification is a ValueError too.
         raise _unusable(error) from None
     except ValueError:  # Its message may quote part of the password.

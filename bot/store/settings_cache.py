@@ -5,9 +5,9 @@ from typing import Any
 
 from bot.store import games, people, places
 from bot.store.database import Database
+from bot.tables.gathering import Gathering
 from bot.tables.place import Address, Place
 from bot.tables.settings import SettingsInForce
-from bot.tables.table import Table
 
 # All is looked up anew this often, since old penalties drop out of tonight, and beyond this size.
 SECONDS, MOST_PEOPLE = 10 * 60, 20_000
@@ -29,7 +29,7 @@ class SettingsCache:
     async def forget(self, user_id: int) -> None:
         await self._save(people.forget(self._db, user_id))
 
-    async def at(self, table: Table, *, fresh: bool = False) -> SettingsInForce:
+    async def at(self, table: Gathering, *, fresh: bool = False) -> SettingsInForce:
         now, place = self._now(), table.address.place.id
         if now - self._since > SECONDS or self._people > MOST_PEOPLE:
             self.clear()
@@ -46,7 +46,7 @@ class SettingsCache:
         known.tonight.update(found.tonight)
         return found
 
-    def charged(self, table: Table, user_id: int, tonight: int) -> None:
+    def charged(self, table: Gathering, user_id: int, tonight: int) -> None:
         """Their other tables see the new total too."""
         known = self._kept.get(table.address.place.id)
         if known and user_id in known.tonight:

@@ -177,7 +177,7 @@ async def open_sqlite(
 ) -> AsyncIterator[SQLite]:
     async with AsyncExitStack() as stack:
         stack.enter_context(held(path, create=True))
-        prepare(path, before_upgrade)
+        await prepare(path, before_upgrade)
         reader, scanner = [
             await stack.enter_async_context(
                 aiosqlite.Connection(lambda: connect(path), iter_chunk_size=64)

@@ -1,17 +1,20 @@
 """The SQLite file itself: opening, checking and migrating it."""
 
+import asyncio
 import logging
 import os
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from bot.errors import SetupError
-from bot.store.database import pending_migrations
+from bot.store import migrations
+from bot.store.database import Row
 
 log = logging.getLogger(__name__)
 
@@ -39,13 +42,32 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def prepare(path: Path, before_upgrade: Callable[[int], None] | None = None) -> None:
+class _Upgrade(NamedTuple):
+    connection: sqlite3.Connection
+
+    async def script(self, sql: str) -> None:
+        """One statement at a time, since `executescript` would commit what came before."""
+        statement = ""
+        for piece in sql.split(";"):
+            if sqlite3.complete_statement(statement := f"{statement}{piece};"):
+                self.connection.execute(statement)
+                statement = ""
+
+    async def read(self, sql: str, *args: Any) -> Sequence[Row]:
+        return self.connection.execute(sql, args).fetchall()
+
+    async def write_each(self, sql: str, rows: Sequence[Row]) -> None:
+        self.connection.executemany(sql, rows)
+        await asyncio.sleep(0)  # So that the bot can be stopped.
+
+
+async def prepare(path: Path, before_upgrade: Callable[[int], None] | None = None) -> None:
     """Bring the file to this release's schema, wholly or not at all."""
     with explained(path), closing(connect(path)) as connection:
         if path.stat().st_size <= CHECKED_AT_START_BYTES:
             check_pages(connection)
         found = version(connection)
-        scripts = pending_migrations(found)
+        scripts = migrations.pending(found)
         if found and scripts:
             if before_upgrade:
                 before_upgrade(found)
@@ -53,11 +75,11 @@ def prepare(path: Path, before_upgrade: Callable[[int], None] | None = None) -> 
         # A write-ahead log holds committed moves, so it must not be where it will be lost.
         journal = "DELETE" if is_mounted_alone(path) else "WAL"
         connection.execute(f"PRAGMA journal_mode = {journal}").fetchall()
+        connection.execute("BEGIN IMMEDIATE")
+        await migrations.migrate(_Upgrade(connection), found)
         # Writing the version even when it is current proves that the file can be written.
-        connection.executescript(
-            f"BEGIN IMMEDIATE; {' '.join(scripts)} "
-            f"PRAGMA user_version = {found + len(scripts)}; COMMIT;"
-        )
+        connection.execute(f"PRAGMA user_version = {found + len(scripts)}")
+        connection.execute("COMMIT")
 
 
 def check(path: Path) -> None:
@@ -70,7 +92,7 @@ def check(path: Path) -> None:
         if path.exists():
             with closing(connect(path)) as connection:
                 check_pages(connection)
-                pending_migrations(version(connection))
+                migrations.pending(version(connection))
 
 
 def require_existing(path: Path) -> None:

@@ -3,32 +3,30 @@
 import logging
 from asyncio import Lock
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
-from typing import Concatenate, ParamSpec
+from itertools import chain
+from typing import ClassVar, Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
-from bot.cups.cup import Cup, in_the_way
 from bot.rules.base import MAX_MOVES
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
-from bot.stats.nights import LastNights
-from bot.store import games, saving, schema_1
-from bot.store.database import Conflict, Database, StorageError
+from bot.store import games, saving
+from bot.store.database import Conflict, Database, Statement, StorageError
 from bot.store.saving import Change
 from bot.store.settings_cache import SettingsCache
 from bot.tables import seating, wording
-from bot.tables.access import Redirect, host_name
+from bot.tables.gathering import Gathering, Holder
 from bot.tables.place import Audience
-from bot.tables.state import FORMAT
 from bot.tables.table import Table
-from bot.text.marks import N_, Label
+from bot.text.marks import N_
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
 # Takes a table, the time and its own arguments. It returns the same table to change nothing.
-Action = Callable[Concatenate[Table, float, P], Table]
+Action = Callable[Concatenate[Gathering, float, P], Gathering]
 
 # Some 9 kB each. Beyond this, the one that changed longest ago is read again when it is needed.
 MOST_IN_MEMORY = 2500
@@ -43,6 +41,20 @@ class AlreadyApplied(Exception):
     """Discord delivered an interaction twice, or to two processes. The first one answers it."""
 
 
+class StoreHooks:
+    """What a feature may override. `commands/app.py` has the whole `Feature`."""
+
+    # Its own kinds of gathering.
+    kinds: ClassVar[tuple[type[Gathering], ...]] = ()
+
+    def also_saves(self, old: Gathering, new: Gathering, now: float) -> Iterable[Statement]:
+        """In the same transaction as this change."""
+        return ()
+
+    def erased(self) -> None:
+        """Someone has erased their data, so drop any names that are kept in memory."""
+
+
 class TableStore:
     """The database is the truth. Busy tables are kept in memory until it says otherwise."""
 
@@ -52,24 +64,25 @@ class TableStore:
         db: Database,
         variants: Mapping[str, Variant],
         now: Callable[[], float],
+        features: Sequence[StoreHooks] = (),
     ) -> None:
         self._audience = audience
         self._db = db
         self._variants = variants
         self._now = now
+        self._features = features
         self.settings = SettingsCache(db, now)
-        self.last_nights = LastNights(db, now)
         self.failed_saves = 0
-        self._live: OrderedDict[int, Table] = OrderedDict()
+        self._live: OrderedDict[int, Gathering] = OrderedDict()
         self._locks: WeakValueDictionary[object, Lock] = WeakValueDictionary()
 
-    async def get(self, game_id: int) -> Table:
+    async def get(self, game_id: int) -> Gathering:
         if table := self._live.get(game_id):
             return table
         async with self._lock(game_id):
             return await self._load(game_id)
 
-    async def in_channel(self, channel_id: int, *, or_latest: bool = False) -> Table | None:
+    async def in_channel(self, channel_id: int, *, or_latest: bool = False) -> Gathering | None:
         game_id = await games.live_in_channel(self._db, channel_id)
         if game_id is None and or_latest:
             game_id = await games.latest_in_channel(self._db, channel_id)
@@ -78,11 +91,11 @@ class TableStore:
         except NoSuchGame:
             return None
 
-    async def cup_of(self, table: Table) -> Cup | None:
-        """The table itself, or the cup that it is a heat of."""
+    async def holder_of(self, table: Gathering) -> Holder | None:
+        """Its parent, or itself if it is one."""
         with suppress(NoSuchGame):
             table = await self.get(table.parent.id) if table.parent else table
-        return table if isinstance(table, Cup) else None
+        return table if isinstance(table, Holder) else None
 
     def drop_if_behind(self, game_id: int, version: int) -> None:
         """During a deploy, another process may have stored this version."""
@@ -90,12 +103,13 @@ class TableStore:
             del self._live[game_id]
 
     def drop_finished(self) -> None:
-        """They may hold an erased name: past nights, and games that are not put away yet."""
-        self.last_nights.clear()
+        """They may hold an erased name: games that are not put away yet, and what features keep."""
+        for feature in self._features:
+            feature.erased()
         for game_id in [table.id for table in self._live.values() if not table.live]:
             del self._live[game_id]
 
-    async def open(self, table: Table, *, joined: bool) -> None:
+    async def open(self, table: Gathering, *, joined: bool) -> None:
         """Store a new table, unless its channel has a game."""
         for _ in range(2):  # Looking at the game in the way may have put it away.
             try:
@@ -104,17 +118,7 @@ class TableStore:
                 if (await games.progress(self._db, table.id, table.id))[1]:
                     raise AlreadyApplied from None
                 if other := await self.in_channel(table.address.channel_id):
-                    if cup := await self.cup_of(other):
-                        raise in_the_way(cup) from None
-                    raise Redirect(
-                        "There is already a game in this channel. To end it, its host, {host}, "
-                        "can press {more} and then {stop}, or use /bridge stop.",
-                        other,
-                        "down",
-                        host=host_name(other),
-                        more=Label("More"),
-                        stop="Stop",
-                    ) from None
+                    raise (await self.holder_of(other) or other).in_the_way() from None
             else:
                 self._keep(table)
                 return
@@ -152,7 +156,7 @@ class TableStore:
 
     async def note(
         self, game_id: int, action: Action[P], *args: P.args, **kwargs: P.kwargs
-    ) -> Table:
+    ) -> Gathering:
         """Apply an action that is no interaction's."""
         change = await self.apply(game_id, None, lambda t, now: action(t, now, *args, **kwargs))
         return change.table
@@ -175,34 +179,29 @@ class TableStore:
     def _lock(self, key: object) -> Lock:
         return self._locks.setdefault(key, Lock())
 
-    async def _load(self, game_id: int) -> Table:
+    async def _load(self, game_id: int) -> Gathering:
         if table := self._live.get(game_id):
             return table
+        theirs = [kind for feature in self._features for kind in feature.kinds]
         try:
-            table = await saving.load(self._db, self._variants, game_id)
+            table = await saving.load(self._db, self._variants, [Table, *theirs], game_id)
         except saving.Unreadable as error:
             await games.put_away(self._db, game_id)
             log.warning("Game %d cannot be read and was closed: %s", game_id, error)
             table = None
         if table is None:
             raise NoSuchGame
-        if table.state.format < FORMAT:
-            with suppress(Conflict):
-                in_force = await self.settings.at(table, fresh=True)
-                table = await schema_1.upgrade(self._db, table, in_force, self._now())
-            if table.state.format < FORMAT:  # Another process has just upgraded it.
-                return await self._load(game_id)
         return self._keep(table) if table.live else table
 
     async def _commit(
         self,
-        old: Table,
-        new: Table,
+        old: Gathering,
+        new: Gathering,
         now: float,
         interaction_id: int | None,
         while_saving: Callable[[Change], None] | None,
     ) -> Change:
-        if new.state.moves >= MAX_MOVES:
+        if isinstance(new, Table) and new.state.moves >= MAX_MOVES:
             new = seating.close(new, now, "abandoned", "too_long")
         events = [e for entry in new.state.news[len(old.state.news) :] for e in entry.events]
         charged = [new.at(number).person_id for number in wording.owed_by_seat(events)]
@@ -215,7 +214,10 @@ class TableStore:
             if limited:
                 in_force = await self.settings.at(new, fresh=True)
             change = saving.change_of(old, new, in_force)
-            statements = saving.update(old, change, interaction_id, now)
+            statements = chain(
+                saving.update(old, change, interaction_id, now),
+                *(feature.also_saves(old, change.table, now) for feature in self._features),
+            )
             await self._db.write(
                 statements, partial(while_saving, change) if while_saving else None
             )
@@ -228,7 +230,7 @@ class TableStore:
         self._keep(change.table)
         return change
 
-    def _keep(self, table: Table) -> Table:
+    def _keep(self, table: Gathering) -> Gathering:
         self._live.pop(table.id, None)
         if self._audience.serves(table.address.place.guild_id):
             self._live[table.id] = table

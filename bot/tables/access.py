@@ -1,46 +1,32 @@
 """Where a user stands at a table, and so what they may do there."""
 
 from hashlib import sha256
-from typing import Literal
 
 from msgspec.structs import replace
 
 from bot.rules.refusals import Refused
 from bot.tables import names
-from bot.tables.seat import Controller, Seat, Status
-from bot.tables.table import Table, User
-from bot.text.marks import Label, Name
+from bot.tables.gathering import G, Gathering, Redirect
+from bot.tables.seat import Controller, Seat, Status, User
+from bot.tables.table import Table
+from bot.text.marks import Label
 
 # Players, leavers and watchers together.
 MAX_NAMES = 100
 
-Offer = Literal["join", "resume", "down", "visit", "cup"]
 
-
-class Redirect(Refused):
-    """A refusal with a button that does what the user should do instead."""
-
-    def __init__(self, sentence: str, table: Table, offer: Offer, /, **values: object) -> None:
-        super().__init__(sentence, **values)
-        self.game_id, self.address, self.offer = table.id, table.address, offer
-
-
-def bar_mark(table: Table, user_id: int) -> str:
+def bar_mark(table: Gathering, user_id: int) -> str:
     """Lets one game recognise a forgotten user without holding their id."""
     return sha256(f"bridge/barred/{table.id}/{user_id}".encode()).hexdigest()[:8]
 
 
-def require_welcome(table: Table, user: User) -> None:
+def require_welcome(table: Gathering, user: User) -> None:
     seat = table.find(user.id)
     if (seat and seat.status == "kicked") or bar_mark(table, user.id) in table.state.barred:
-        if table.mode.organised and table.live:
-            raise Refused("You were removed from this cup.")
-        raise Refused(
-            "You were removed from this game and its next ones. /bridge start begins afresh."
-        )
+        raise table.no_way_back()
 
 
-def require_present(table: Table, user: User) -> Seat:
+def require_present(table: Gathering, user: User) -> Seat:
     """The user's seat, in the game, the lobby or the queue; or where they stand instead.
 
     Only a draw can seat a guest without their sponsor, for whom that seat then does, unless they
@@ -61,20 +47,15 @@ def require_present(table: Table, user: User) -> Seat:
     raise Redirect("You're not in this game. Want to join?", table, "join")
 
 
-def require_way_in(table: Table, seat: Seat | None) -> None:
+def require_way_in(table: Gathering, seat: Seat | None) -> None:
     """After a draw, only someone who was dealt in and missed their turns can come back."""
     if not table.mode.shared:
         raise Refused("This is a game for one, so you can only watch.")
-    if not table.mode.drawn or _may_come_back(table, seat):
-        return
-    if seat and seat.status == "unseated":
-        raise Refused("You missed the roll call, so you're out of the cup. You can still watch.")
-    if table.parent:
-        raise Refused("You're not playing in this heat, but you can watch.")
-    raise Refused("The draw is made and you're not in the running, but you can watch any heat.")
+    if table.mode.drawn and not _may_come_back(table, seat):
+        raise table.no_way_in(seat)
 
 
-def _may_come_back(table: Table, seat: Seat | None) -> bool:
+def _may_come_back(table: Gathering, seat: Seat | None) -> bool:
     return bool(seat and table.game and seat.number is not None and seat.status == "unseated")
 
 
@@ -99,28 +80,28 @@ def require_may_write(user: User) -> None:
         )
 
 
-def in_charge(table: Table, user: User) -> bool:
+def in_charge(table: Gathering, user: User) -> bool:
     return user.id == table.host_id or user.moderator
 
 
-def require_charge(table: Table, user: User) -> None:
+def require_charge(table: Gathering, user: User) -> None:
     table.require_live()
     if in_charge(table, user):
         return
     if table.game is None and not table.mode.organised:
         raise only_the_host(table)
     if table.address.place.private:
-        raise Refused("Only the host, {host}, can do that.", host=host_name(table))
+        raise Refused("Only the host, {host}, can do that.", host=table.host_name)
     raise Refused(
-        "Only the host, {host}, or someone with Manage Messages can do that.", host=host_name(table)
+        "Only the host, {host}, or someone with Manage Messages can do that.", host=table.host_name
     )
 
 
-def only_the_host(lobby: Table) -> Refused:
+def only_the_host(lobby: Gathering) -> Refused:
     return Refused(
         "Only the host, {host}, can do that. If they are silent for two minutes, anyone "
         "seated can.",
-        host=host_name(lobby),
+        host=lobby.host_name,
     )
 
 
@@ -130,27 +111,22 @@ def resume_first(table: Table) -> Refused:
     )
 
 
-def host_name(table: Table) -> Name:
-    host = table.find(table.host_id)
-    return Name(host.name if host else "")
-
-
-def with_seat_for(table: Table, user: User) -> tuple[Table, Seat]:
+def with_seat_for(table: G, user: User) -> tuple[G, Seat]:
     """The user's seat, made for them if need be, so that the table can say what they did."""
     if seat := table.find(user.id):
         return table, seat
     return add_seat(table, name_for(table, user), "person", user.id, "watching")
 
 
-def name_for(table: Table, user: User) -> str:
+def name_for(table: Gathering, user: User) -> str:
     """Theirs, with a number if it looks like that of someone else who is or was playing."""
     others = [seat.name for seat in names.in_use(table.seats) if seat.person_id != user.id]
     return names.distinct(user.name, others)
 
 
 def add_seat(
-    table: Table, name: str, controller: Controller, user_id: int | None, status: Status
-) -> tuple[Table, Seat]:
+    table: G, name: str, controller: Controller, user_id: int | None, status: Status
+) -> tuple[G, Seat]:
     seats = table.seats
     if len(seats) >= MAX_NAMES:
         passing = (s for s in seats if s.number is None and s.status in ("left", "watching"))

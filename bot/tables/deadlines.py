@@ -4,11 +4,10 @@ import math
 
 from msgspec.structs import replace
 
+from bot.tables.gathering import G, Gathering
 from bot.tables.state import Clock
-from bot.tables.table import AnyTable, Table
+from bot.tables.table import T, Table
 
-LOBBY_SECONDS = 10 * 60
-READY_SECONDS = 60
 SOLO_SECONDS = 10 * 60
 PAUSE_SECONDS = 15 * 60
 # A bot takes longer over its first card, while people read what happened before it.
@@ -20,26 +19,20 @@ WARNING_SECONDS = 10
 # A clock that is resumed has at least this long left, to find the table and press.
 RESUME_SECONDS = 5
 
-TOKEN_SECONDS = 15 * 60
-# Where only a token can draw, it is renewed at this age, no wait is longer than ten minutes,
-# and a table that nobody presses closes while that can still be shown.
-TOKEN_RENEWAL_SECONDS = 4 * 60
-TOKEN_ONLY_PAUSE_SECONDS = 10 * 60
-LAST_CALL_SECONDS = TOKEN_SECONDS - 30
 
-
-def new_wait(table: AnyTable, now: float, seconds: float | None = None) -> AnyTable:
+def new_wait(table: G, now: float, seconds: float | None = None) -> G:
     """Begin waiting for whatever the table needs next, for the usual time unless told."""
     clock = table.state.clock
     start = clock.paused_at or now
     seconds = _usual_seconds(table) if seconds is None else seconds
     # A reminder comes a third of the way in.
-    remind_at = start + seconds / 3 if table.game and table.active.user_id else None
+    awaited = table.game and table.at(table.game.active).user_id
+    remind_at = start + seconds / 3 if awaited else None
     fresh = Clock(seconds, start + seconds, remind_at, None, clock.paused_at, clock.number + 1)
     return table.with_state(clock=fresh)
 
 
-def afresh(table: Table, now: float) -> Table:
+def afresh(table: G, now: float) -> G:
     """The same wait from its beginning, after a time in which it could not be seen or answered."""
     if not table.live:
         return table
@@ -50,16 +43,16 @@ def afresh(table: Table, now: float) -> Table:
     return table.with_state(clock=replace(again, number=clock.number, idle_since=clock.idle_since))
 
 
-def afresh_if_still(table: Table, now: float, number: int) -> Table:
+def afresh_if_still(table: G, now: float, number: int) -> G:
     """Unless play has gone past the wait of this number."""
     return afresh(table, now) if table.state.clock.number == number else table
 
 
-def paused(table: Table, now: float) -> Table:
+def paused(table: G, now: float) -> G:
     return table.with_state(clock=replace(table.state.clock, paused_at=now, idle_since=None))
 
 
-def resumed(table: Table, now: float) -> Table:
+def resumed(table: G, now: float) -> G:
     """With what was left of the wait."""
     clock = table.state.clock
     lost = now - (clock.paused_at or now)
@@ -75,7 +68,7 @@ def with_time_to_press(table: Table, now: float) -> Table:
     return table.with_state(clock=replace(clock, deadline=now + RESUME_SECONDS, extended=True))
 
 
-def with_reminder(table: Table) -> Table:
+def with_reminder(table: T) -> T:
     """Have the awaited player pinged, unless they have been already."""
     clock = table.state.clock
     if table.active.controller == "bot":
@@ -83,12 +76,12 @@ def with_reminder(table: Table) -> Table:
     return table.with_state(clock=replace(clock, idle_since=clock.idle_since or table.version))
 
 
-def overdue(table: Table) -> Table:
+def overdue(table: T) -> T:
     """The reminder's time has come."""
     return with_reminder(table.with_state(clock=replace(table.state.clock, remind_at=None)))
 
 
-def without_reminder(table: Table) -> Table:
+def without_reminder(table: G) -> G:
     return table.with_state(clock=replace(table.state.clock, remind_at=None, idle_since=None))
 
 
@@ -108,25 +101,25 @@ def on_the_clock(table: Table) -> bool:
     return bool(table.rules.time_limit(table.game)) and table.active.controller != "bot"
 
 
-def shows_countdown(table: Table) -> bool:
-    if table.game is None:
-        return table.live and table.parent is not None
+def shows_countdown(table: Gathering) -> bool:
+    if not (isinstance(table, Table) and table.game):
+        return table.live and table.roll_call is not None
     return table.live and (table.state.clock.paused or on_the_clock(table))
 
 
-def warning_seconds(table: Table) -> int:
+def warning_seconds(table: Gathering) -> int:
     """A short clock is warned of for its last third."""
     return min(WARNING_SECONDS, math.ceil(table.state.clock.seconds / 3))
 
 
-def warn_at(table: Table) -> float:
+def warn_at(table: Gathering) -> float:
     """When a running countdown enters its last seconds."""
     clock = table.state.clock
     running = shows_countdown(table) and not clock.paused
     return clock.deadline - warning_seconds(table) if running else math.inf
 
 
-def began(table: Table) -> float:
+def began(table: Gathering) -> float:
     clock = table.state.clock
     return clock.paused_at or clock.deadline - clock.seconds
 
@@ -136,34 +129,20 @@ def seconds_left(table: Table, now: float) -> float:
     return max(0.0, clock.deadline - (clock.paused_at or now))
 
 
-def due(table: Table) -> float:
+def due(table: Gathering) -> float:
     """When the table next needs attention."""
     clock = table.state.clock
     if table.live and not table.awaits_players:
         return math.inf
     if clock.paused_at is None:
-        return min(clock.remind_at or clock.deadline, last_call(table))
-    longest = TOKEN_ONLY_PAUSE_SECONDS if table.state.token_only else PAUSE_SECONDS
-    return min(clock.paused_at + longest, last_call(table))
+        return min(clock.remind_at or clock.deadline, table.messages.last_call)
+    longest = min(PAUSE_SECONDS, table.messages.longest_wait)
+    return min(clock.paused_at + longest, table.messages.last_call)
 
 
-def last_call(table: Table) -> float:
-    """The latest time at which an ending could still be drawn."""
-    if table.state.token_only and table.token:
-        return table.token.issued_at + LAST_CALL_SECONDS
-    return math.inf
-
-
-def needs_new_token(table: Table, now: float) -> bool:
-    issued_at = table.token.issued_at if table.token else 0
-    return table.live and table.state.token_only and now - issued_at > TOKEN_RENEWAL_SECONDS
-
-
-def _usual_seconds(table: Table) -> float:
-    if table.game is None and table.parent:
-        return READY_SECONDS
-    if table.game is None:
-        return LOBBY_SECONDS
+def _usual_seconds(table: Gathering) -> float:
+    if not (isinstance(table, Table) and table.game):
+        return table.lobby_seconds
     if table.active.controller == "bot":
         return BOT_SECONDS if table.state.pressed_this_turn else BOT_FIRST_SECONDS
     patience = SOLO_SECONDS if table.variant.solo else table.state.idle_seconds

@@ -1,31 +1,24 @@
-"""A finished game's log, and its record."""
+"""A finished game: whether it counts, its log, and its record."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
-from msgspec.structs import replace
 
 from bot.rules.deck import fingerprint
 from bot.rules.events import Joined, Played
 from bot.rules.game import Game
 from bot.rules.record import FORMAT, Record
-from bot.tables import wording
+from bot.tables.gathering import Gathering
+from bot.tables.seat import Seat
 from bot.tables.state import Entry
 from bot.tables.table import Table
 
 
 def entries(table: Table, rows: Sequence[str]) -> list[Entry]:
-    """From the rows of `games.log`. Those of schema 1 take their wording from the totals."""
+    """From the rows of `games.log`."""
     stored = (data for row in rows for data in msgspec.json.decode(row, type=list[dict[str, Any]]))
-    log = [table.variant.read(data, Entry) for data in stored]
-    before: dict[int, int] = {}
-    return [
-        entry
-        if entry.owed
-        else replace(entry, owed=wording.share_out(table.state.taken, entry.events, before))
-        for entry in log
-    ]
+    return [table.variant.read(data, Entry) for data in stored]
 
 
 def record(table: Table, log: Sequence[Entry]) -> Record:
@@ -54,10 +47,25 @@ def is_decided(table: Table) -> bool:
     """Whether it was played out. A forfeit counts only once each side has finished a turn."""
     game = table.game
     assert game and game.ending
-    # A game with no moves counted ended under 0.1.0, where every forfeit was a win.
-    if game.ending.outcome == "forfeit" and table.state.moves:
-        return all_finished_a_turn(game)
-    return game.ending.outcome not in ("stopped", "abandoned")
+    return not table.state.too_soon and game.ending.outcome not in ("stopped", "abandoned")
+
+
+def was_played(table: Gathering) -> bool:
+    """Whether it has ended, and anything happened before that."""
+    game = table.game
+    return bool(game and game.ending and any(t.has_played or t.sips for t in game.tallies))
+
+
+def dealt_in(table: Table) -> dict[int, Seat]:
+    """By seat number. A latecomer is dealt in once they play."""
+    tallies = enumerate(table.game.tallies if table.game else ())
+    return {n: table.at(n) for n, tally in tallies if n < table.state.dealt or tally.has_played}
+
+
+def league(table: Table) -> Literal["group", "solo", "bot"]:
+    """`bot` is any game for several in which fewer than two users were dealt in."""
+    users = sum(seat.controller in ("person", "erased") for seat in dealt_in(table).values())
+    return "bot" if table.mode.shared and users < 2 else table.mode.league
 
 
 def all_finished_a_turn(game: Game) -> bool:

@@ -1,7 +1,5 @@
 """Guessing how far the next player gets. It is no part of the rules."""
 
-from collections.abc import Mapping
-
 from msgspec.structs import replace
 
 from bot.rules.cards import weight
@@ -9,8 +7,9 @@ from bot.rules.events import Crossed, Flipped, Move
 from bot.rules.game import Game
 from bot.rules.refusals import ExtraTap, Refused
 from bot.tables import access
+from bot.tables.seat import User
 from bot.tables.state import Question
-from bot.tables.table import Table, User
+from bot.tables.table import T, Table
 
 USUAL_FROM_PLAYERS = 5
 # No safe card, one or two, and three or more.
@@ -51,27 +50,24 @@ def guess(table: Table, now: float, user: User, step: str, answer: int) -> Table
     return table.with_state(open_question=replace(question, guesses=earlier | {seat.id: answer}))
 
 
-def follow(table: Table, before: Game, move: Move) -> Table:
+def follow(table: T, before: Game, move: Move) -> T:
     """Close, settle or void the questions, after a move has been made."""
     state, game, pressed = table.state, table.game, table.rules.is_press(move.kind)
     assert game
-    if not (state.open_question or state.closed_question or state.guesses):
+    if not (state.open_question or state.closed_question):
         return table
     asked, running = state.open_question, state.closed_question
     over = game.turn != before.turn or game.ending is not None
     if asked and asked.turn == before.turn and (pressed or over):
         asked, running = None, asked
-    if pressed:
+    if pressed and running:
         safe, hit = _safe_and_hit(table, game, move)
-        table = _settle_single_cards(table, hit=not safe)
-        if running:
-            running = replace(running, safe_so_far=running.safe_so_far + safe)
-            if over or hit:
-                running, over = replace(running, answer=_answer(running, game)), True
+        running = replace(running, safe_so_far=running.safe_so_far + safe)
+        if over or hit:
+            running, over = replace(running, answer=_answer(running, game)), True
     table = table.with_state(open_question=asked, closed_question=None if over else running)
     if running and over:
-        right = {seat_id: 1 for seat_id, each in running.guesses.items() if each == running.answer}
-        table = _with_points(table, right).with_state(past_question=running)
+        table = _scored(table, running).with_state(past_question=running)
     if asked and table.live and open_question(table) is not asked:  # Someone else is next now.
         table = table.with_state(open_question=None)
     return table
@@ -93,14 +89,9 @@ def _answer(question: Question, game: Game) -> int:
     return FEW if question.safe_so_far else NONE
 
 
-def _settle_single_cards(table: Table, *, hit: bool) -> Table:
-    """What 0.2.0 left open, at its own stakes."""
-    right = {seat_id: 1 + hit for seat_id, each in table.state.guesses.items() if each == hit}
-    return _with_points(table, right).with_state(guesses={})
-
-
-def _with_points(table: Table, points: Mapping[int, int]) -> Table:
+def _scored(table: T, question: Question) -> T:
+    right = {seat_id for seat_id, each in question.guesses.items() if each == question.answer}
     for seat in table.seats:
-        if seat.id in points:
-            table = table.with_seat(seat._replace(guess_points=seat.guess_points + points[seat.id]))
+        if seat.id in right:
+            table = table.with_seat(seat._replace(guess_points=seat.guess_points + 1))
     return table

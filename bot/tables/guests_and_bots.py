@@ -5,10 +5,11 @@ import re
 from bot.rules.events import Exit
 from bot.rules.refusals import Refused
 from bot.tables import access, names, seating
+from bot.tables.gathering import G, Gathering
 from bot.tables.names import BOT_NAMES
-from bot.tables.seat import Seat
+from bot.tables.seat import Seat, User
 from bot.tables.settings import ANY_NUMBER_OF_GUESTS
-from bot.tables.table import Table, User
+from bot.tables.table import Table
 from bot.text.escaping import likeness, visible
 from bot.text.marks import Name
 
@@ -17,13 +18,13 @@ _BETWEEN_NAMES = re.compile(r"[,;\n，、]")
 
 
 def add_guest(
-    table: Table,
+    table: G,
     now: float,
     user: User,
     typed: str,
     dry: bool | None = None,
     most: int = ANY_NUMBER_OF_GUESTS,
-) -> Table:
+) -> G:
     """One who has left gets their seat and total back. One who is here can switch to points."""
     access.require_present(table, user)
     name = visible(" ".join(typed.split()))
@@ -49,8 +50,8 @@ def add_guest(
 
 
 def add_guests(
-    table: Table, now: float, user: User, typed: str, dry: bool | None, most: int
-) -> tuple[Table, dict[str, Refused]]:
+    table: G, now: float, user: User, typed: str, dry: bool | None, most: int
+) -> tuple[G, dict[str, Refused]]:
     """All who can be, and why each of the others cannot."""
     access.require_present(table, user)
     listed = {likeness(name): name for name in _BETWEEN_NAMES.split(typed) if visible(name)}
@@ -65,7 +66,7 @@ def add_guests(
     return table, refused
 
 
-def guests_of(table: Table, user: User) -> list[Seat]:
+def guests_of(table: Gathering, user: User) -> list[Seat]:
     return [seat for seat in table.seats if seat.controller == "guest" and seat.user_id == user.id]
 
 
@@ -86,7 +87,7 @@ def add_bot(table: Table, now: float, user: User) -> Table:
     return seating.sit_down(table, now, seat)
 
 
-def removable(table: Table, user: User) -> list[Seat]:
+def removable(table: Gathering, user: User) -> list[Seat]:
     """Anyone else, for those in charge. Otherwise their own guests, and in a lobby the bots."""
     own = table.find(user.id)
     in_lobby = own is not None and own.present and table.game is None
@@ -102,7 +103,7 @@ def removable(table: Table, user: User) -> list[Seat]:
     ]
 
 
-def remove(table: Table, now: float, user: User, seat_id: int) -> Table:
+def remove(table: G, now: float, user: User, seat_id: int) -> G:
     """Taking away one's own guest or a bot is never a kick."""
     table.require_live()
     seat = next((seat for seat in table.present if seat.id == seat_id), None)

@@ -13,9 +13,9 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, guessing, guests_and_bots, hosting, names
 from bot.tables.place import Address
-from bot.tables.seat import Seat
-from bot.tables.state import FORMAT, Clock, Entry, State
-from bot.tables.table import Table, User, lineup
+from bot.tables.seat import Seat, User
+from bot.tables.state import Clock, Entry, State
+from bot.tables.table import T, Table, lineup
 from bot.text.marks import Label
 
 
@@ -23,11 +23,10 @@ def new_table(
     now: float, *, game_id: int, address: Address, host: User, variant: Variant, options: Options
 ) -> Table:
     state = State(
-        format=FORMAT,
         variant_key=variant.key,
         options=variant.settle(options),
         chosen=options,
-        clock=Clock(deadlines.LOBBY_SECONDS, now + deadlines.LOBBY_SECONDS),
+        clock=Clock(Table.lobby_seconds, now + Table.lobby_seconds),
         host_heard_at=now,
     )
     seats = (Seat(0, names.distinct(host.name, ()), "person", host.id),)
@@ -105,7 +104,7 @@ def _first_turns(rules: Rules[Any], players: int) -> frozenset[int]:
     return frozenset(rules.start(f"{number:064x}", players).active for number in range(12))
 
 
-def dealt(table: Table, now: float, playing: list[Seat], game: Game) -> Table:
+def dealt(table: T, now: float, playing: list[Seat], game: Game) -> T:
     for number, seat in enumerate(playing):
         table = table.with_seat(seat._replace(number=number))
     news = (*table.state.news, Entry(None, game.events))

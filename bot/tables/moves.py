@@ -2,14 +2,15 @@
 
 from bot.rules.events import Joined, Move
 from bot.tables import deadlines, guessing
+from bot.tables.endings import all_finished_a_turn
 from bot.tables.state import Entry
-from bot.tables.table import Table
+from bot.tables.table import T
 
 # Well short of `MAX_MOVES`, so that coming and going cannot use those up.
 MOVES_UNTIL_NO_JOINING = 2000
 
 
-def advance(table: Table, now: float, move: Move) -> Table:
+def advance(table: T, now: float, move: Move) -> T:
     state, rules, before = table.state, table.rules, table.running()
     game = rules.play(before, move)
     pressed, same_turn = rules.is_press(move.kind), game.turn == before.turn
@@ -26,7 +27,8 @@ def advance(table: Table, now: float, move: Move) -> Table:
     table = guessing.follow(table, before, move)
 
     if game.ending:
-        return deadlines.without_reminder(table.with_state(barred=()))
+        too_soon = game.ending.outcome == "forfeit" and not all_finished_a_turn(game)
+        return deadlines.without_reminder(table.with_state(barred=(), too_soon=too_soon))
     if Joined(move.seat, resumes_turn=True) in game.events and deadlines.on_the_clock(table):
         return deadlines.new_wait(table, now, time_owed[len(game.walked_out)])
     if same_turn and not pressed:

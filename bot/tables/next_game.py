@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from bot.rules.refusals import Refused
 from bot.tables import access, lobby, names
-from bot.tables.seat import Seat
-from bot.tables.table import Table, User
+from bot.tables.gathering import G
+from bot.tables.seat import Seat, User
+from bot.tables.table import Table
 
 # Of those who are kicked, and of absent guests who take points.
 _MOST_REMEMBERED = 50
@@ -24,9 +25,10 @@ def unheard(table: Table, user_id: int) -> set[int]:
     return missed - table.state.heard_since_a_miss
 
 
-def still_about(table: Table, now: float, user_id: int) -> Table:
-    heard, new = table.state.heard_since_a_miss, unheard(table, user_id)
-    return table.with_state(heard_since_a_miss=heard | new) if new else table
+def still_about(table: G, now: float, user_id: int) -> G:
+    if not (isinstance(table, Table) and (new := unheard(table, user_id))):
+        return table
+    return table.with_state(heard_since_a_miss=table.state.heard_since_a_miss | new)
 
 
 def next_table(old: Table, now: float, user: User, game_id: int, most_guests: int) -> Table:

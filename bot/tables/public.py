@@ -1,43 +1,25 @@
 """What anyone at a table may see. Screens get this, and never the table itself."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
-from bot.cups import heat as heat_
 from bot.rules.base import Rules
 from bot.rules.game import Game, View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
 from bot.tables import deadlines, endings, guessing, lobby, names, next_game, timeouts, turns
-from bot.tables.gathering import PlayMode
+from bot.tables.gathering import Gathering, PlayMode
 from bot.tables.place import Address
 from bot.tables.seat import Seat
 from bot.tables.settings import SettingsInForce
 from bot.tables.state import Closure, Entry, Question
-from bot.tables.table import Table, lineup, turn_number
+from bot.tables.table import lineup, turn_number
 from bot.text.units import Amount
 
 _COMING_SHOWN = 3
 _NOBODY = Seat(-1, "", "erased", None, status="left")
-
-
-class PublicHeat(NamedTuple):
-    """Rounds and heats count from 0."""
-
-    round: int
-    number: int
-    final: bool
-    # Seat ids: those whom the deal waits for, and once it is over whoever has it.
-    unready: Sequence[int]
-    winner: int | None
-    # The cup's channel, if the heat is in a thread.
-    way_back: Address | None
-    no_shows: Sequence[int]
-    nobody_came: bool
-    # It ended because its cup did.
-    called_off: bool
 
 
 class PublicTable(Struct, frozen=True, kw_only=True):
@@ -50,7 +32,6 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     game_number: int
     in_force: SettingsInForce
     room: int
-    heat: PublicHeat | None = None
 
     seats: tuple[Seat, ...]
     # In a lobby, everyone. After the deal, the queue.
@@ -108,9 +89,10 @@ class PublicTable(Struct, frozen=True, kw_only=True):
 
 
 def public(
-    table: Table, in_force: SettingsInForce, skew: float = 0.0, now: float = 0.0
+    gathering: Gathering, in_force: SettingsInForce, skew: float = 0.0, now: float = 0.0
 ) -> PublicTable:
     """`skew` is how far the table's times are ahead of everyone's wall clock."""
+    table, hidden_in = gathering.as_table(), gathering.messages.names_hidden_in
     state, game = table.state, table.game
     progress: dict[str, Any] = {}
     safe = 0
@@ -118,7 +100,7 @@ def public(
         tally = game.tallies[game.active]
         safe = min(tally.safe_run, tally.flips - state.flips_before_turn)
     if game is None:
-        progress = {"starter": lobby.starter(table)}
+        progress = {"starter": None if gathering.mode.organised else lobby.starter(table)}
     elif game.ending:
         following = lineup(next_game.next_order(table), table.variant)
         queued = table.mode.queues and any(seat.number is None for seat in following)
@@ -143,19 +125,18 @@ def public(
         id=table.id,
         address=table.address,
         variant=table.variant,
-        mode=table.mode,
+        mode=gathering.mode,
         options=state.options,
         rules=table.rules,
         game_number=state.game_number,
         in_force=in_force,
-        room=table.room,
-        heat=_heat(table),
+        room=gathering.room,
         seats=names.without_barred_guests(table.seats),
         waiting=[s for s in table.present if s.number is None]
         if game
         else lineup(table.present, table.variant),
         host=table.find(table.host_id),
-        live=table.live,
+        live=gathering.live,
         closed=state.closed,
         view=game.view() if game else None,
         news=state.news,
@@ -165,28 +146,9 @@ def public(
         closed_question=state.closed_question,
         past_question=state.past_question,
         turn=game.turn if game else 0,
-        names_hidden=state.names_hidden_in is not None,
-        names_just_hidden=state.names_hidden_in == turn_number(table),
+        names_hidden=hidden_in is not None,
+        names_just_hidden=hidden_in == turn_number(table),
         **progress,
-    )
-
-
-def _heat(table: Table) -> PublicHeat | None:
-    if (heat := table.state.heat) is None:
-        return None
-    winner = None if table.live else heat_.goes_on(table)[0]
-    way_back = Address(table.address.place, table.home_channel_id) if table.in_thread else None
-    unready = [seat.id for seat in table.unready]
-    return PublicHeat(
-        heat.round,
-        heat.number,
-        heat.final,
-        unready,
-        winner and winner.id,
-        way_back,
-        no_shows=[seat.id for seat in table.no_shows],
-        nobody_came=table.nobody_came,
-        called_off=heat.called_off,
     )
 
 

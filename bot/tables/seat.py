@@ -47,3 +47,11 @@ class Seat(NamedTuple):
     def called(self) -> Name:
         """Its name, for a refusal."""
         return BotName(self.name) if self.controller == "bot" else Name(self.name)
+
+
+class User(NamedTuple):
+    id: int
+    name: str
+    moderator: bool = False
+    # Someone who may not send messages can still press buttons and fill in forms.
+    may_write: bool = True

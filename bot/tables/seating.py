@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines, hosting, names
-from bot.tables.access import Redirect
+from bot.tables.gathering import G, Gathering, Holder, Redirect
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
-from bot.tables.seat import MISSES_TO_UNSEAT, Controller, Seat, Status
+from bot.tables.seat import MISSES_TO_UNSEAT, Controller, Seat, Status, User
 from bot.tables.state import Closure, Note
-from bot.tables.table import Table, User
+from bot.tables.table import T, Table
 from bot.text.marks import Label
 
 # A leaver's total stays on the table, and a message has room for only so many.
@@ -20,7 +20,7 @@ MAX_SEATS = 25
 _STATUS: dict[Exit, Status] = {"leave": "left", "kick": "kicked", "unseat": "unseated"}
 
 
-def join(table: Table, now: float, user: User) -> Table:
+def join(table: G, now: float, user: User) -> G:
     """With any guests whom Next game left out with them, as far as there is room."""
     table.require_live()
     access.require_welcome(table, user)
@@ -34,7 +34,7 @@ def join(table: Table, now: float, user: User) -> Table:
     return table
 
 
-def sit_down(table: Table, now: float, seat: Seat) -> Table:
+def sit_down(table: G, now: float, seat: Seat) -> G:
     """Into the lobby, the game or its queue."""
     access.require_way_in(table, seat)
     game, number = table.game, seat.number
@@ -42,24 +42,24 @@ def sit_down(table: Table, now: float, seat: Seat) -> Table:
         number = len(game.tallies)
     if len(table.present) >= table.room or number == MAX_SEATS:
         raise Refused("This table is full.")
-    if table.state.moves >= MOVES_UNTIL_NO_JOINING:
+    if isinstance(table, Table) and table.state.moves >= MOVES_UNTIL_NO_JOINING:
         raise Refused("This game has gone on too long to take anyone new. Join the next one.")
 
     seat = seat._replace(number=number, status="here", misses=0)
     table = replace(table, seats=(*(other for other in table.seats if other.id != seat.id), seat))
-    if game is None:
+    if not (isinstance(table, Table) and game):
         return deadlines.new_wait(table, now)
     if number is None:
         return table.with_note("queued", about=seat)
     return advance(table, now, Move("join", number))
 
 
-def leave(table: Table, now: float, user: User) -> Table:
+def leave(table: G, now: float, user: User) -> G:
     seat = access.require_present(table, user)
     return remove_together(table, now, dict.fromkeys((*table.guests_here(user.id), seat), "leave"))
 
 
-def kick(table: Table, now: float, user: User, target: User) -> Table:
+def kick(table: G, now: float, user: User, target: User) -> G:
     """Someone who is not at the table, or has just left it, is barred all the same."""
     table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
@@ -76,21 +76,16 @@ def cannot_kick_oneself() -> Refused:
     )
 
 
-def remove(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> Table:
+def remove(table: G, now: float, seat: Seat, how: Exit, by: Seat | None = None) -> G:
     """Their guests go with them, but keep their place in a draw if they only missed their turns."""
     guests = [] if how == "unseat" and table.mode.drawn else table.guests_here(seat.person_id)
     return remove_together(table, now, {**dict.fromkeys(guests, "leave"), seat: how}, by)
 
 
-def remove_together(
-    table: Table, now: float, exits: Mapping[Seat, Exit], by: Seat | None = None
-) -> Table:
+def remove_together(table: G, now: float, exits: Mapping[Seat, Exit], by: Seat | None = None) -> G:
     """Every way out. The last seat is the one that it is about. With only bots left, it closes."""
     *guests, seat = exits
-    if by and table.mode.drawn:
-        going = [each.id for each in exits if each.present]
-        table = table.with_state(removed_by=table.state.removed_by | dict.fromkeys(going, by.id))
-        table = _intervention(table, by) if going and exits[seat] == "kick" else table
+    table = table.ruled_on(by, exits) if by else table
     if _breaks_off_a_duel(table, exits, by):
         table = _break_off(table, now, by).explained(_note(seat, exits[seat]), by, seat)
     for guest in guests:
@@ -101,7 +96,7 @@ def remove_together(
     return _without_host(_closed_if_deserted(table, now), now, seat)
 
 
-def _breaks_off_a_duel(table: Table, exits: Mapping[Seat, Exit], by: Seat | None) -> bool:
+def _breaks_off_a_duel(table: Gathering, exits: Mapping[Seat, Exit], by: Seat | None) -> bool:
     """Rather than forfeiting it, as one side does by going of its own accord."""
     playing = [seat for seat in table.present if seat.number is not None]
     going = [seat for seat in playing if seat in exits]
@@ -113,9 +108,9 @@ def _breaks_off_a_duel(table: Table, exits: Mapping[Seat, Exit], by: Seat | None
     return by is not None and (by.user_id in sides or going[0].user_id not in (None, by.user_id))
 
 
-def _break_off(table: Table, now: float, by: Seat | None) -> Table:
+def _break_off(table: G, now: float, by: Seat | None) -> G:
     """Nobody wins, unless whoever does it has one side of a duel, and is behind."""
-    if by and table.game and table.mode.rivals:
+    if by and isinstance(table, Table) and table.game and table.mode.rivals:
         crossings = {n: table.game.tallies[n].crossings for n in table.game.present}
         own = [n for n in crossings if table.at(n).user_id == by.user_id]
         if len(own) == 1 and crossings[own[0]] < max(crossings.values()):
@@ -123,21 +118,15 @@ def _break_off(table: Table, now: float, by: Seat | None) -> Table:
     return close(table, now, "stopped")
 
 
-def _closed_if_deserted(table: Table, now: float) -> Table:
-    """Not a cup after its draw, which its bracket ends."""
+def _closed_if_deserted(table: G, now: float) -> G:
+    """Not a holder after its draw, which its tables bring to an end."""
     playing = any(s.user_id and (s.number is not None or not table.game) for s in table.present)
-    by_its_bracket = table.mode.drawn and not table.parent
-    return table if playing or by_its_bracket else close(table, now, "abandoned")
+    plays_on = isinstance(table, Holder) and table.mode.drawn
+    return table if playing or plays_on else close(table, now, "abandoned")
 
 
-def _intervention(table: Table, by: Seat) -> Table:
-    if not table.mode.drawn:
-        return table
-    return table.with_state(intervened=table.state.intervened | {by.id})
-
-
-def _without_host(table: Table, now: float, seat: Seat) -> Table:
-    """If this seat was the host's. A heat's host is its cup's."""
+def _without_host(table: G, now: float, seat: Seat) -> G:
+    """If this seat was the host's. A table with a parent has that one's host."""
     if seat.person_id is None or seat.person_id != table.host_id or table.parent:
         return table
     table = hosting.passed_on(table, now)
@@ -145,11 +134,11 @@ def _without_host(table: Table, now: float, seat: Seat) -> Table:
     return table.amended(host=heir.id) if heir and table.live else table
 
 
-def _vacate(table: Table, now: float, seat: Seat, how: Exit, by: Seat | None) -> Table:
+def _vacate(table: G, now: float, seat: Seat, how: Exit, by: Seat | None) -> G:
     table = table.with_seat(seat._replace(status=_STATUS[how]))
     if not table.live:
         return table
-    if seat.present and seat.number is not None and table.game:
+    if seat.present and seat.number is not None and isinstance(table, Table) and table.game:
         return advance(table, now, Move(how, seat.number)).explained(by=by)
     table = table.with_note(_note(seat, how), by, seat)
     waits_on = table.game or table.parent or not seat.present
@@ -162,7 +151,7 @@ def _note(seat: Seat, how: Exit) -> Note:
     return "barred" if seat.status in ("watching", "kicked") else "kicked"
 
 
-def count_miss(table: Table) -> Table:
+def count_miss(table: T) -> T:
     """Once a turn, and not for a player who has pressed in it."""
     if table.state.pressed_this_turn:
         return table
@@ -171,7 +160,7 @@ def count_miss(table: Table) -> Table:
     return table.with_seat(seat._replace(misses=seat.misses + 1))
 
 
-def unseat_if_away(table: Table, now: float, number: int) -> Table:
+def unseat_if_away(table: T, now: float, number: int) -> T:
     if not table.live or table.at(number).misses < MISSES_TO_UNSEAT:
         return table
     both_away = table.mode.rivals and all(table.at(n).misses for n in table.running().present)
@@ -180,29 +169,29 @@ def unseat_if_away(table: Table, now: float, number: int) -> Table:
     return remove(table, now, table.at(number), "unseat")
 
 
-def stop(table: Table, now: float, user: User) -> Table:
+def stop(table: G, now: float, user: User) -> G:
     table = hosting.taken_over_if_silent(table, now, user)
     access.require_charge(table, user)
     table, by = access.with_seat_for(table, user)
-    return _break_off(_intervention(table, by), now, by).explained("closed", by)
+    return _break_off(table.ruled_on(by, {}), now, by).explained("closed", by)
 
 
-def close(table: Table, now: float, why: Closure, note: Note = "closed") -> Table:
+def close(table: G, now: float, why: Closure, note: Note = "closed") -> G:
     """End it with no winner."""
     if not table.live:
         return table
-    if table.game is None:
+    if not (isinstance(table, Table) and table.game):
         return table.with_state(closed=why, barred=()).with_note(note)
     move = Move("stop" if why == "stopped" else "abandon", table.game.active)
     return advance(table, now, move).explained(note)
 
 
-def require_gone(table: Table, user_id: int) -> None:
+def require_gone(table: Gathering, user_id: int) -> None:
     if table.live and any(seat.user_id == user_id for seat in table.present):
         raise Redirect("You're still seated in a game. Leave it first.", table, "visit")
 
 
-def without_the_erased(table: Table, now: float) -> Table:
+def without_the_erased(table: G, now: float) -> G:
     """A restored backup may seat someone who has since left and erased their data."""
     table = _closed_if_deserted(table, now)
     while table.live and (seat := table.erased_here):
@@ -210,11 +199,11 @@ def without_the_erased(table: Table, now: float) -> Table:
     return table if table.host_id or table.parent else hosting.passed_on(table, now)
 
 
-def anonymise(table: Table, now: float, user_id: int) -> Table:
+def anonymise(table: G, now: float, user_id: int) -> G:
     """Forget someone who has left a game that is still going, and their guests."""
     require_gone(table, user_id)
     own = table.find(user_id)
-    if table.host_id == user_id:  # A cup's host need not be playing.
+    if table.host_id == user_id:  # An organiser need not be playing.
         inherited = table.live and not table.parent
         table = hosting.passed_on(table, now) if inherited else replace(table, host_id=None)
     if own and own.status == "kicked" and table.live:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.tables.seat import Seat
-from bot.text.units import POINTS, SIPS, Amount
+from bot.text.units import POINTS, SIPS, Amount, apart_from_points
 
 OFFER_POINTS_AFTER = 20
 # More than a table has room for.
@@ -65,7 +65,7 @@ class SettingsInForce:
         return self.amount(seat.person_id, sips)
 
     def after(self, seat: Seat, amount: Amount) -> "SettingsInForce":
-        counted = sum(number for unit, number in amount.items() if unit != POINTS)
+        counted = apart_from_points(amount)
         if not (counted and seat.person_id):
             return self
         total = self.tonight.get(seat.person_id, 0) + counted

@@ -12,8 +12,6 @@ from bot.rules.game import Game
 from bot.rules.house_rules import Options
 from bot.text.units import Amount
 
-FORMAT = 2
-
 Closure = Literal["stopped", "expired", "abandoned"]
 # What befell the table, where the rules' events do not say.
 Note = Literal[
@@ -62,8 +60,6 @@ class Entry(Played, frozen=True, omit_defaults=True):
     host: int | None = None
     # It came about together with the entry before it.
     joint: bool = False
-    # Only 0.2.0 wrote this: the seat ids of those who guessed its first card right.
-    right: tuple[int, ...] | None = None
 
 
 class Question(Struct, frozen=True, omit_defaults=True):
@@ -82,54 +78,50 @@ class Question(Struct, frozen=True, omit_defaults=True):
         return f"{self.turn}.{self.seat}"
 
 
-class HeatState(Struct, frozen=True, omit_defaults=True):
-    """All that a table knows of being a heat. Rounds and heats count from 0."""
+class SharedState(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What every kind of gathering has."""
 
-    round: int
-    number: int
-    final: bool
-    # For the deal, which a time-out may bring about.
-    seed: str
-    # Seat ids.
-    ready: frozenset[int] = frozenset()
-    # It ended because its cup did.
-    called_off: bool = False
+    clock: Clock
+    idle_seconds: int = 90
+    # That of whoever opened it.
+    language: str | None = None
+    # Why it ended without a deal.
+    closed: Closure | None = None
+    # The latest entries, and the latest with a penalty. The whole log is in `moves`.
+    news: tuple[Entry, ...] = ()
+    # Marks for kicked players who have since been forgotten.
+    barred: tuple[str, ...] = ()
+    # In a lobby, when its host last did something.
+    host_heard_at: float = 0.0
 
 
-class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    format: int
+class LobbyState(SharedState, frozen=True, kw_only=True):
+    """What is chosen before a deal."""
+
     variant_key: str
     options: Options
     # The house rules that the host asked for, which outlast a look at another variant.
     chosen: Options = Options()
-    # That of whoever opened it.
-    language: str | None = None
+    # None leaves it to the size of the table.
+    guesses_wanted: bool | None = None
     # Which game of its night this is.
     game_number: int = 1
-    heat: HeatState | None = None
+    # If it came by Next game: the one that began the series.
+    first_game_id: int | None = None
+
+
+class State(LobbyState, frozen=True, kw_only=True):
     game: Game | None = None
     # That of the release that dealt it.
     rules_version: int = 1
-    # How many seats there were at the deal, where that is known.
-    dealt: int | None = None
-    # Why a lobby ended without a deal.
-    closed: Closure | None = None
-    # The latest entries, and the latest with a penalty. The whole log is in `moves`.
-    news: tuple[Entry, ...] = ()
+    # How many seats there were at the deal.
+    dealt: int = 0
     moves: int = 0
     # Each seat's total as it was worded, by seat number.
     taken: dict[int, Amount] = field(default_factory=dict)
-    # Marks for kicked players who have since been forgotten.
-    barred: tuple[str, ...] = ()
-    # After a draw, the seat ids of those who have kicked someone or stopped a game.
-    intervened: frozenset[int] = frozenset()
-    # After a draw, by seat id: that of whoever removed them.
-    removed_by: dict[int, int] = field(default_factory=dict)
-    # In a lobby, when its host last did something.
-    host_heard_at: float = 0.0
+    # It was forfeited before each side had finished a turn.
+    too_soon: bool = False
 
-    clock: Clock
-    idle_seconds: int = 90
     turn_at: float = 0.0
     pressed_this_turn: bool = False
     # How many cards the active player had turned before this turn.
@@ -140,25 +132,11 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     deserted: bool = False
     # What was left of the clock for each seat in `game.walked_out`.
     time_owed: tuple[float, ...] = ()
-    # The `clock.idle_since` that the posted reminder is about.
-    reminder_for: int | None = None
-
-    # If it came by Next game: the one that began the series.
-    first_game_id: int | None = None
     # The seat ids of those who missed their last turn, but have pressed something since.
     heard_since_a_miss: frozenset[int] = frozenset()
-    # None leaves it to the size of the table.
-    guesses_wanted: bool | None = None
+
     guessing: bool = False
     # Each only if someone has guessed: before its first card, during its turn, and after it.
     open_question: Question | None = None
     closed_question: Question | None = None
     past_question: Question | None = None
-    # Guesses on the next card that 0.2.0 left open. By seat id: True for a hit.
-    guesses: dict[int, bool] = field(default_factory=dict)
-
-    text_only: bool = False
-    # The turn in which AutoMod refused the table. From then on it shows no names.
-    names_hidden_in: int | None = None
-    # The bot's own token cannot draw here.
-    token_only: bool = False

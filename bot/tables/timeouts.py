@@ -4,13 +4,13 @@ from math import ceil
 from random import Random
 from typing import Literal
 
-from bot.cups import heat
 from bot.rules.events import Move
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines, seating
+from bot.tables.gathering import G, Gathering
 from bot.tables.moves import advance
-from bot.tables.seat import Seat
-from bot.tables.table import Table, User
+from bot.tables.seat import Seat, User
+from bot.tables.table import T, Table
 
 # An alarm this late means that the machine was asleep, not the player.
 OVERSLEPT_SECONDS = 20
@@ -51,7 +51,7 @@ def _too_soon_to_skip(table: Table, now: float) -> Refused:
 
 
 def pause(table: Table, now: float, user: User) -> Table:
-    if table.mode.organised:  # A whole cup waits for it.
+    if table.mode.organised:
         access.require_charge(table, user)
     table, by = _pauser(table, user)
     if table.state.clock.paused:
@@ -75,38 +75,40 @@ def resume(table: Table, now: float, user: User) -> Table:
     return table if own else deadlines.with_reminder(table)
 
 
-def set_idle_seconds(table: Table, now: float, seconds: int) -> Table:
+def set_idle_seconds(table: G, now: float, seconds: int) -> G:
     changed = table.live and seconds != table.state.idle_seconds
     return table.with_state(idle_seconds=seconds) if changed else table
 
 
-def is_due(table: Table, now: float) -> bool:
+def is_due(table: Gathering, now: float) -> bool:
     return table.live and now >= deadlines.due(table) - EARLY_SECONDS
 
 
-def would_cost_a_turn(table: Table) -> bool:
+def would_cost_a_turn(table: Gathering) -> bool:
     """Whether someone loses their turn when the time is next up."""
-    return table.game is not None and deadlines.is_overdue(table)
+    return isinstance(table, Table) and table.game is not None and deadlines.is_overdue(table)
 
 
-def would_cost_anything(table: Table) -> bool:
-    """A turn, a lobby, a place in a cup or a pause: all but a reminder and a bot's move."""
-    return table.game is None or table.state.clock.paused or deadlines.is_overdue(table)
+def would_cost_anything(table: Gathering) -> bool:
+    """A turn, a lobby, a roll call or a pause: all but a reminder and a bot's move."""
+    return table.game is None or table.state.clock.paused or would_cost_a_turn(table)
 
 
-def time_up(table: Table, now: float) -> Table:
+def time_up(table: G, now: float) -> G:
     """Settle the table's own deadline, if it has come. A press that got in first has moved it."""
-    state, game = table.state, table.game
     if not is_due(table, now):
         return table
-    if now >= deadlines.last_call(table) - EARLY_SECONDS:
+    if now >= table.messages.last_call - EARLY_SECONDS:
         return seating.close(table, now, "expired", "quiet")
     if now > deadlines.due(table) + OVERSLEPT_SECONDS:
         return deadlines.afresh(table, now)
-    if game is None:
-        if table.parent:
-            return heat.go_ahead(table, now)
-        return seating.close(table, now, "expired")
+    if isinstance(table, Table) and table.game:
+        return _turn_is_up(table, now)
+    return table.after_the_wait(now) or seating.close(table, now, "expired")
+
+
+def _turn_is_up(table: T, now: float) -> T:
+    state, game = table.state, table.running()
     if state.clock.paused:
         table = deadlines.resumed(table, now).with_state(deserted=True).with_note("resumed")
         return deadlines.with_reminder(deadlines.new_wait(table, now))
@@ -129,9 +131,7 @@ def _pauser(table: Table, user: User) -> tuple[Table, Seat]:
     return access.with_seat_for(table, user)
 
 
-def _pass_over(
-    table: Table, now: float, kind: Literal["skip", "timeout"], by: Seat | None = None
-) -> Table:
+def _pass_over(table: T, now: float, kind: Literal["skip", "timeout"], by: Seat | None = None) -> T:
     number = table.running().active
     # Skipping someone who has not yet had the time to be reminded says nothing about them.
     if deadlines.is_overdue(table):

@@ -4,8 +4,8 @@ from bot.rules.events import Move, Pick
 from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NoSuchMove, NotYourTurn, Refused
 from bot.tables import access, deadlines, seating
 from bot.tables.moves import advance
-from bot.tables.seat import Seat
-from bot.tables.table import Table, User
+from bot.tables.seat import Seat, User
+from bot.tables.table import Table
 
 # When a turn passes on one phone, or a game ends, a tap this soon was meant for the move before.
 DOUBLE_TAP_SECONDS = 1.2
@@ -49,7 +49,7 @@ def play(table: Table, now: float, user: User, kind: str, pick: Pick | None = No
 
 
 def require_ending_seen(table: Table, now: float, ended_at: float | None) -> None:
-    """An ending's buttons come up under the finger that made the last move. So do a cup's."""
+    """An ending's buttons come up under the finger that made the last move."""
     move = table.state.news[-1].move if table.game else None
     played_out = table.rules.is_press(move.kind) if move else not table.state.closed
     if played_out and ended_at and 0 <= now - ended_at < DOUBLE_TAP_SECONDS:

@@ -61,6 +61,10 @@ def add(first: Amount, second: Amount) -> Amount:
     }
 
 
+def apart_from_points(amount: Amount) -> int:
+    return sum(number for unit, number in amount.items() if unit != POINTS)
+
+
 def portion(amount: Amount, start: int, size: int) -> Amount:
     """The wording of `size` of them, after the first `start`."""
     part = {}

@@ -4,7 +4,7 @@ Labels are cut to Discord's limits, since it refuses a whole message over one lo
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import discord
 import msgspec
 from discord import ButtonStyle, ui
+
+from bot.text.units import Amount
 
 Part = ui.Item[Any]
 
@@ -75,6 +77,25 @@ class Message:
 
     def files(self) -> list[discord.File]:
         return [discord.File(BytesIO(self.file[1]), self.file[0])] if self.file else []
+
+
+class Extras(NamedTuple):
+    """What the features add to a table's screens."""
+
+    # In a lobby: under its title, under its seats, and below its buttons. An ending has `foot` too.
+    top: str = ""
+    foot: Sequence[str] = ()
+    last_row: Part | None = None
+    # In a game: in place of its number, under its first headline, and in place of Join.
+    subtitle: str = ""
+    opening: str = ""
+    control: Part | None = None
+    # At its end: beside Game log, in place of who is up next, and in place of Next game.
+    looking_back: Part | None = None
+    what_next: str = ""
+    way_on: Part | None = None
+    # What each seat has been dealt tonight, by its id.
+    tonight: Mapping[int, Amount] = {}
 
 
 def text(*lines: str | None) -> Part:

@@ -6,8 +6,9 @@ their labels stay the same all game, and a finger finds each button where it was
 
 from discord import ButtonStyle
 
-from bot.cups.heat_screens import heat_name
-from bot.rules.events import Flipped
+from bot.rules.events import (
+    Flipped,
+)
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.text.language import Language
@@ -19,6 +20,7 @@ from bot.ui.components import (
     PICTURE_NAME,
     RED,
     ButtonId,
+    Extras,
     Message,
     Part,
     button,
@@ -28,16 +30,17 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.layouts.base import AnyLayout, Board
-from bot.ui.markup import bold, cards, dotted, name, names, small
-from bot.ui.story import time_left
+from bot.ui.markup import bold, cards, countdown, dotted, name, names, small
 
 # Beyond this many players, the totals are under More.
 _MOST_WITH_TOTALS = 4
 
 
-def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: bool) -> Message:
+def game_table(
+    table: PublicTable, view: View, layout: AnyLayout, extras: Extras, *, pictures: bool
+) -> Message:
     say, board = layout.say, layout.board(table, view)
-    news = headline.news(table, view, layout, board.trail)
+    news = headline.news(table, view, layout, board.trail, extras.opening)
     asides = [
         headline.earlier_penalties(table, say),
         *_totals(table, view, layout),
@@ -56,12 +59,12 @@ def game_table(table: PublicTable, view: View, layout: AnyLayout, *, pictures: b
         text(*_turn(table, view, say), board.status),
         *([row(button(say("Resume"), resume, ButtonStyle.success))] if table.paused_until else []),
         *_moves(table, view, board),
-        _controls(table, say),
+        _controls(table, say, extras),
         *guesses.buttons(table),
     ]
     hit = board.pending or (table.news and table.news[-1].owed)
     accent = GREY if table.paused_until else GOLD if table.last_seconds else RED if hit else GREEN
-    return framed(table, layout, board, parts, accent, pictures=pictures)
+    return framed(table, layout, board, parts, accent, extras.subtitle, pictures=pictures)
 
 
 def framed(
@@ -70,6 +73,7 @@ def framed(
     board: Board,
     parts: list[Part],
     accent: int,
+    subtitle: str,
     *,
     pictures: bool,
 ) -> Message:
@@ -77,8 +81,9 @@ def framed(
     say = layout.say
     numbered = table.mode.shared and table.game_number > 1
     number = say("game {number}", number=table.game_number) if numbered else ""
-    number = heat_name(say, table.heat) if table.heat else number
-    title = small(dotted(variant_words.title(say, table.variant, table.options), number))
+    title = small(
+        dotted(variant_words.title(say, table.variant, table.options), subtitle or number)
+    )
     clock = f"### {time_left(table, say) or '⏱️ 🤖'}" if table.options.timer and table.live else ""
     if not (pictures and board.draw):
         return Message([text(title, clock, board.sketch), *parts], accent)
@@ -143,9 +148,19 @@ def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
     ]
 
 
-def _controls(table: PublicTable, say: Language) -> Part:
+def _controls(table: PublicTable, say: Language, extras: Extras) -> Part:
     join = button(say("Join"), ButtonId(table.id, "join"), enabled=table.has_room)
     more = button(say("More"), ButtonId(table.id, "more"))
-    if table.heat:
-        join = button(say("Bracket"), ButtonId(table.id, "bracket"))
-    return row(join if table.mode.shared else None, more)
+    return row((extras.control or join) if table.mode.shared else None, more)
+
+
+def time_left(table: PublicTable, say: Language) -> str:
+    if table.paused_until:
+        return "⏸️ " + say("Resumes {when}", when=countdown(table.paused_until))
+    if not table.clock_ends:
+        return ""
+    # The seconds are in plain text too, for a phone on which the countdown stands still.
+    seconds = say("of {seconds} s", seconds=max(1, round(table.clock_seconds)))
+    if table.last_seconds:
+        seconds = "≤ " + say("{seconds} s", seconds=table.last_seconds)
+    return f"⏱️ {say('Ends {when}', when=countdown(table.clock_ends))} ({seconds})"

@@ -1,6 +1,5 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
-from bot.cups import heat_screens
 from bot.rules.cards import Cards
 from bot.rules.events import Crossed, Cut, Ended, Flipped
 from bot.rules.game import View
@@ -15,7 +14,9 @@ from bot.ui.markup import cards, name, within
 _EARLIER_SHOWN = 2
 
 
-def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> News:
+def news(
+    table: PublicTable, view: View, layout: AnyLayout, trail: Cards, opening: str = ""
+) -> News:
     say, latest = layout.say, table.news[-1] if table.news else Entry(None, ())
     moment = layout.moment(table, view, latest)
     told = layout.move_news(table, view, latest, moment, trail)
@@ -25,7 +26,7 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
         headline, details = _ending(table, layout, latest, view.ending, told)
         details += [moment.remark] if view.ending.outcome == "bridge_won" else []
     else:
-        headline, details = told or _anything_else(table, view, layout, latest)
+        headline, details = told or _anything_else(table, view, layout, latest, opening)
 
     headline = moment.headline or headline
     if told and len(latest.owed) == 1 and not view.ending:
@@ -37,7 +38,8 @@ def news(table: PublicTable, view: View, layout: AnyLayout, trail: Cards) -> New
         details[:0] = story.tell(table, layout, table.news[-2])
     details += [story.flipped_by(table, say, latest), story.new_host(table, say, latest)]
     if table.paused_until and latest.note != "paused":
-        headline, details = _paused(table, say), [headline, *details]
+        paused = say("Paused by {name}", name=name(say, table.seat(table.paused_by)))
+        headline, details = f"⏸️ {paused}", [headline, *details]
     return News(headline, [detail for detail in details if detail])
 
 
@@ -46,12 +48,6 @@ def _owed(table: PublicTable, say: Language, latest: Entry) -> str:
     [(number, amount)] = latest.owed.items()
     who = name(say, table.at(number))
     return "💥 " + say("{amount} for {name}", amount=worded(say, amount) or "0", name=who)
-
-
-def _paused(table: PublicTable, say: Language) -> str:
-    if table.paused_by is None:  # 0.2.0 did not keep that.
-        return "⏸️ " + say("Paused")
-    return story.note(table, say, Entry(None, (), note="paused", by=table.paused_by))
 
 
 def earlier_penalties(table: PublicTable, say: Language) -> str:
@@ -91,11 +87,11 @@ def _own_move(table: PublicTable, layout: AnyLayout, latest: Entry, moment: Mome
     return News(story.tell(table, layout, latest)[0], [moment.remark])
 
 
-def _anything_else(table: PublicTable, view: View, layout: AnyLayout, latest: Entry) -> News:
+def _anything_else(
+    table: PublicTable, view: View, layout: AnyLayout, latest: Entry, opening: str
+) -> News:
     say, told = layout.say, story.tell(table, layout, latest)
     if told and not any(isinstance(event, Cut) for event in latest.events):
         return News(told[0], told[1:])
     first = name(say, table.at(view.active))
-    return News(
-        "🃏 " + say("{name} starts", name=first), [heat_screens.no_shows(table, say), *told]
-    )
+    return News("🃏 " + say("{name} starts", name=first), [opening, *told])

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 
 from discord import ButtonStyle
 
-from bot.cups.bracket import FEWEST_ENTRANTS
 from bot.rules.variant import Variant
-from bot.stats.standings import Night
 from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
@@ -18,6 +16,7 @@ from bot.ui.components import (
     NO_GAME,
     ButtonId,
     Choice,
+    Extras,
     Message,
     Part,
     button,
@@ -29,38 +28,26 @@ from bot.ui.components import (
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import bold, dotted, name, names, small
 
-_MOST_WITHOUT_A_CUP = 8
-
 
 def lobby(
     table: PublicTable,
     layout: AnyLayout,
     variants: Mapping[str, Variant],
+    extras: Extras,
     forecast: Forecast | None,
-    night: Night | None,
-    now: float,
 ) -> Message:
     say, variant = layout.say, table.variant
     in_force = variant_words.in_force(say, variant, table.rules)
     rules = [rule for rule in in_force if rule.lower() != say(variant.name).lower()]
     rules += [say("Guesses")] if table.guessing else []
-    tonight = None if night is None or night.is_over(now) else night
-    champions = names(say, night.champions, most=2) if night and not tonight else ""
     top = [
         f"## {say(variant.name)}",
         say(variant.summary),
         small(dotted(*rules)) if rules else None,
-        forecast and small(outlook.expect(table, say, forecast, tonight)),
-        champions and small("👑 " + say("Defending the title: {names}", names=champions)),
+        forecast and small(outlook.expect(table, say, forecast, extras.tonight)),
+        small(extras.top),
     ]
-    foot = [*_what_now(table, say, forecast), *outlook.so_far(table, say, tonight)]
-    to_cup = []
-    entrants = sum(seat.controller != "bot" for seat in table.waiting)
-    crowded = len(table.waiting) > (
-        variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP
-    )
-    if crowded and entrants >= FEWEST_ENTRANTS and table.options.restart != "redeal":
-        to_cup.append(row(button(say("Make it a cup"), ButtonId(table.id, "make_cup"))))
+    foot = [*_what_now(table, say, forecast), *outlook.so_far(table, say, extras)]
     parts = [
         text(*top),
         divider(),
@@ -86,7 +73,7 @@ def lobby(
                 button(say("How to play"), ButtonId(table.id, "help")),
                 points_button(table, say),
             ),
-            *to_cup,
+            *filter(None, [extras.last_row]),
         ]
     )
 

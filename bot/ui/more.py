@@ -47,7 +47,9 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
         return button(label, ButtonId(table.id, action)) if shown else None
 
     playing = any(seat.number is not None for seat in own)
-    may_pause = view and (in_charge or (playing and (table.paused_until or not table.heat)))
+    may_pause = view and (
+        in_charge or (playing and (table.paused_until or not table.mode.organised))
+    )
     pause = (say("Resume"), "resume") if table.paused_until else (say("Pause"), "pause")
     points, is_dry = points_button(table, say, user_id), table.in_force.of(user_id).dry
     may_add = own and table.mode.shared and table.has_room

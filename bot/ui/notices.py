@@ -7,7 +7,7 @@ from dataclasses import replace
 from discord import ButtonStyle, ui
 
 from bot.rules.refusals import Refused
-from bot.tables.access import Redirect
+from bot.tables.gathering import Redirect
 from bot.tables.place import Address
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
@@ -63,10 +63,8 @@ def refusal(say: Language, refused: Refused) -> str | Message:
     if not isinstance(refused, Redirect):
         return sentence
     labels = {"join": say("Join"), "resume": say.label("Resume"), "down": say("Move down")}
-    offer, visit = refused.offer, link_button(say("Go to the table"), link(refused.address))
-    if offer == "cup":
-        visit = link_button(say("Go to the cup"), link(refused.address))
-    if offer in ("visit", "cup"):
+    offer, visit = refused.offer, link_button(say(refused.link_label), link(refused.address))
+    if offer == "visit":
         return Message([text(sentence), row(visit)], GREY)
     remedy = button(labels[offer], ButtonId(refused.game_id, offer), ButtonStyle.success)
     return Message([text(sentence), row(remedy, visit if offer == "down" else None)], GREY)
@@ -121,7 +119,11 @@ def plain_panel(words: str) -> Message:
 
 
 def receipt(
-    table: PublicTable, layout: AnyLayout, entries: Sequence[Entry], before: Sequence[Seat]
+    table: PublicTable,
+    layout: AnyLayout,
+    entries: Sequence[Entry],
+    before: Sequence[Seat],
+    link_label: str,
 ) -> str:
     """What a command did to the seats `before`, for someone who may not have the table in sight."""
     say, view = layout.say, table.view
@@ -136,9 +138,7 @@ def receipt(
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
         lines.append(small(variant_words.title(say, table.variant, table.options)))
     told = within(say, 1700, [*filter(None, lines)], "\n")
-    if table.mode.organised and not table.heat:
-        return f"{told}\n[{say('Go to the cup')}]({link(table.address)})"
-    return f"{told}\n{_jump(table.address, say)}"
+    return f"{told}\n[{say(link_label)}]({link(table.address)})"
 
 
 def _seat_news(table: PublicTable, say: Language, before: Sequence[Seat]) -> list[str]:
@@ -173,18 +173,10 @@ def reminder(address: Address, seat: Seat, say: Language) -> str:
     return f"{words} {_jump(address, say)}"
 
 
-def call(address: Address, user_ids: Sequence[int], say: Language) -> str:
+def call(address: Address, sentence: str, user_ids: Sequence[int], say: Language) -> str:
     """In plain text, since a notification may show nothing of a panel."""
-    words = say(
-        "{mentions}, your heat is on! Press **{ready}** within a minute.",
-        mentions=mentions(user_ids),
-        ready=say.label("Ready"),
-    )
+    words = say(sentence, mentions=mentions(user_ids), ready=say.label("Ready"))
     return f"{words} {_jump(address, say)}"
-
-
-def missed_call(user_ids: Sequence[int], say: Language) -> str:
-    return say("Missed the roll call, and out of the cup: {names}", names=mentions(user_ids))
 
 
 def reminder_buttons(say: Language) -> ui.View:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from discord import ButtonStyle, TextStyle, ui
 
-from bot.cups.listing import Outcome
 from bot.tables.guests_and_bots import GUEST_NAME_LENGTH
+from bot.tables.outcome import Outcome
 from bot.tables.public import PublicTable
 from bot.tables.settings import ANY_NUMBER_OF_GUESTS
 from bot.text.language import Language
@@ -16,7 +16,8 @@ _MOST_TYPED = ANY_NUMBER_OF_GUESTS * (GUEST_NAME_LENGTH + 2)
 
 
 class Question(NamedTuple):
-    lines: list[str]
+    lead: str
+    facts: list[str]
     label: str
     answer: ButtonId
     outcome: Outcome
@@ -25,19 +26,17 @@ class Question(NamedTuple):
 def question(
     table: PublicTable, say: Language, answer: ButtonId, outcome: Outcome, user_id: int
 ) -> Question:
-    """About leaving, removing someone or stopping. For a heat, the table is its cup."""
+    """About leaving, removing someone or stopping."""
     guests, facts = list(outcome.gone), _facts(table, say, outcome)
     if answer.action == "stop":
-        lead, label = _stopping(table, say, answer)
+        lead, label = say("Stop the game for everyone? It cannot be resumed."), say("Stop")
     elif answer.action == "remove_now":
         guests.remove(int(answer.step))
-        who, label = name(say, table.seat(int(answer.step))), say("Remove")
-        lead = say("Remove {name}?", name=who)
-        lead = say("Remove {name} from the cup?", name=who) if table.mode.drawn else lead
+        lead = say("Remove {name}?", name=name(say, table.seat(int(answer.step))))
+        label = say("Remove")
     elif table.mode.shared:
         guests = [each for each in guests if table.seat(each).person_id != user_id]
-        out = table.mode.drawn and len(guests) < len(outcome.gone)
-        lead = say("Leave? That puts you out of the cup.") if out else say("Leave?")
+        lead = say("Leave?")
         label = say("Leave") if outcome.forfeit_to is None else say("Leave and forfeit")
     else:
         lead, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
@@ -45,8 +44,7 @@ def question(
     if guests:
         going = names(say, map(table.seat, guests))
         facts.insert(0, "👋 " + say("Guests who go too: {names}", names=going))
-    lines = [bold(lead), *([small(say("If you do:")), *facts] if facts else [])]
-    return Question(lines, label, answer._replace(detail=outcome.mark), outcome)
+    return Question(lead, facts, label, answer._replace(detail=outcome.mark), outcome)
 
 
 def panel(say: Language, *questions: Question, changed: bool = False) -> Message:
@@ -55,16 +53,11 @@ def panel(say: Language, *questions: Question, changed: bool = False) -> Message
     stay = button(say("Keep playing"), ButtonId(NO_GAME, "cancel"))
     for each in questions:
         yes, last = button(each.label, each.answer, ButtonStyle.danger), each is questions[-1]
-        parts += [text(*each.lines), *([row(yes, stay)] if last else [row(yes), divider()])]
+        parts.append(
+            text(bold(each.lead), small(say("If you do:")) if each.facts else "", *each.facts)
+        )
+        parts += [row(yes, stay)] if last else [row(yes), divider()]
     return Message(parts, GREY)
-
-
-def _stopping(table: PublicTable, say: Language, answer: ButtonId) -> tuple[str, str]:
-    if answer.game_id != table.id:
-        return say("Stop this heat?"), say("Stop this heat")
-    if table.mode.organised:
-        return say("Stop the cup, with all its heats? It cannot be resumed."), say("Stop the cup")
-    return say("Stop the game for everyone? It cannot be resumed."), say("Stop")
 
 
 def _facts(table: PublicTable, say: Language, outcome: Outcome) -> list[str]:
@@ -77,17 +70,8 @@ def _facts(table: PublicTable, say: Language, outcome: Outcome) -> list[str]:
     ]
     if outcome.forfeit_to is not None:
         facts.append("🏳️ " + say("{name} wins by forfeit", name=who(outcome.forfeit_to)))
-    elif outcome.ended and not table.mode.drawn:
+    elif outcome.ended:
         facts.append("🏁 " + say("The game ends with no winner"))
-    facts += [
-        "➡️ " + say("{name} goes on to the next round.", name=who(each)) for each in outcome.goes_on
-    ]
-    if outcome.champion is not None:
-        facts.append("🏆 " + say("{name} wins the cup!", name=who(outcome.champion)))
-    elif outcome.cup_ends:
-        facts.append("🏁 " + say("The cup ends with no champion"))
-    elif outcome.ended and table.mode.drawn and not outcome.goes_on:
-        facts.append("🏁 " + say("Nobody goes on from the heat."))
     return facts
 
 

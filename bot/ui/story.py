@@ -18,7 +18,7 @@ from bot.tables.wording import share_out
 from bot.text.language import Language
 from bot.text.units import Amount, worded
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import bold, cards, countdown, dotted, name, names
+from bot.ui.markup import bold, cards, dotted, name, names
 
 
 def tell(table: PublicTable, layout: AnyLayout, entry: Entry) -> list[str]:
@@ -177,7 +177,7 @@ def verdict(table: PublicTable, say: Language, entry: Entry, ending: Ended) -> s
 
 
 def interruption(table: PublicTable, say: Language, entry: Entry, *, stopped: bool) -> str | None:
-    """What ended a game, a heat or a cup before its time, if the entry says."""
+    """What ended a gathering before its time, if the entry says."""
     if stopped and entry.by is not None:
         return "🛑 " + say("Stopped by {name}", name=name(say, table.seat(entry.by)))
     if stopped:
@@ -198,15 +198,3 @@ def _departure(say: Language, who: str, by: str | None, *, kicked: bool) -> str:
     return "🚪 " + (
         say("{name} is removed", name=who) if kicked else say("{name} leaves", name=who)
     )
-
-
-def time_left(table: PublicTable, say: Language) -> str:
-    if table.paused_until:
-        return "⏸️ " + say("Resumes {when}", when=countdown(table.paused_until))
-    if not table.clock_ends:
-        return ""
-    # The seconds are in plain text too, for a phone on which the countdown stands still.
-    seconds = say("of {seconds} s", seconds=max(1, round(table.clock_seconds)))
-    if table.last_seconds:
-        seconds = "≤ " + say("{seconds} s", seconds=table.last_seconds)
-    return f"⏱️ {say('Ends {when}', when=countdown(table.clock_ends))} ({seconds})"

@@ -13,7 +13,7 @@ from bot.store.database import StorageError
 from bot.store.table_store import TableStore
 from bot.tables import lobby, seating, turns
 from bot.tables.place import Address, Place
-from bot.tables.table import User
+from bot.tables.seat import User
 from tests.support.decks import VARIANTS, seed
 
 

@@ -7,13 +7,14 @@ from random import Random
 
 from bot.delivery import notes
 from bot.rules.house_rules import Options
-from bot.stats import boards
+from bot.stats.results import Result
 from bot.store import places, saving, sqlite_file
+from bot.store.database import insert
 from bot.store.sqlite import open_sqlite
 from bot.tables import lobby, seating, timeouts
 from bot.tables.messages import Token
 from bot.tables.place import Place
-from bot.tables.table import User
+from bot.tables.seat import User
 from scripts.bench.players import PLAYERS, BridgeTable
 from tests.support.busy_night import busy_night
 from tests.support.decks import VARIANTS
@@ -112,11 +113,13 @@ async def many_results(discord, path):
             1,
             hits % 2,
         )
-        return boards.Result(*who, ended, variant, "group", False, True, *figures)
+        return Result(*who, ended, variant, "group", False, True, *figures)
 
-    sqlite_file.prepare(path)
+    await sqlite_file.prepare(path)
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("PRAGMA cache_size = -500000")
-        connection.executemany(boards.record(result(0))[0], map(result, range(1_000_000)))
+        connection.executemany(
+            insert("results", Result._fields, ())[0], map(result, range(1_000_000))
+        )
         connection.executescript(_AROUND_THE_RESULTS)
     return []

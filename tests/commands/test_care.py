@@ -6,7 +6,7 @@ import pytest
 
 from bot.tables import turns
 from bot.tables.access import MAX_NAMES
-from bot.tables.table import User
+from bot.tables.seat import User
 from tests.support.decks import VARIANTS, seed_dealing
 
 

@@ -8,7 +8,7 @@ from bot.rules.base import MAX_MOVES
 from bot.rules.house_rules import Options
 from bot.tables import lobby, seating, timeouts
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING
-from bot.tables.table import User
+from bot.tables.seat import User
 from tests.support.decks import VARIANTS, seed
 from tests.support.marathon import store_marathon
 from tests.support.party import open_party

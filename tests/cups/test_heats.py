@@ -362,7 +362,7 @@ async def test_a_restart_at_every_step_opens_no_heat_twice(party):
         assert [heat.id for heat in cup.heats] == heats
         await cup.play(cup.heats[0])
     assert "wins the cup" in cup.bracket
-    assert await party.db.read("SELECT COUNT(*) FROM games WHERE cup_id > 0") == [(4,)]
+    assert await party.db.read("SELECT COUNT(*) FROM games WHERE parent_id > 0") == [(4,)]
 
 
 async def test_a_result_that_the_bracket_missed_in_a_crash_still_counts(party):

@@ -32,12 +32,12 @@ async def check_ending(stage, cup, heats, url=None):
     await until_no_rows(stage.folder, "SELECT * FROM unseen_endings", url)
     assert not stage.discord.places.threads(archived=False)
     assert not [screen for screen in cup.screens if "More" in screen.labels]
-    stored = await query(stage.folder, "SELECT message_id FROM games WHERE cup_id > 0", url)
+    stored = await query(stage.folder, "SELECT message_id FROM games WHERE parent_id > 0", url)
     assert len(stored) == heats == sum("Game log" in screen.labels for screen in cup.screens)
     seated = await query(
         stage.folder,
         "SELECT message_id, user_id FROM games JOIN players ON game_id = id "
-        "WHERE cup_id > 0 AND seat IS NOT NULL",
+        "WHERE parent_id > 0 AND seat IS NOT NULL",
         url,
     )
     assert Counter(cup.pings) == Counter(seated)

@@ -41,7 +41,7 @@ async def test_clocks_and_reminders_run_in_every_kind_of_channel_across_a_restar
     await asyncio.gather(*map(play, channels, tables))
     by_the_bot = {route.split("/")[2] for _, route in discord.requests if "/channels/" in route}
     assert by_the_bot == {"1"}
-    await until_no_rows(stage.folder, "SELECT 1 FROM games WHERE token IS NOT NULL")
+    await until_no_rows(stage.folder, "SELECT 1 FROM games WHERE messages LIKE '%secret%'")
 
 
 async def test_a_friend_without_commands_plays_a_whole_evening_by_buttons(stage):

@@ -4,22 +4,20 @@ import asyncio
 import signal
 import sqlite3
 import sys
-import time
 from collections import defaultdict
 from contextlib import closing, suppress
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
-from bot.delivery.renderer import Renderer
+from bot.client import create_bot
 from bot.ops.config import Config
 from bot.store import saving
-from bot.store.table_store import TableStore
+from bot.tables.table import Table
 from tests.support.decks import VARIANTS
 from tests.support.standin.process import until
 from tests.support.standin.server import Fault
-from tests.support.tabletop import LAYOUTS, as_screen
+from tests.support.tabletop import as_screen
 
 pytestmark = pytest.mark.long
 
@@ -102,15 +100,11 @@ class Stored:
         return len(await self.read("SELECT 1 FROM moves WHERE played LIKE '%flipped%'"))
 
     async def assert_shown(self, discord, channel):
-        tables, clock = (
-            TableStore(Config(), self, VARIANTS, time.time),
-            SimpleNamespace(now=time.time, skew=0),
-        )
-        renderer = Renderer(self, tables, clock, VARIANTS, LAYOUTS)
+        renderer = create_bot(Config(), self).app.renderer
         screens = {screen.id: screen for screen in discord.channel(channel)}
         for (game_id,) in await self.read("SELECT id FROM games WHERE channel_id = ?", channel):
-            table = await saving.load(self, VARIANTS, game_id)
-            copy, ends = screens.pop(table.address.message_id, None), table.pending_messages
+            table = await saving.load(self, VARIANTS, [Table], game_id)
+            copy, ends = screens.pop(table.address.message_id, None), table.messages
             assert not (ends.posts or ends.old_copies or ends.reminding), table
             assert copy or (not table.live and channel != PRIVATE), table  # It may be deleted.
             stored = as_screen(await renderer.screen(table))
@@ -119,7 +113,7 @@ class Stored:
             elif copy:  # Its figures for the night are those of when it was drawn.
                 assert copy.over and copy.text.splitlines()[:2] == stored.text.splitlines()[:2]
             if table.live and table.state.clock.idle_since:
-                screens.pop(table.reminder_id, None)
+                screens.pop(table.messages.reminder_id, None)
         follow_ups = {
             n for sent in discord.interactions.in_channel(channel) for n in sent.follow_ups
         }

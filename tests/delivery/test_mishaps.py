@@ -50,7 +50,7 @@ async def test_a_table_that_stays_out_of_reach_ends_and_nobody_pays(party, statu
     await party.wait(14 * 60)
     assert await live_games(party) == (code != 10003)
     await party.wait(3600)
-    assert await party.db.read("SELECT live, token FROM games") == [(0, None)]
+    assert await party.db.read("SELECT live, messages LIKE '%secret%' FROM games") == [(0, 0)]
     assert await party.db.read("SELECT won, sips FROM results ORDER BY seat") == [(0, 0), (0, 3)]
     assert len(party.env.http_requests) - requests < (400 if status == 503 else 75)
 

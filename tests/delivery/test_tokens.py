@@ -15,7 +15,8 @@ def shut_out(party):
 
 
 async def stored_tokens(party):
-    return [token for (token,) in await party.db.read("SELECT token FROM games") if token]
+    stored = await party.db.read("SELECT json_extract(messages, '$.token.secret') FROM games")
+    return [token for (token,) in stored if token]
 
 
 async def test_a_time_out_is_drawn_through_the_newest_presss_token(party):

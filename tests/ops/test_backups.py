@@ -16,7 +16,7 @@ from bot.ops import backup as backups
 from bot.ops.backup import Backups
 from bot.ops.config import NAMES, Config
 from bot.ops.databases import open_database
-from bot.store import database
+from bot.store import migrations
 from tests.support.standin.process import until
 from tests.support.stored import FIXTURES
 
@@ -113,9 +113,9 @@ async def test_a_backup_comes_before_an_upgrade(clock, where):
 
 
 async def test_an_upgrade_that_keeps_failing_pushes_out_no_backup(clock, monkeypatch):
-    config, scripts = Config(backup_keep=2), [*database.migrations(), "CREATE TABLE broken (;"]
+    config, scripts = Config(backup_keep=2), [*migrations.scripts(), "CREATE TABLE broken (;"]
     Backups.of(config).add_daily(Event())
-    monkeypatch.setattr(database, "migrations", lambda: scripts)
+    monkeypatch.setattr(migrations, "scripts", lambda: scripts)
     for _ in range(3):
         clock[0] += 60
         with pytest.raises(SetupError):

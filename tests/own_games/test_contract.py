@@ -19,6 +19,7 @@ from bot.store import games, saving
 from bot.store.sqlite import open_sqlite
 from bot.tables import endings, lobby, seating
 from bot.tables.public import public
+from bot.tables.table import Table
 from bot.text.language import ENGLISH
 from bot.ui import game_log
 from tests.support.crowd import USERS, crowded_table, play_one_move
@@ -83,7 +84,7 @@ async def test_contract(tmp_path, variant, options):
                 table = top.do(seating.close, "stopped")
             if table.state.moves % 25 == 0 or not table.live:
                 await top.save(db)
-                top.table = await saving.load(db, EVERY, table.id)
+                top.table = await saving.load(db, EVERY, [Table], table.id)
                 assert top.table == table
                 if file := top.message(pictures=True).file:
                     Image.open(BytesIO(file[1])).verify()

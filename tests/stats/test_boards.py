@@ -16,7 +16,7 @@ from bot.stats import boards
 from bot.store.games import tonight as tonight_of
 from bot.tables import deadlines, lobby, seating, timeouts, turns
 from bot.tables.place import Place
-from bot.tables.table import User
+from bot.tables.seat import User
 from tests.support.decks import VARIANTS, seed
 from tests.support.tabletop import Tabletop
 

@@ -13,7 +13,7 @@ from bot.rules.refusals import Refused
 from bot.stats import podium
 from bot.stats.nights import read_night
 from bot.tables import deadlines, guests_and_bots, lobby, seating, timeouts, turns
-from bot.tables.table import User
+from bot.tables.seat import User
 from tests.support.decks import VARIANTS, seed, seed_dealing
 from tests.support.games import win
 from tests.support.guess_points import Recount

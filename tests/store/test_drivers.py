@@ -7,7 +7,7 @@ import pytest
 from bot.errors import SetupError
 from bot.ops.config import Config
 from bot.ops.databases import check_database, open_database
-from bot.store import database, games, people, places
+from bot.store import games, migrations, people, places
 from bot.store.database import Conflict, StorageError
 from bot.tables.place import Address, Place
 from bot.tables.seat import Seat
@@ -93,10 +93,10 @@ async def test_forgetting_a_person_and_erasing_a_server(db):
 async def test_migrations_apply_wholly_or_not_at_all_and_a_newer_schema_is_refused(
     config, monkeypatch
 ):
-    released = database.migrations()
+    released = migrations.scripts()
 
     async def open_with(*scripts):
-        monkeypatch.setattr(database, "migrations", lambda: [*released, *scripts])
+        monkeypatch.setattr(migrations, "scripts", lambda: [*released, *scripts])
         async with open_database(config) as db:
             return await db.read("SELECT * FROM extra")
 

@@ -8,7 +8,7 @@ import asyncpg
 import pytest
 
 from bot.errors import SetupError
-from bot.store import database, postgres
+from bot.store import migrations, postgres
 from bot.store.database import Conflict, StorageError
 from bot.store.postgres import open_postgres
 from tests.support.postgres_proxy import Proxy
@@ -142,6 +142,6 @@ async def test_a_migration_may_outlast_every_limit(postgres_url, admin, impatien
     name = urlsplit(postgres_url).path[1:]
     await admin.execute(f"ALTER DATABASE {name} SET statement_timeout = '1s'")
     script = "SELECT pg_sleep(1.6); CREATE TABLE slow (n INTEGER);"
-    monkeypatch.setattr(database, "migrations", lambda: [script])
+    monkeypatch.setattr(migrations, "scripts", lambda: [script])
     async with open_postgres(postgres_url) as db:
         assert await db.read("SELECT n FROM slow") == []

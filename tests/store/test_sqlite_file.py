@@ -18,7 +18,7 @@ async def test_it_runs_in_wal_with_full_syncs(tmp_path):
 @pytest.mark.parametrize("damage", [slice(0, 100), slice(8192, 12288)])
 async def test_a_corrupt_file_is_reported_and_left_as_it_is(tmp_path, damage):
     path = tmp_path / "bridge.db"
-    sqlite_file.prepare(path)
+    await sqlite_file.prepare(path)
     data = bytearray(path.read_bytes())
     data[damage] = b"\xaa" * (damage.stop - damage.start)
     path.write_bytes(data)

@@ -6,19 +6,22 @@ import sys
 
 import pytest
 
-from bot.store.database import migrations
+from bot.store import migrations
 from tests.support.standin.process import until
 from tests.support.stored import FIXTURES, query
 
 TABLES = ("places", "preferences", "games", "players", "moves", "results", "penalties")
 
 
-@pytest.mark.parametrize("version", range(1, len(migrations()) + 1))
+@pytest.mark.parametrize("version", range(1, len(migrations.scripts()) + 1))
 async def test_a_stored_database_plays_on(stage, config, version):
     discord, folder, url = stage.discord, stage.folder, config.database_url
     shutil.copy(FIXTURES / f"schema-{version}.sqlite", folder / "bridge.db")
     has_cups = version >= 3
-    games = "SELECT * FROM games WHERE live = 1" + " AND cup IS NULL AND cup_id IS NULL" * has_cups
+    plain = (
+        "kind = 'table'" if version > 3 else "cup IS NULL AND cup_id IS NULL" if has_cups else "1"
+    )
+    games = f"SELECT * FROM games WHERE live = 1 AND {plain}"
     live = [game[1:3] for game in await query(folder, games)]
     guild = live[0][0]
     discord.gateway.guilds = [guild]
@@ -49,7 +52,7 @@ async def test_a_stored_database_plays_on(stage, config, version):
     if has_cups:
         assert "· **1**" in await stage.command(1, 1, "stats", guild_id=guild, board="cups")
         [(channel,)] = await query(
-            folder, "SELECT channel_id FROM games WHERE live = 1 AND cup > ''"
+            folder, "SELECT channel_id FROM games WHERE live = 1 AND kind = 'cup'"
         )
         [bracket] = await until(lambda: discord.channel(channel))
         assert "playing: 1" in bracket and "getting ready: 2" in bracket

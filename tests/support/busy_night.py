@@ -1,7 +1,8 @@
 """A public server's night, stored as if it had been played."""
 
-from bot.stats import boards
+from bot.stats.results import Result
 from bot.store import games
+from bot.store.database import insert
 from bot.tables.seat import Seat
 
 PLAYERS = 4
@@ -22,5 +23,6 @@ def busy_night(place, channel_id, ended_at, *, games_played, people):
         yield from games.replace_seats(game_id, seats)
         for n, user in enumerate(users):
             who, won = (game_id, n, place.id, user, names[n], at), n == game_id % PLAYERS
-            yield boards.record(boards.Result(*who, "classic", "group", False, True, won, *[1] * 9))
+            result = Result(*who, "classic", "group", False, True, won, *[1] * 9)
+            yield insert("results", Result._fields, result)
             yield from games.charge(game_id, n, {"sips": 1}, place, user, at)

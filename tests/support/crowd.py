@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from bot.rules.refusals import Refused
 from bot.tables import deadlines, guessing, guests_and_bots, seating, timeouts, turns
+from bot.tables.seat import User
 from bot.tables.settings import Preferences, Settings, SettingsInForce
-from bot.tables.table import User
 from tests.support.tabletop import Tabletop
 
 # No two are alike, since a twin's name would be cut short and numbered.

@@ -48,8 +48,8 @@ BIG = 2**63 - 1
 
 
 def row(game_id, channel_id=None, version=0, live=1):
-    where = game_id, BIG, False, channel_id or game_id, None, None
-    return GameRow(*where, 7, live, "token", 1.5, True, version, "{}")
+    where = BIG, False, channel_id or game_id, None
+    return GameRow(game_id, "table", *where, 7, live, version, "{}", '{"text_only":true}')
 
 
 def creation(game):

@@ -1,7 +1,8 @@
 """The commands, options, flags and variables that the manual promises, one line for each."""
 
 from bot.cli import parser
-from bot.cog import bridge_command, discover
+from bot.client import bridge_command
+from bot.cog import discover
 from bot.ops.config import NAMES, Config
 
 

@@ -1,6 +1,7 @@
 """A table played through its actions alone, with no Discord, for tests that need many games."""
 
 from bot.cog import discover, layouts_of
+from bot.stats import results, tonight
 from bot.store import saving
 from bot.tables import endings, lobby
 from bot.tables.forecast import Forecast
@@ -8,6 +9,7 @@ from bot.tables.place import Address, Place
 from bot.tables.public import public
 from bot.tables.settings import SettingsInForce
 from bot.text.language import ENGLISH
+from bot.ui.components import Extras
 from bot.ui.screens import table_screen
 from tests.own_games import higher_or_lower, pyramid, sevens
 from tests.support.decks import VARIANTS
@@ -33,6 +35,7 @@ class Tabletop:
         if (new := action(old, self.now, *args)) is not old:
             change = saving.change_of(old, new, self.in_force)
             self.statements += saving.update(old, change, None, self.now)
+            self.statements += results.statements(old, change.table, self.now)
             self.table, entries, self.in_force = change
             self.entries += [entry for entry in entries if entry.move or not entry.note]
         return self.table
@@ -49,8 +52,9 @@ class Tabletop:
 
     def message(self, *, pictures=False, say=ENGLISH, night=None):
         seen, layout = public(self.table, self.in_force), self.layout(say)
-        extras = {"pictures": pictures, "night": night, "forecast": Forecast(3, 12)}
-        return table_screen(seen, layout, VARIANTS, self.now, **extras)
+        extras, told = Extras(), tonight.at_an_ending if seen.view else tonight.last_champions
+        extras = told(seen, say, night, extras) if night else extras
+        return table_screen(seen, layout, VARIANTS, extras, Forecast(3, 12), pictures=pictures)
 
 
 def as_screen(message):

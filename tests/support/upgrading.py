@@ -7,7 +7,7 @@ from contextlib import closing
 
 import asyncpg
 
-from bot.store.database import migrations
+from bot.store import migrations
 from tests.support.standin import payloads
 
 WITH_COGS = "import cogs, bot.cli; cogs.__path__ += {!r}; bot.cli.main([])"
@@ -15,9 +15,7 @@ WITH_COGS = "import cogs, bot.cli; cogs.__path__ += {!r}; bot.cli.main([])"
 
 async def upgrade(stage, url, folder, posted, *cog_folders):
     discord, server = stage.discord, posted["server"]
-    path = shutil.copy(folder / "posted.sqlite", stage.folder / "bridge.db")
-    if url:
-        await _copy_unmigrated(path, url)
+    await install(folder / "posted.sqlite", stage.folder / "bridge.db", url)
     discord.gateway.guilds = [server]
     for each in posted["messages"].values():
         message = payloads.message(each["message"], each["channel"])
@@ -29,12 +27,19 @@ async def upgrade(stage, url, folder, posted, *cog_folders):
     await (await stage.launch(command, DATABASE_URL=url or "")).ready()
 
 
+async def install(fixture, path, url):
+    """As the release would have left it, in SQLite or in PostgreSQL."""
+    shutil.copy(fixture, path)
+    if url:
+        await _copy_unmigrated(path, url)
+
+
 async def _copy_unmigrated(path, url):
     target = await asyncpg.connect(url)
     await target.execute("CREATE TABLE migrations (number INTEGER PRIMARY KEY)")
     with closing(sqlite3.connect(path)) as source:
         [(version,)] = source.execute("PRAGMA user_version")
-        for number, script in enumerate(migrations()[:version], 1):
+        for number, script in enumerate(migrations.scripts()[:version], 1):
             await target.execute(f"{script}\nINSERT INTO migrations VALUES ({number})")
         tables = source.execute(
             "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rowid"

@@ -23,8 +23,9 @@ from bot.rules.refusals import Refused
 from bot.store import saving
 from bot.store.sqlite import open_sqlite
 from bot.tables import deadlines, guests_and_bots, lobby, seating, timeouts, turns
+from bot.tables.seat import User
 from bot.tables.settings import Preferences, SettingsInForce
-from bot.tables.table import User
+from bot.tables.table import Table
 from tests.support.decks import VARIANTS, seed, sips
 from tests.support.guess_points import Recount
 from tests.support.tabletop import Tabletop, as_screen
@@ -141,7 +142,7 @@ class Tables(RuleBasedStateMachine):
     @rule(downtime=st.sampled_from([0, 10_000]))
     def restart(self, downtime):
         self.runner.run(self.top.save(self.db))
-        assert self.runner.run(saving.load(self.db, VARIANTS, 1)) == self.table
+        assert self.runner.run(saving.load(self.db, VARIANTS, [Table], 1)) == self.table
         self.top.now += downtime
         game = self.table.game
         self.do(deadlines.afresh)

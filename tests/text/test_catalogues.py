@@ -10,7 +10,8 @@ from babel.messages.plurals import get_plural
 from babel.messages.pofile import read_po
 from PIL import ImageFont
 
-from bot.cog import bridge_command, discover
+from bot.client import bridge_command
+from bot.cog import discover
 from bot.commands.group import Descriptions
 from bot.ops.config import Config
 from bot.ops.make_language import template

@@ -18,10 +18,11 @@ from bot.tables import lobby, seating
 from bot.tables.forecast import Forecast
 from bot.tables.place import Address, Place
 from bot.tables.public import public
+from bot.tables.seat import User
 from bot.tables.settings import Settings, SettingsInForce
-from bot.tables.table import User
 from bot.text import catalogues
 from bot.ui import game_log, more
+from bot.ui.components import Extras
 from tests.support.crowd import USERS, WIDE_USERS, crowded_table, play_one_move
 from tests.support.decks import VARIANTS, seed
 from tests.support.tabletop import as_screen
@@ -53,13 +54,13 @@ async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     top = crowded_table(VARIANTS[key], Options(**options), users, unit)
     as_screen(top.message(say=say, night=night_of(users)._replace(ended_at=-1e6)))
     top.do(lobby.deal, users[0], seed(1))
-    seen = public(top.table.with_state(names_hidden_in=0), top.in_force)
+    seen = public(top.table.with_messages(names_hidden_in=0), top.in_force)
     host = more.Reader(users[0].id, True, top.table.present[1:], False, False)
     as_screen(more.more(seen, top.layout(say), host))
     while top.table.live:
         play_one_move(top, random)
         as_screen(top.message(say=say))
-    top.table = top.table.with_state(names_hidden_in=top.table.game.turn)
+    top.table = top.table.with_messages(names_hidden_in=top.table.game.turn)
     assert "AutoMod" in as_screen(top.message(say=say, night=night_of(users)))
 
     seen = public(top.table, top.in_force)
@@ -99,7 +100,9 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         seen = public(cup, in_force)
         ids = (cup.table_id(round_, number) for round_ in range(6) for number in range(32))
         drawn = public_cup(cup, dict.fromkeys(ids, address._replace(channel_id=big + thread)))
-        screen = as_screen(cup_screen(seen, drawn, say, Forecast(999, 999), pictures=True))
+        screen = as_screen(
+            cup_screen(seen, drawn, say, Forecast(999, 999), Extras(), pictures=True)
+        )
         for number in range(1, 12) if cup.bracket and not (cup.live and thread) else ():
             if (
                 say("Next")
@@ -125,5 +128,5 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         show(called(cup), 1)
         heats = enumerate(cup.bracket.heats)
         news = {n: Heat(heat.players, "walkover", heat.players[0]) for n, heat in heats}
-        cup = cup.with_progress(bracket=report(cup.bracket, news))
+        cup = cup.with_state(bracket=report(cup.bracket, news))
     show(cup, 1)

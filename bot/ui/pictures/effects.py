@@ -41,7 +41,7 @@ def put_lightning(picture: Image, top: Point, height: int) -> None:
 
 @lru_cache
 def trophy(height: int, base: Colour = palette.STONE) -> Sprite:
-    """A gold cup, with (0, 0) at the middle of its foot."""
+    """In gold, with (0, 0) at the middle of its foot."""
     pen = Pen((-54, -106, 54, 4), height / 100)
     for side in (-1, 1):
         for radius, fill in ((20, palette.INK), (18, DEEP_GOLD), (12, palette.INK), (10, CLEAR)):

@@ -1,23 +1,23 @@
-"""Between a cup and its tables: opening a heat, reading how it stands, and keeping it in line."""
+"""Keeping a cup and its tables in agreement: opening a heat, reading it, and correcting it."""
 
 from collections.abc import Mapping, Sequence
-from typing import cast
 
 from msgspec.structs import replace
 
-from bot.cups import heat as roll_call
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup, moved_down
+from bot.cups.heat import HeatState, HeatTable, goes_on
 from bot.delivery import notes
 from bot.rules.events import Exit
-from bot.stats import results
 from bot.tables import access, deadlines, hosting, seating
-from bot.tables.seat import Seat
-from bot.tables.state import FORMAT, Clock, HeatState, State
-from bot.tables.table import Parent, Table, User
+from bot.tables.endings import league, was_played
+from bot.tables.gathering import Gathering, Parent
+from bot.tables.messages import Messages
+from bot.tables.seat import Seat, User
+from bot.tables.state import Clock
 
 
-def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> Table:
+def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> HeatTable:
     """The cup's host is in charge of it. They and any absent sponsor have a seat to be named by."""
     assert cup.bracket
     round_, by_id = len(cup.bracket.rounds) - 1, {seat.id: seat for seat in cup.seats}
@@ -25,7 +25,7 @@ def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> T
     named = {cup.host_id, *(seat.user_id for seat in players)} - {None}
     others = [seat for seat in cup.seats if seat.person_id in named and seat not in players]
     in_channel = channel_id == cup.address.channel_id
-    table = Table(
+    table = HeatTable(
         id=cup.table_id(round_, number),
         variant=cup.variant,
         address=cup.address._replace(channel_id=channel_id, message_id=None),
@@ -35,24 +35,27 @@ def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> T
             *(seat._replace(number=None, misses=0) for seat in players),
             *(seat._replace(number=None, status="watching") for seat in others),
         ),
-        state=State(
-            format=FORMAT,
+        messages=Messages(
+            text_only=cup.messages.text_only, token_only=cup.messages.token_only and in_channel
+        ),
+        state=HeatState(
             variant_key=cup.variant.key,
             options=cup.state.options,
             language=cup.state.language,
-            heat=HeatState(round_, number, cup.bracket.at_the_final, seed),
+            round=round_,
+            number=number,
+            final=cup.bracket.at_the_final,
+            seed=seed,
             clock=Clock(0, now),
             idle_seconds=cup.state.idle_seconds,
             guesses_wanted=cup.state.guesses_wanted is not False,
-            text_only=cup.state.text_only,
-            token_only=cup.state.token_only and in_channel,
         ),
     )
     table = notes.about_to_post(deadlines.new_wait(table, now), now, table.id, None)
     return notes.borrow_tokens(table, cup)
 
 
-def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Cup:
+def catch_up(cup: Gathering, now: float, found: Mapping[int, HeatTable | Heat]) -> Cup:
     """Bring the cup level with its heats' tables, given by their ids."""
     assert isinstance(cup, Cup)
     if not (cup.live and cup.bracket):
@@ -64,11 +67,11 @@ def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Cup:
         if isinstance(table, Heat):
             news[number] = table
             if table.stage == "waiting":  # Its thread took no message.
-                new = new.with_progress(no_threads="permission")
+                new = new.with_state(no_threads="permission")
             continue
         unreachable = any(entry.note == "unreachable" for entry in table.state.news)
         if unreachable and not (table.address.message_id or table.in_thread):
-            return cast(Cup, seating.close(cup, now, "abandoned", "unreachable"))
+            return seating.close(cup, now, "abandoned", "unreachable")
         news[number] = _standing(heat, table)
         new = _with_seats_of(new, heat, table)
         new = new if table.live else _after(new, now, table)
@@ -78,12 +81,12 @@ def catch_up(cup: Table, now: float, found: Mapping[int, Table | Heat]) -> Cup:
     return cup if new == cup else new
 
 
-def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
+def keep_to_the_cup(table: Gathering, now: float, cup: Cup) -> HeatTable:
     """A heat loses those who are out of the cup, has the same host, and ends with it."""
-    assert cup.bracket and table.state.heat
-    if table.state.heat.round >= len(cup.bracket.rounds):  # Another process is ahead, in a deploy.
+    assert cup.bracket and isinstance(table, HeatTable)
+    if table.state.round >= len(cup.bracket.rounds):  # Another process is ahead, in a deploy.
         return table
-    heat = cup.bracket.rounds[table.state.heat.round][table.state.heat.number]
+    heat = cup.bracket.rounds[table.state.round][table.state.number]
     withdrawn = cup.bracket.withdrawn.intersection(heat.players)
     gone = [seat for seat in cup.seats if seat.id in withdrawn]
     for phone in dict.fromkeys(seat.user_id for seat in gone):
@@ -95,7 +98,7 @@ def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
     if not cup.live:
         return _called_off(table, now, cup)
     if not (table.game or table.unready):  # It waited only for those who have gone.
-        table = roll_call.go_ahead(table, now)
+        table = table.after_the_wait(now)
     if table.host_id != cup.host_id:
         if host := cup.find(cup.host_id):
             table, _ = access.with_seat_for(table, User(host.user_id or 0, host.name))
@@ -103,13 +106,13 @@ def keep_to_the_cup(table: Table, now: float, cup: Cup) -> Table:
     return table if table.address.message_id else notes.borrow_tokens(table, cup)
 
 
-def seat_in(table: Table, entrant: Seat) -> Seat | None:
+def seat_in(table: Gathering, entrant: Seat) -> Seat | None:
     """A heat's players have their cup's seat ids, and its bots and watchers any that are free."""
     same = (s for s in table.seats if (s.id, s.user_id) == (entrant.id, entrant.user_id))
     return next((s for s in same if s.controller == entrant.controller), None)
 
 
-def _without(table: Table, now: float, cup: Cup, entrants: Sequence[Seat]) -> Table:
+def _without(table: HeatTable, now: float, cup: Cup, entrants: Sequence[Seat]) -> HeatTable:
     """Those who share a phone go together, and by the same hand as from the cup."""
     exits: dict[Seat, Exit] = {}
     for entrant in sorted(entrants, key=lambda seat: seat.controller != "guest"):
@@ -124,9 +127,8 @@ def _without(table: Table, now: float, cup: Cup, entrants: Sequence[Seat]) -> Ta
     return seating.remove_together(table, now, exits, by)
 
 
-def _called_off(table: Table, now: float, cup: Cup) -> Table:
-    assert table.state.heat
-    table = table.with_state(heat=replace(table.state.heat, called_off=True))
+def _called_off(table: HeatTable, now: float, cup: Cup) -> HeatTable:
+    table = table.with_state(called_off=True)
     if cup.state.closed == "stopped" and (stopper := _user(cup, cup.state.news[-1].by)):
         return seating.stop(table, now, stopper)
     return seating.close(table, now, "stopped")
@@ -138,17 +140,17 @@ def _user(cup: Cup, seat_id: int | None) -> User | None:
     return User(seat.user_id, seat.name, moderator=True) if seat and seat.user_id else None
 
 
-def _standing(heat: Heat, table: Table) -> Heat:
+def _standing(heat: Heat, table: HeatTable) -> Heat:
     if table.live:
         return replace(heat, stage="playing" if table.game else "called")
-    winner, by_play = roll_call.goes_on(table)
+    winner, by_play = goes_on(table)
     if winner is None:
         return replace(heat, stage="empty" if table.nobody_came else "undecided")
-    ranked = by_play and any(result.league == "group" for result in results.results(table, 0))
+    ranked = by_play and was_played(table) and league(table) == "group"
     return Heat(heat.players, "won" if by_play else "walkover", winner.id, ranked)
 
 
-def _with_seats_of(cup: Cup, heat: Heat, table: Table) -> Cup:
+def _with_seats_of(cup: Cup, heat: Heat, table: HeatTable) -> Cup:
     """Someone who has only missed turns is still in, since they can take their seat back."""
     for entrant in cup.present:
         if entrant.id in heat.players and (seat := seat_in(table, entrant)):
@@ -158,10 +160,10 @@ def _with_seats_of(cup: Cup, heat: Heat, table: Table) -> Cup:
     return cup
 
 
-def _after(cup: Cup, now: float, table: Table) -> Cup:
+def _after(cup: Cup, now: float, table: HeatTable) -> Cup:
     """What a cup keeps of a heat. Where only tokens can draw, the heat's are the newest."""
     users = {seat.person_id for seat in table.seats if seat.id in table.state.intervened} - {None}
     intervened = {seat.id for seat in cup.seats if seat.person_id in users}
     cup = cup.with_state(intervened=cup.state.intervened | intervened)
     cup = notes.borrow_tokens(cup, table)
-    return moved_down(cup, now) if deadlines.needs_new_token(cup, now) else cup
+    return moved_down(cup, now) if cup.messages.needs_new_token(now) else cup

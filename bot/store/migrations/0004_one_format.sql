@@ -1,0 +1,12 @@
+-- `one_format.py` fills these in, and rewrites every game's JSON.
+
+-- `kind` is 'table', or that of a feature, whose own fields are in `state` too. A table may have a
+-- parent, whose channel's night it is part of.
+ALTER TABLE games RENAME COLUMN cup TO kind;
+ALTER TABLE games RENAME COLUMN cup_id TO parent_id;
+ALTER TABLE games RENAME COLUMN cup_channel_id TO parent_channel_id;
+
+-- JSON: all that delivery keeps. It names no user, and loses its tokens when a game is put away.
+-- `token`, `token_at`, `token_original` and `reminder_id` stay empty from here on, since SQLite
+-- cannot drop a column before 3.35.
+ALTER TABLE games RENAME COLUMN pending_messages TO messages;
