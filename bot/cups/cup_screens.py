@@ -10,7 +10,7 @@ from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.text.escaping import likeness
 from bot.text.language import Language
-from bot.ui import lobby_screen, notices, outlook, story
+from bot.ui import lobby_screen, notices, story
 from bot.ui.components import (
     GOLD,
     GREY,
@@ -58,7 +58,7 @@ def sign_ups(
         "## 🏆 " + say("Who's in?"),
         _course(cup, say),
         forecast and small(say("If you reach the final:")),
-        forecast and small(outlook.expect(table, say, forecast, extras.tonight)),
+        forecast and small(lobby_screen.expect(table, say, forecast, extras.tonight)),
         words.why_no_threads(cup, say) if len(cup.course) > 1 else None,
     ]
     count = bold(say("{count} of {most} signed up", count=len(table.waiting), most=table.room))
@@ -69,7 +69,7 @@ def sign_ups(
     foot = [
         small(story.note(table, say, latest)) if latest and latest.by is not None else None,
         small(needed) if cup.players_needed else None,
-        *outlook.so_far(table, say, extras),
+        *lobby_screen.so_far(table, say, extras),
     ]
     join = button(
         say("Join"), ButtonId(table.id, "join"), ButtonStyle.success, enabled=table.has_room

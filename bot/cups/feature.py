@@ -10,7 +10,7 @@ from bot.commands import asking, group, opening, pages
 from bot.commands.app import App, Feature
 from bot.commands.context import Context, answering
 from bot.commands.permissions import bot_can_post, has_threads, missing_for_threads
-from bot.cups import agreement, bracket_pages, cup_screens, heat, heat_screens, stored
+from bot.cups import agreement, bracket_screen, cup_screens, heat, heat_screens, stored
 from bot.cups import cup as cups
 from bot.cups.cup import Cup, NoThreads
 from bot.cups.cup_questions import CupAsking
@@ -150,7 +150,7 @@ class Cups(Feature):
             raise Refused("That cup is over. /bridge cup opens another.")
         seen, listed = await self.app.renderer.public(its_cup), await self._listed(its_cup)
         say = await ctx.language()
-        await ctx.whisper(bracket_pages.page(seen, listed, say, ctx.user.id, number))
+        await ctx.whisper(bracket_screen.page(seen, listed, say, ctx.user.id, number))
 
 
 async def _more(ctx: Context, its_cup: Cup) -> None:

@@ -4,7 +4,7 @@ from math import ceil
 
 from PIL.Image import Image
 
-from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery
+from bot.ui.pictures import effects, jpeg, palette, props, scenery, signs
 
 SIZE, HORIZON = (720, 440), 250
 MIDDLE, FLOOR_Y = 360, 416
@@ -19,13 +19,13 @@ def draw(entrants: int) -> bytes:
     effects.put_fireworks(picture, FIREWORKS)
     top = FLOOR_Y - PLINTH_HEIGHT
     scenery.glow(palette.GOLD, 230, 0.5).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
-    marks.rays(196).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
+    signs.rays(196).put(picture, (MIDDLE, top - TROPHY_HEIGHT * 0.6))
     props.bank(1100, 130).put(picture, (MIDDLE, SIZE[1] + 6))
     beaten = entrants - 1
     for side, count in ((-1, ceil(beaten / 2)), (1, beaten // 2)):
         _put_crowd(picture, side, count, few=beaten <= IN_A_ROW)
     props.plinth(PLINTH_WIDTH, PLINTH_HEIGHT, palette.GOLD).put(picture, (MIDDLE, FLOOR_Y))
-    marks.number(entrants, 68).put(picture, (MIDDLE, FLOOR_Y - PLINTH_HEIGHT / 2 + 8))
+    signs.number(entrants, 68).put(picture, (MIDDLE, FLOOR_Y - PLINTH_HEIGHT / 2 + 8))
     effects.trophy(TROPHY_HEIGHT, palette.CARD_BACK).put(picture, (MIDDLE, top))
     effects.put_confetti(picture, (0, 0, SIZE[0], top), 24)
     return jpeg.encode(picture)

@@ -10,8 +10,7 @@ from bot.commands.context import Context, answering, name_of
 from bot.commands.opening import require_ending_seen
 from bot.commands.permissions import may_attach, require_manager
 from bot.rules.refusals import Refused
-from bot.stats import board_pages, boards, results, tonight
-from bot.stats import recap as recap_page
+from bot.stats import board_pages, boards, recap
 from bot.stats.board_pages import Query
 from bot.stats.boards import Period, Ranking
 from bot.stats.browsing import MENUS, page_for, switch
@@ -79,10 +78,10 @@ async def _show(ctx: Context, say: Language, message: Message) -> None:
 async def night(interaction: discord.Interaction) -> None:
     """Post the recap of this channel's latest game night"""
     async with answering(interaction) as ctx:
-        await recap(ctx)
+        await post_recap(ctx)
 
 
-async def recap(ctx: Context) -> None:
+async def post_recap(ctx: Context) -> None:
     """From an end screen of an earlier night, that night's. In a heat's thread, the cup's."""
     table = await ctx.app.tables.in_channel(ctx.channel_id, or_latest=True)
     channel_id = table.home_channel_id if table else ctx.channel_id
@@ -98,9 +97,9 @@ async def recap(ctx: Context) -> None:
     say = await _audience(ctx, latest.game_ids)
     pictures = may_attach(ctx) and (await ctx.settings()).pictures
     try:
-        await _show(ctx, say, recap_page.recap(latest, say, pictures=pictures))
+        await _show(ctx, say, recap.recap(latest, say, pictures=pictures))
     except discord.HTTPException:  # Discord rejected it, and the text is complete by itself.
-        await _show(ctx, say, recap_page.recap(latest, say, pictures=False))
+        await _show(ctx, say, recap.recap(latest, say, pictures=False))
 
 
 async def reset(interaction: discord.Interaction, player: discord.User | None = None) -> None:
@@ -146,7 +145,7 @@ class Stats(Feature):
                 await confirmed_reset(ctx, target.detail or "")
             case "recap":
                 await require_ending_seen(ctx, target.game_id)
-                await recap(ctx)
+                await post_recap(ctx)
             case _:
                 return False
         return True
@@ -166,14 +165,14 @@ class Stats(Feature):
         if table.game and not table.live:
             found = await night_of(self.app.db, table, now)
             if found and (found.includes(table.id) or not found.is_over(now)):
-                return tonight.at_an_ending(seen, say, _at(table, seen, found), so_far)
+                return recap.at_an_ending(seen, say, _at(table, seen, found), so_far)
         elif table.awaits_players and (found := await self._last_nights.before(table)):
-            show = tonight.last_champions if found.is_over(now) else tonight.in_a_lobby
+            show = recap.last_champions if found.is_over(now) else recap.in_a_lobby
             return show(seen, say, _at(table, seen, found), so_far)
         return so_far
 
     def also_saves(self, old: Gathering, new: Gathering, now: float) -> Iterable[Statement]:
-        return results.statements(old, new, now)
+        return boards.statements(old, new, now)
 
     def erased(self) -> None:
         self._last_nights.clear()

@@ -2,7 +2,7 @@
 
 from PIL.Image import Image
 
-from bot.ui.pictures import effects, jpeg, marks, palette, props, scenery
+from bot.ui.pictures import effects, jpeg, palette, props, scenery, signs
 
 SIZE, HORIZON = (720, 360), 172
 FLOOR_Y, STEP_WIDTH = 338, 148
@@ -22,7 +22,7 @@ def draw(places: tuple[int, ...], medals: tuple[int | None, ...]) -> bytes:
     steps = list(zip(STEP_X[len(places) - 1], places, medals, strict=True))
     if leaders := [x for x, _, medal in steps if medal == 1]:
         behind_cups = sum(leaders) / len(leaders), FLOOR_Y - STEP_HEIGHTS[0] - TROPHY_HEIGHT / 2
-        marks.rays(196).put(picture, behind_cups)
+        signs.rays(196).put(picture, behind_cups)
     props.bank(700, 54).put(picture, (SIZE[0] / 2, SIZE[1] + 6))
     for x in (86, 634):
         props.pines(104).put(picture, (x, 352))
@@ -35,6 +35,6 @@ def draw(places: tuple[int, ...], medals: tuple[int | None, ...]) -> bytes:
 def _put_player(picture: Image, x: int, step: int, place: int) -> None:
     height = STEP_HEIGHTS[step]
     props.plinth(STEP_WIDTH, height, COLOURS[step]).put(picture, (x, FLOOR_Y))
-    marks.number(place, 64).put(picture, (x, FLOOR_Y - height / 2 + 7))
+    signs.number(place, 64).put(picture, (x, FLOOR_Y - height / 2 + 7))
     figure = effects.trophy(TROPHY_HEIGHT) if step == 0 else props.pawn(COLOURS[step], PAWN_HEIGHT)
     figure.put(picture, (x, FLOOR_Y - height))

@@ -1,15 +1,18 @@
-"""A night's recap. It is made to be forwarded, so its text needs no picture and it pings nobody."""
+"""A night in words: its recap, and what a lobby and an end screen say of it."""
 
 from itertools import groupby
 
 from bot.stats import podium
-from bot.stats.standings import PODIUM, Award, Competitor, Night
+from bot.stats.standings import PODIUM, Award, Competitor, Night, identity
+from bot.tables.public import PublicTable
 from bot.text.language import Language
+from bot.text.units import Amount, worded
 from bot.ui.components import (
     GOLD,
     NO_GAME,
     PICTURE_NAME,
     ButtonId,
+    Extras,
     Message,
     button,
     divider,
@@ -17,7 +20,8 @@ from bot.ui.components import (
     row,
     text,
 )
-from bot.ui.markup import MEDALS, bold, dotted, name, names, small, within
+from bot.ui.lobby_screen import most_so_far
+from bot.ui.markup import MEDALS, bold, dotted, more, name, names, small, within
 
 _MOST_ON_OWN_LINES = 10
 # The characters that a message has left for those who share lines.
@@ -25,6 +29,7 @@ _ROOM = 2200
 
 
 def recap(night: Night, say: Language, *, pictures: bool) -> Message:
+    """It is made to be forwarded, so its text needs no picture and it pings nobody."""
     games = say.plural("{count} game", "{count} games", len(night.game_ids))
     title, champion = _title(night, say), night.cup_champion
     if champion:
@@ -105,3 +110,47 @@ def _award(say: Language, award: Award) -> str:
             mark, title = "🍀", say("Luckiest")
             feat = say("{number} hits dodged", number=say.number(award.score, "0.0"))
     return f"{mark} {bold(names(say, award.winners))}\n{small(dotted(title, feat))}"
+
+
+def in_a_lobby(table: PublicTable, say: Language, night: Night, extras: Extras) -> Extras:
+    games, taken = (
+        say.plural("{count} game", "{count} games", len(night.game_ids)),
+        _taken(table, night),
+    )
+    if most := worded(say, most_so_far(table, taken)):
+        told = say("Tonight so far: {games}, and up to {amount} each", games=games, amount=most)
+    else:
+        told = say("Tonight so far: {games}", games=games)
+    return extras._replace(foot=[*extras.foot, told], tonight=taken)
+
+
+def last_champions(table: PublicTable, say: Language, night: Night, extras: Extras) -> Extras:
+    """In the first lobby of another night."""
+    champions = names(say, night.champions, most=2)
+    defending = champions and "👑 " + say("Defending the title: {names}", names=champions)
+    return extras._replace(top=defending)
+
+
+def at_an_ending(table: PublicTable, say: Language, night: Night, extras: Extras) -> Extras:
+    uncounted = bots_alone(say) if table.id in night.against_bots_alone else ""
+    return extras._replace(
+        foot=[*extras.foot, _wins(say, night), uncounted],
+        looking_back=button(say("Recap"), ButtonId(table.id, "recap")),
+        tonight=_taken(table, night),
+    )
+
+
+def _taken(table: PublicTable, night: Night) -> dict[int, Amount]:
+    return {seat.id: night.taken.get(identity(seat), {}) for seat in table.seats}
+
+
+def _wins(say: Language, night: Night) -> str:
+    winners = [each for each in night.standings if each.wins]
+    if len(night.standings) < 2 or not winners:
+        return ""
+    shown = [
+        f"{MEDALS.get(each.medal or 0, '')} {name(say, each)} {each.wins}".lstrip()
+        for each in winners[:PODIUM]
+    ]
+    rest = more(say, len(winners) - PODIUM) if len(winners) > PODIUM else None
+    return say("Wins tonight: {standings}", standings=dotted(*shown, rest))

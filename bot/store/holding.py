@@ -1,4 +1,4 @@
-"""Hidden hard links to a SQLite database in use, from which it can be put back in its place.
+"""Having a SQLite database to oneself: locks, and hidden hard links to put it back from.
 
 A sync client or an upload may rename a copy over the file, or delete it. SQLite would go on
 writing to a file with no name, and the next start would pair the copy with that file's log.

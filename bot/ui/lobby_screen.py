@@ -1,4 +1,4 @@
-"""The table before the deal."""
+"""The table before the deal, with what the game is likely to cost."""
 
 from collections.abc import Mapping
 
@@ -9,8 +9,8 @@ from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
-from bot.text.units import POINTS
-from bot.ui import outlook, story, variant_words
+from bot.text.units import POINTS, SIPS, Amount, apart_from_points, worded
+from bot.ui import story, variant_words
 from bot.ui.components import (
     GREY,
     NO_GAME,
@@ -28,6 +28,8 @@ from bot.ui.components import (
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import bold, dotted, name, names, small
 
+_HEAVY_FROM, _LONG_NIGHT_PAST = 20, 30
+
 
 def lobby(
     table: PublicTable,
@@ -44,10 +46,10 @@ def lobby(
         f"## {say(variant.name)}",
         say(variant.summary),
         small(dotted(*rules)) if rules else None,
-        forecast and small(outlook.expect(table, say, forecast, extras.tonight)),
+        forecast and small(expect(table, say, forecast, extras.tonight)),
         small(extras.top),
     ]
-    foot = [*_what_now(table, say, forecast), *outlook.so_far(table, say, extras)]
+    foot = [*_what_now(table, say, forecast), *so_far(table, say, extras)]
     parts = [
         text(*top),
         divider(),
@@ -141,3 +143,53 @@ def _guesses(table: PublicTable, say: Language) -> list[Choice]:
     about = say("The others guess how far each turn gets")
     possible = table.rules.guesses and not table.options.timer
     return [Choice(say("Guesses"), "guesses:True", about)] if possible else []
+
+
+def expect(
+    table: PublicTable, say: Language, forecast: Forecast, tonight: Mapping[int, Amount]
+) -> str:
+    """For whoever would take the most. It names those who would take points or fewer instead."""
+    people = (seat for seat in table.waiting if seat.user_id)
+    owed = {seat: table.in_force.amount_for(seat, forecast.sips_each) for seat in people}
+    most = max(owed.values(), key=apart_from_points)
+    amount, spared = worded(say, most), [seat for seat in owed if owed[seat] != most]
+    dry = names(say, (seat for seat in spared if not apart_from_points(owed[seat])), 2)
+    near = names(say, (seat for seat in spared if apart_from_points(owed[seat])), 2)
+    if dry and near:
+        both = {"amount": amount, "dry": dry, "near": near}
+        each = say("{amount} each, or points for {dry} and fewer for {near}", **both)
+    elif near:
+        each = say("{amount} each, or fewer for {names}", amount=amount, names=near)
+    elif dry:
+        each = say("{amount} each, or points for {names}", amount=amount, names=dry)
+    else:
+        each = say("{amount} each", amount=amount) if table.mode.shared else amount
+    weights = ((8, say("light")), (_HEAVY_FROM, say("medium")), (45, say("heavy")))
+    load = apart_from_points(most) or forecast.sips_each
+    weight = next((word for below, word in weights if load < below), say("very heavy"))
+    if load < _HEAVY_FROM and _is_long_night(table, tonight):  # On top of that, none is light.
+        weight = ""
+    minutes = say.plural("About {count} minute", "About {count} minutes", forecast.minutes)
+    return dotted(minutes, each, weight and bold(weight))
+
+
+def so_far(table: PublicTable, say: Language, extras: Extras) -> list[str]:
+    """What the features say of the night, and a word on what to drink."""
+    lines = [*map(small, extras.foot)]
+    drinking = any(SIPS in table.in_force.amount_for(seat, 1) for seat in table.waiting)
+    if drinking and _is_long_night(table, extras.tonight):
+        lines.append("💧 " + say("It has been a long night. How about a glass of water?"))
+    elif drinking:
+        lines.append(small(say("Any drink counts, water too.")))
+    return lines
+
+
+def most_so_far(table: PublicTable, tonight: Mapping[int, Amount]) -> Amount:
+    taken = (tonight.get(seat.id, {}) for seat in table.waiting if seat.user_id)
+    return max(taken, key=lambda amount: (apart_from_points(amount), sum(amount.values())))
+
+
+def _is_long_night(table: PublicTable, tonight: Mapping[int, Amount]) -> bool:
+    """The night's count has the guests, and the place's has Solo and other channels."""
+    counts = [table.in_force.tonight.get(seat.person_id or 0, 0) for seat in table.waiting]
+    return max(*counts, apart_from_points(most_so_far(table, tonight))) > _LONG_NIGHT_PAST

@@ -7,7 +7,7 @@ from random import Random
 
 from bot.delivery import notes
 from bot.rules.house_rules import Options
-from bot.stats.results import Result
+from bot.stats.boards import Result
 from bot.store import places, saving, sqlite_file
 from bot.store.database import insert
 from bot.store.sqlite import open_sqlite

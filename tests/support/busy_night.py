@@ -1,6 +1,6 @@
 """A public server's night, stored as if it had been played."""
 
-from bot.stats.results import Result
+from bot.stats.boards import Result
 from bot.store import games
 from bot.store.database import insert
 from bot.tables.seat import Seat

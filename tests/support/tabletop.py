@@ -1,7 +1,7 @@
 """A table played through its actions alone, with no Discord, for tests that need many games."""
 
 from bot.cog import discover, layouts_of
-from bot.stats import results, tonight
+from bot.stats import boards, recap
 from bot.store import saving
 from bot.tables import endings, lobby
 from bot.tables.forecast import Forecast
@@ -35,7 +35,7 @@ class Tabletop:
         if (new := action(old, self.now, *args)) is not old:
             change = saving.change_of(old, new, self.in_force)
             self.statements += saving.update(old, change, None, self.now)
-            self.statements += results.statements(old, change.table, self.now)
+            self.statements += boards.statements(old, change.table, self.now)
             self.table, entries, self.in_force = change
             self.entries += [entry for entry in entries if entry.move or not entry.note]
         return self.table
@@ -52,7 +52,7 @@ class Tabletop:
 
     def message(self, *, pictures=False, say=ENGLISH, night=None):
         seen, layout = public(self.table, self.in_force), self.layout(say)
-        extras, told = Extras(), tonight.at_an_ending if seen.view else tonight.last_champions
+        extras, told = Extras(), recap.at_an_ending if seen.view else recap.last_champions
         extras = told(seen, say, night, extras) if night else extras
         return table_screen(seen, layout, VARIANTS, extras, Forecast(3, 12), pictures=pictures)
 

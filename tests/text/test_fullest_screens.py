@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.cups import bracket_pages, cup_screens
+from bot.cups import bracket_screen, cup_screens
 from bot.cups import cup as cups
 from bot.cups.bracket import Heat, report
 from bot.cups.cup_screens import cup_screen
@@ -106,7 +106,7 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         for number in range(1, 12) if cup.bracket and not (cup.live and thread) else ():
             if (
                 say("Next")
-                not in as_screen(bracket_pages.page(seen, drawn, say, big, number)).labels
+                not in as_screen(bracket_screen.page(seen, drawn, say, big, number)).labels
             ):
                 break
         assert not (cup.bracket and cup.live) or screen.text.count("\n") > len(cup.bracket.heats)

@@ -7,7 +7,7 @@ from PIL.Image import Image
 
 from bot.rules.cards import Card, weight
 from bot.rules.diamond import ROWS
-from bot.ui.pictures import cards, effects, hero, jpeg, marks, palette, props, scenery
+from bot.ui.pictures import cards, effects, hero, jpeg, palette, props, scenery, signs
 from bot.ui.pictures.palette import SEATS, Weather
 from bot.ui.pictures.pen import Point
 
@@ -97,7 +97,7 @@ def _board(weather: Weather) -> Image:
 def _put_card(picture: Image, scene: DiamondScene, place: int, at: Point) -> None:
     if card := dict(scene.path).get(place):
         if weight(card):
-            marks.burst(ACROSS + 20, DOWN + 24).put(picture, at)
+            signs.burst(ACROSS + 20, DOWN + 24).put(picture, at)
         cards.put_face(picture, card, at, CARD_HEIGHT)
         return
     if place in scene.open_places and scene.active is not None:
@@ -114,14 +114,14 @@ def _put_row_numbers(picture: Image, scene: DiamondScene, seat: int) -> None:
         at = ROW_NUMBER_X[seat], _row_y(index)
         to_flip = seat == scene.active and any(p in scene.open_places for p in row.values())
         if hit and number == scene.hero_row:
-            marks.burst(TOKEN_BURST, TOKEN_BURST).put(picture, at)
+            signs.burst(TOKEN_BURST, TOKEN_BURST).put(picture, at)
         radius = LIT_TOKEN_RADIUS if to_flip else TOKEN_RADIUS
-        marks.token(number, SEATS[seat], radius, lit=to_flip).put(picture, at)
+        signs.token(number, SEATS[seat], radius, lit=to_flip).put(picture, at)
 
 
 def _put_score(picture: Image, scene: DiamondScene, seat: int) -> None:
     for crossing in range(scene.needed):
-        star = marks.score_star(SEATS[seat], earned=crossing < scene.crossings[seat])
+        star = signs.score_star(SEATS[seat], earned=crossing < scene.crossings[seat])
         star.put(picture, (SCORE_X + crossing * SCORE_STEP, SCORE_Y[seat]))
 
 
@@ -132,7 +132,7 @@ def _put_hero(picture: Image, scene: DiamondScene) -> None:
         _put_trophy(picture, scene.winner, beside_hero=scene.hero is not None)
     elif scene.hero:
         props.pawn(SEATS[scene.hero_seat], PAWN_HEIGHT).put(picture, HERO_PAWN_AT)
-        row = marks.token(scene.hero_row, SEATS[scene.hero_seat], LIT_TOKEN_RADIUS, lit=True)
+        row = signs.token(scene.hero_row, SEATS[scene.hero_seat], LIT_TOKEN_RADIUS, lit=True)
         row.put(picture, HERO_ROW_AT)
     else:
         props.island(ISLAND_SCALE).put(picture, ISLAND_AT)
@@ -142,6 +142,6 @@ def _put_trophy(picture: Image, winner: int, *, beside_hero: bool) -> None:
     if beside_hero:
         effects.trophy(SMALL_TROPHY_HEIGHT, SEATS[winner]).put(picture, SMALL_TROPHY_AT)
     else:
-        marks.rays(round(HERO_HEIGHT * hero.RAYS_RADIUS)).put(picture, HERO_AT)
+        signs.rays(round(HERO_HEIGHT * hero.RAYS_RADIUS)).put(picture, HERO_AT)
         effects.trophy(TROPHY_HEIGHT, SEATS[winner]).put(picture, TROPHY_AT)
     props.pawn(SEATS[winner], WINNER_HEIGHT).put(picture, WINNER_AT)

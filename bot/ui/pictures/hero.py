@@ -3,7 +3,7 @@
 from PIL.Image import Image
 
 from bot.rules.cards import Card, weight
-from bot.ui.pictures import cards, marks, palette
+from bot.ui.pictures import cards, palette, signs
 from bot.ui.pictures.pen import Point
 
 SAFE_TILT, HIT_TILT = 4, -6
@@ -20,9 +20,9 @@ def put(picture: Image, card: Card, at: Point, height: int, *, crossed: bool) ->
 
 def put_behind(picture: Image, at: Point, height: int, *, hit: bool, crossed: bool) -> None:
     if hit:
-        marks.burst(round(height * BURST_WIDTH), round(height * BURST_HEIGHT)).put(picture, at)
+        signs.burst(round(height * BURST_WIDTH), round(height * BURST_HEIGHT)).put(picture, at)
     elif crossed:
-        marks.rays(round(height * RAYS_RADIUS)).put(picture, at)
+        signs.rays(round(height * RAYS_RADIUS)).put(picture, at)
     else:
         cards.halo(palette.SAFE_GLOW, height, SAFE_TILT).put(picture, at)
 
@@ -31,5 +31,5 @@ def put_card(picture: Image, card: Card, at: Point, height: int, *, crossed: boo
     cards.put_face(picture, card, at, height, HIT_TILT if weight(card) else SAFE_TILT)
     if not weight(card):
         corner = at[0] + height * BADGE_RIGHT, at[1] - height * BADGE_UP
-        badge = marks.badge("star" if crossed else "tick", round(height * BADGE_RADIUS))
+        badge = signs.badge("star" if crossed else "tick", round(height * BADGE_RADIUS))
         badge.put(picture, corner)

@@ -7,7 +7,7 @@ from typing import Literal
 from PIL.Image import Image
 
 from bot.rules.cards import NUMBERS, Card, Cards, weight
-from bot.ui.pictures import bridge, cards, effects, hero, jpeg, marks, palette, props, scenery
+from bot.ui.pictures import bridge, cards, effects, hero, jpeg, palette, props, scenery, signs
 
 SIZE = 720, 360
 WEATHER = {
@@ -138,13 +138,13 @@ def _back_at(place: int, scene: LineScene) -> cards.Back:
 
 def _put_count(picture: Image, scene: LineScene) -> None:
     cards.put_back(picture, COUNT_ICON_AT, COUNT_ICON_HEIGHT)
-    marks.number(scene.length, COUNT_SIZE).put(picture, COUNT_AT)
+    signs.number(scene.length, COUNT_SIZE).put(picture, COUNT_AT)
     if scene.ending == "stopped":
-        marks.badge("stop", 30).put(picture, STOP_AT)
+        signs.badge("stop", 30).put(picture, STOP_AT)
     elif gained := scene.coming or scene.added:
-        marks.gain(gained).put(picture, GAIN_AT)
+        signs.gain(gained).put(picture, GAIN_AT)
         if scene.shuffled:
-            marks.badge("shuffle", 24).put(picture, SHUFFLE_AT)
+            signs.badge("shuffle", 24).put(picture, SHUFFLE_AT)
 
 
 def _put_turned(picture: Image, scene: LineScene) -> None:
@@ -162,7 +162,7 @@ def _put_turned(picture: Image, scene: LineScene) -> None:
 def _put_call(picture: Image, scene: LineScene) -> None:
     if scene.drawn:
         cards.put_face(picture, scene.drawn, CALL_AT, CALL_HEIGHT, CALL_TILT)
-        marks.badge("tick" if scene.call_won else "cross", 24).put(picture, CALL_BADGE_AT)
+        signs.badge("tick" if scene.call_won else "cross", 24).put(picture, CALL_BADGE_AT)
     elif scene.coming:
         cards.halo(palette.GOLD, CALL_HEIGHT, CALL_TILT).put(picture, CALL_AT)
         cards.put_back(picture, CALL_AT, CALL_HEIGHT, "unknown", CALL_TILT)
