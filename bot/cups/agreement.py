@@ -55,9 +55,8 @@ def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> H
     return notes.borrow_tokens(table, cup)
 
 
-def catch_up(cup: Gathering, now: float, found: Mapping[int, HeatTable | Heat]) -> Cup:
+def catch_up(cup: Cup, now: float, found: Mapping[int, HeatTable | Heat]) -> Cup:
     """Bring the cup level with its heats' tables, given by their ids."""
-    assert isinstance(cup, Cup)
     if not (cup.live and cup.bracket):
         return cup
     new, news, round_ = cup, {}, len(cup.bracket.rounds) - 1

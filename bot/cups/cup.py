@@ -224,23 +224,20 @@ def start(table: Gathering, now: float, user: User, seed: str, no_threads: NoThr
     return cup.with_state(bracket=drawn, no_threads=no_threads)
 
 
-def with_threads(cup: Gathering, now: float, thread_ids: Sequence[int]) -> Cup:
-    assert isinstance(cup, Cup)
+def with_threads(cup: Cup, now: float, thread_ids: Sequence[int]) -> Cup:
     had, why_not = cup.state.threads, cup.state.no_threads
     if (threads := tuple(dict.fromkeys((*had, *thread_ids)))) == had:
         return cup
     return cup.with_state(threads=threads, no_threads=None if why_not == "slow" else why_not)
 
 
-def without_threads(cup: Gathering, now: float, why: NoThreads) -> Cup:
-    assert isinstance(cup, Cup)
+def without_threads(cup: Cup, now: float, why: NoThreads) -> Cup:
     news = cup.live and cup.state.no_threads in (None, "slow") and cup.state.no_threads != why
     return cup.with_state(no_threads=why) if news else cup
 
 
-def below_its_threads(cup: Gathering, now: float) -> Cup:
+def below_its_threads(cup: Cup, now: float) -> Cup:
     """Discord announces each thread in the channel."""
-    assert isinstance(cup, Cup)
     made = len(cup.state.threads)
     if not cup.live or made <= cup.state.threads_above + _THREADS_IN_VIEW:
         return cup

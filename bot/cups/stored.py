@@ -1,6 +1,7 @@
 """A cup in the database. It follows its heats' stored tables, so no crash leaves the two apart."""
 
-from typing import NamedTuple, ParamSpec, cast
+from collections.abc import Callable
+from typing import Concatenate, NamedTuple, ParamSpec, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -11,7 +12,8 @@ from bot.cups.cup import Cup, CupState
 from bot.cups.heat import HeatTable
 from bot.store import games
 from bot.store.database import Database, Statement
-from bot.store.table_store import Action, NoSuchGame, TableStore
+from bot.store.table_store import NoSuchGame, TableStore
+from bot.tables.gathering import Gathering
 from bot.tables.place import Address
 from bot.tables.seat import Seat
 
@@ -56,19 +58,25 @@ async def latest_champion(
     return None
 
 
-async def get(tables: TableStore, cup_id: int) -> Cup:
+def _as_cup(table: Gathering) -> Cup:
     """After its draw, a cup stays one."""
-    cup = await tables.get(cup_id)
-    assert isinstance(cup, Cup)
-    return cup
+    assert isinstance(table, Cup)
+    return table
+
+
+async def get(tables: TableStore, cup_id: int) -> Cup:
+    return _as_cup(await tables.get(cup_id))
 
 
 async def note(
-    tables: TableStore, cup_id: int, action: Action[P], *args: P.args, **kwargs: P.kwargs
+    tables: TableStore,
+    cup_id: int,
+    action: Callable[Concatenate[Cup, float, P], Cup],
+    *args: P.args,
+    **kwargs: P.kwargs,
 ) -> Cup:
-    cup = await tables.note(cup_id, action, *args, **kwargs)
-    assert isinstance(cup, Cup)
-    return cup
+    changed = await tables.note(cup_id, lambda cup, now: action(_as_cup(cup), now, *args, **kwargs))
+    return _as_cup(changed)
 
 
 async def catch_up(db: Database, tables: TableStore, cup: Cup) -> Cup:
