@@ -51,7 +51,7 @@ def test_variants():
 
 
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")):
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
             target = page.parent / (file or page.name)
             assert target.exists(), f"{page.name}: {file}"
@@ -68,10 +68,8 @@ def test_the_manuals_whole_game_is_the_one_that_is_tested():
     assert f"```python\n{cog}```" in (ROOT / "docs/variants.md").read_text("utf-8")
 
 
-def test_the_tree_has_every_folder_and_loose_module():
+def test_the_tree_has_every_package_and_loose_module():
     tree = (ROOT / "docs/architecture.md").read_text("utf-8").split("```")[1]
-    files = *ROOT.glob("bot/*/**/*.py"), *ROOT.glob("bot/*/**/*.sql")
-    real = {f"{path.parent.name}/" for path in files} | {
-        path.name for path in ROOT.glob("bot/[a-z]*.py")
-    }
+    real = {f"{path.parent.name}/" for path in ROOT.glob("bot/*/__init__.py")}
+    real |= {path.name for path in ROOT.glob("bot/[a-z]*.py")}
     assert set(re.findall(r"^ +(\S+)", tree, re.MULTILINE)) == real
