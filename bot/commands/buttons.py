@@ -34,7 +34,7 @@ async def on_interaction(interaction: discord.Interaction) -> None:
             return
         ctx.game_id = target.game_id
         if interaction.message and not ctx.exchange.on_panel:
-            ctx.exchange.on_table = target.game_id
+            ctx.exchange.pressed_table_id = target.game_id
         try:
             if not await _in_a_feature(ctx, target, picked):
                 await _at_a_table(ctx, target, picked)

@@ -18,11 +18,12 @@ from bot.store import places
 from bot.store.database import StorageError
 from bot.store.table_store import Action, AlreadyApplied
 from bot.tables import guessing, hosting
-from bot.tables.gathering import Gathering, Holder
+from bot.tables.gathering import Gathering
+from bot.tables.holder import Holder, require_table
 from bot.tables.place import Address, Place
 from bot.tables.seat import User
 from bot.tables.settings import Settings
-from bot.tables.table import Table, require_table
+from bot.tables.table import Table
 from bot.text.catalogues import language
 from bot.text.escaping import visible
 from bot.text.language import Language
@@ -81,7 +82,7 @@ class Context:
             raise Refused("There is no game in this channel. /bridge start begins one.")
         from_its_thread = isinstance(table, Holder) and table.address.place == self.place
         elsewhere = table.address.channel_id != self.channel_id
-        if elsewhere and (self.exchange.on_table or not from_its_thread):
+        if elsewhere and (self.exchange.pressed_table_id or not from_its_thread):
             raise Refused("That button belongs to a game in another channel.")
         self.exchange.looked_at = table
         return table
@@ -128,11 +129,11 @@ class Context:
         return language(chosen) if chosen else await self.language()
 
     async def _change(self, action: Action[[]], *, guess: bool) -> None:
-        def act(table: Gathering, now: float) -> Gathering:
+        def noting_the_host(table: Gathering, now: float) -> Gathering:
             new = action(table, now)
             return table if new is table else hosting.heard_from(new, now, self.user.id)
 
-        change = await self.exchange.change(await self.table(), act, guess=guess)
+        change = await self.exchange.change(await self.table(), noting_the_host, guess=guess)
         if change.in_force.may_offer_points(self.user.id, now := self.app.scheduler.now()):
             await self.app.tables.settings.set_preferences(self.user.id, offered_at=now)
             await self.reply.whisper(settings_pages.offer_points(await self.language()))
@@ -182,7 +183,9 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
     except Exception as error:
         if not interaction.client.is_closed():
             ctx.reply.public = False
-            if ctx.exchange.on_table:  # Its token may be stored, and must lead to the table.
+            if (
+                ctx.exchange.pressed_table_id
+            ):  # Its token may be stored, and must lead to the table.
                 await ctx.reply.acknowledge()
             say = None if isinstance(error, StorageError) else await ctx.language_despite_outage()
             await apologise(ctx.reply, error, say)

@@ -14,7 +14,8 @@ from bot.rules.refusals import Refused
 from bot.store import games
 from bot.store.table_store import NoSuchGame
 from bot.tables import access, lobby, turns
-from bot.tables.gathering import Gathering, Holder, Redirect
+from bot.tables.gathering import Gathering, Redirect
+from bot.tables.holder import Holder
 from bot.tables.next_game import next_table, series
 from bot.tables.table import Table
 from bot.ui import notices

@@ -10,7 +10,8 @@ from bot.rules.events import Pick
 from bot.rules.refusals import Refused
 from bot.store.table_store import NoSuchGame
 from bot.tables import access, guests_and_bots, seating, timeouts, turns
-from bot.tables.gathering import Gathering, Holder, Redirect
+from bot.tables.gathering import Gathering, Redirect
+from bot.tables.holder import Holder
 from bot.tables.seat import User
 from bot.ui import notices
 from bot.ui.questions import guest_form

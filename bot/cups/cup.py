@@ -6,10 +6,10 @@ in: the bracket changes with them, and its heats follow.
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Any, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
-from msgspec import convert, field
-from msgspec.structs import asdict, replace
+from msgspec import field
+from msgspec.structs import replace
 
 from bot.cups import bracket
 from bot.cups.bracket import FEWEST_ENTRANTS, LARGEST_HEAT, MOST_ENTRANTS, Bracket, Heat
@@ -19,9 +19,10 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, hosting, lobby
 from bot.tables.forecast import Forecast, estimate
-from bot.tables.gathering import G, Gathering, Holder, PlayMode, Redirect
+from bot.tables.gathering import G, Gathering, PlayMode, Redirect
+from bot.tables.holder import Holder
 from bot.tables.seat import Seat, User
-from bot.tables.state import LobbyState, State
+from bot.tables.state import LobbyState
 from bot.tables.table import Table
 from bot.text.marks import N_, Keyword, Label
 
@@ -52,15 +53,10 @@ class CupState(LobbyState, frozen=True, kw_only=True):
 
 class Cup(Holder, frozen=True, kw_only=True):
     kind: ClassVar[str] = "cup"
+    state_type: ClassVar[type[LobbyState]] = CupState
     link_label: ClassVar[str] = N_("Go to the cup")
 
-    variant: Variant
     state: CupState
-
-    @classmethod
-    def read(cls, state: dict[str, Any], variants: Mapping[str, Variant], **columns: Any) -> Self:
-        stored = convert(state, CupState, str_keys=True)
-        return cls(variant=variants[stored.variant_key], state=stored, **columns)
 
     @property
     def bracket(self) -> Bracket | None:
@@ -100,9 +96,6 @@ class Cup(Holder, frozen=True, kw_only=True):
     def require_live(self) -> None:
         if not self.live:
             raise Refused("That cup is over. /bridge cup opens another.")
-
-    def as_table(self) -> Table:
-        return Table(**_fields_of(self, State))
 
     def no_game(self) -> Refused:
         return Redirect("This is a cup, whose games are played in its heats.", self, "visit")
@@ -175,7 +168,7 @@ def from_lobby(table: Table, now: float, user: User, no_threads: NoThreads | Non
     if "crossings" in table.variant.accepts and not table.state.chosen.crossings:
         table = table.with_state(options=replace(table.state.options, crossings=1))
     people = tuple(seat for seat in table.seats if seat.controller != "bot")
-    cup = Cup(**_fields_of(replace(table, seats=people), CupState))
+    cup = Cup.from_lobby(replace(table, seats=people))
     return deadlines.new_wait(cup.with_state(no_threads=no_threads), now)
 
 
@@ -184,12 +177,6 @@ def back_to_lobby(table: Gathering, now: float, user: User) -> Table:
     if len(cup.present) > cup.variant.room:
         cup.variant.check_players(len(cup.present))
     return lobby.settled(cup.as_table(), now, cup.state.chosen)
-
-
-def _fields_of(table: Table | Cup, state_type: type[LobbyState]) -> dict[str, Any]:
-    """To make a cup of a lobby, or a lobby of a cup, from what the two have in common."""
-    shared = {name: getattr(table.state, name) for name in LobbyState.__struct_fields__}
-    return asdict(table) | {"state": state_type(**shared)}
 
 
 def intervention(by: Seat, exits: Mapping[Seat, Exit]) -> set[int]:

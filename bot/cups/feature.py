@@ -126,14 +126,14 @@ class Cups(Feature):
         listed = await self._listed(table)
         return cup_screens.cup_screen(seen, listed, say, expected, extras, pictures=pictures)
 
-    def notice(self, table: Gathering) -> None:
-        self._runner.notice(table)
+    def on_loop_pass(self, table: Gathering) -> None:
+        self._runner.on_loop_pass(table)
 
     async def may_put_away(self, table: Gathering) -> bool:
         return await self._runner.may_put_away(table)
 
-    def lose(self, game_id: int) -> None:
-        self._runner.lose(game_id)
+    def on_loop_finished(self, game_id: int) -> None:
+        self._runner.on_loop_finished(game_id)
 
     async def _cup_of(self, table: Gathering) -> Cup | None:
         holder = await self.app.tables.holder_of(table)

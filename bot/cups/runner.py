@@ -46,8 +46,7 @@ class CupRunner:
         # Cups that are over, with no heat or thread left open.
         self._cleared_up: set[int] = set()
 
-    def notice(self, table: Gathering) -> None:
-        """A table's loop calls this whenever it goes round."""
+    def on_loop_pass(self, table: Gathering) -> None:
         if isinstance(table, HeatTable) and table.parent:
             stage = table.game is None, table.live, self._loops.reach.is_held(table.address)
             seen = _Seen(table.parent.id, (table.address, stage, [s.id for s in table.present]))
@@ -69,8 +68,7 @@ class CupRunner:
             await self.catch_up(cup)
         return True
 
-    def lose(self, game_id: int) -> None:
-        """Its loop has finished."""
+    def on_loop_finished(self, game_id: int) -> None:
         self._cleared_up.discard(game_id)
         if seen := self._seen.pop(game_id, None):
             self._wake(seen.cup_id)

@@ -37,9 +37,9 @@ class Exchange:
         self._interaction, self._address, self._user = interaction, address, user
         self.reply = Reply(interaction, supervisor.scheduler.now(), supervisor.routes.tokens)
         message = interaction.message
-        # Whether the press is on a private message, and otherwise the game that its button names.
         self.on_panel = message is not None and message.flags.ephemeral
-        self.on_table: int | None = None
+        # The router sets this for a press on the table itself, rather than on a private panel.
+        self.pressed_table_id: int | None = None
         # The table that it has had to do with, and whether that needs no further look.
         self.looked_at: Gathering | None = None
         self.has_drawn = False
@@ -54,9 +54,9 @@ class Exchange:
     async def change(self, before: Gathering, action: Action[[]], *, guess: bool) -> Change:
         """Commit it, and answer: with the table for a press on it, and otherwise with a receipt."""
 
-        def act(table: Gathering, now: float) -> Gathering:
+        def keeping_the_token(table: Gathering, now: float) -> Gathering:
             new = action(table, now)
-            return self._with_press(new, now) if self.on_table and new is not table else new
+            return self._with_press(new, now) if self.pressed_table_id and new is not table else new
 
         def prepare(change: Change) -> None:
             self._supervisor.loop_of(before).writer.prepare(change)
@@ -65,14 +65,14 @@ class Exchange:
             await feature.before_change(before, self._user, guess=guess)
         try:
             change = await self._tables.apply(
-                before.id, self._interaction.id, act, None if guess else prepare
+                before.id, self._interaction.id, keeping_the_token, None if guess else prepare
             )
         except StorageError:  # It may have gone through all the same, and the player lost time.
             self._supervisor.loop_of(before).wait_for_database()
             raise
         table, self.has_drawn = change.table, True
         loop = self._supervisor.loop_of(table)
-        if self.on_table:
+        if self.pressed_table_id:
             await loop.answer(self.reply, guess=guess)
         elif self._belongs_at_the_bottom(table):
             loop.writer.draw_by(0)  # In place, should the post fail.
@@ -114,11 +114,11 @@ class Exchange:
     async def catch_up(self, *, again: bool = False) -> None:
         """Let a press that changes nothing redraw a table that is behind, or renew its token."""
         pressed = self._interaction.message
-        if not (pressed and self.on_table) or self.has_drawn:
+        if not (pressed and self.pressed_table_id) or self.has_drawn:
             return
         self.has_drawn = True
         with suppress(NoSuchGame):
-            table = await self._tables.get(self.on_table)
+            table = await self._tables.get(self.pressed_table_id)
             if table.address.channel_id != self._address.channel_id:
                 return
             self.looked_at, again = table, again or self._needs_new_token(table)

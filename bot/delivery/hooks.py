@@ -24,14 +24,18 @@ class DeliveryHooks(StoreHooks):
         return None
 
     async def before_change(self, table: Gathering, user: User, *, guess: bool) -> None:
-        """A user is about to act on it. This may refuse."""
+        """A user, but not a time-out, is about to act on it. It is not locked. This may refuse."""
 
-    def notice(self, table: Gathering) -> None:
-        """Its loop is going round."""
+    def on_loop_pass(self, table: Gathering) -> None:
+        """Its loop has woken: after any change, at a start, and often with nothing new."""
 
     async def may_put_away(self, table: Gathering) -> bool:
-        """Its ending is shown. Until it is put away, a restart looks at it again."""
+        """Its ending is shown, so this is where to take its result.
+
+        It is asked again, after a restart too, until it is put away. One that stays out of reach is
+        put away unasked.
+        """
         return True
 
-    def lose(self, game_id: int) -> None:
-        """Its loop has finished."""
+    def on_loop_finished(self, game_id: int) -> None:
+        """It is put away or gone."""

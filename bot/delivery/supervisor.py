@@ -157,7 +157,7 @@ class Supervisor:
         if not (loop.address.channel_id in self.reach.held and self._at(loop.address.channel_id)):
             self.reach.held.discard(loop.address.channel_id)
         for feature in self.features:
-            feature.lose(loop.game_id)
+            feature.on_loop_finished(loop.game_id)
 
     def _wake_in_turn(self, loops: list[TableLoop]) -> None:
         """Their clocks stop now, and begin again as each is drawn."""

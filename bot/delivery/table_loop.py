@@ -34,6 +34,7 @@ STORAGE_RETRY_SECONDS = 5
 LATE_SECONDS, SLOW_SECONDS = 1.0, 2.0
 GUESS_GATHERING_SECONDS = 2.0
 
+# One of the writer's ways to show a table: `answer`, `post` or `draw`.
 Draw = Callable[[Gathering], Awaitable[bool]]
 
 
@@ -101,10 +102,10 @@ class TableLoop:
         """Whether its players cannot see it as it is, and no draw is about to mend that."""
         return self.seen_wait != table.state.clock.number and bool(self._trouble or not self._busy)
 
-    async def answer(self, press: Reply, *, guess: bool = False) -> None:
+    async def answer(self, reply: Reply, *, guess: bool = False) -> None:
         """With the table if the writer is free, and otherwise with an acknowledgement."""
         self.writer.draw_by(self._scheduler.now() + GUESS_GATHERING_SECONDS if guess else 0)
-        await self._answer(press, None if guess else partial(self.writer.answer, press))
+        await self._answer(reply, None if guess else partial(self.writer.answer, reply))
 
     async def post(self, reply: Reply) -> None:
         """Answer with a new copy of the table, or with the message that will become it."""
@@ -166,7 +167,7 @@ class TableLoop:
         table, writer = await self._tables.get(self.game_id), self.writer
         if table.live and table.erased_here:
             table = await self._tables.note(table.id, seating.without_the_erased)
-        self._notice(table)
+        self._tell_features(table)
         due = self._is_running(table) and timeouts.is_due(table, now)
         look, self._to_look = self._to_look, False
         if look or (due and timeouts.would_cost_a_turn(table)):
@@ -183,7 +184,7 @@ class TableLoop:
 
     async def _tidy_and_set_alarm(self) -> None:
         table, writer = await self._tables.get(self.game_id), self.writer
-        self._notice(table)
+        self._tell_features(table)
         reminding = self._reminders.update(table)
         table = await writer.retire_old_copies(table)
         if not self._in_reach(table):
@@ -199,9 +200,9 @@ class TableLoop:
         elif await self._put_away(table):
             self._finish()
 
-    def _notice(self, table: Gathering) -> None:
+    def _tell_features(self, table: Gathering) -> None:
         for feature in self._features:
-            feature.notice(table)
+            feature.on_loop_pass(table)
 
     async def _put_away(self, table: Gathering) -> bool:
         for feature in self._features:
@@ -268,7 +269,7 @@ class TableLoop:
         """End the game properly if it will let us, and free its channel either way."""
         try:
             ended = await self._tables.note(self.game_id, seating.close, "abandoned", "unreachable")
-            self._notice(ended)
+            self._tell_features(ended)
             if not self._channel_gone:
                 with suppress(*FAILURES, Missing):
                     await self._draw(self.writer.draw)

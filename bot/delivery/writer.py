@@ -75,15 +75,15 @@ class Writer:
             message = self._renderer.lay_out(table, in_force, pictures=True)
             self._prepared = (change, message) if message else None
 
-    async def answer(self, press: Reply, table: Gathering) -> bool:
+    async def answer(self, reply: Reply, table: Gathering) -> bool:
         """Draw as the answer to a press, unless that was on an old copy."""
-        pressed = press.interaction.message
+        pressed = reply.interaction.message
         if not pressed or pressed.id != table.address.message_id:
             return False
         self._drawn, self._due_at, self._again = None, inf, False
         try:
             with suppress(*FAILURES):
-                arrived, message = await self._send(table, press.edit)
+                arrived, message = await self._send(table, reply.edit)
                 self._drawn = (pressed.id, message.digest) if arrived else None
         finally:
             if self._drawn is None:

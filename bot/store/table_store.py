@@ -18,7 +18,8 @@ from bot.store.database import Conflict, Database, Statement, StorageError
 from bot.store.saving import Change
 from bot.store.settings_cache import SettingsCache
 from bot.tables import seating, wording
-from bot.tables.gathering import Gathering, Holder
+from bot.tables.gathering import Gathering
+from bot.tables.holder import Holder
 from bot.tables.place import Audience
 from bot.tables.table import Table
 from bot.text.marks import N_

@@ -1,7 +1,7 @@
-"""A gathering is an id, seats, a host and a message. The core's own kind is the `Table`.
+"""A gathering is an id, seats, a host and a message.
 
-A feature may bring another. Every kind has the same store, writer, seating and erasure, whose code
-calls it `table` too.
+It is a `Table` or a `Holder`, and a feature may subclass either. Every kind has the same store,
+writer, seating and erasure, whose code calls it `table` too.
 """
 
 from collections.abc import Mapping
@@ -40,7 +40,7 @@ class PlayMode(NamedTuple):
     stand_ins: bool = True
     # More than one game waits on it, so its host alone starts, pauses and stops it.
     organised: bool = False
-    # A draw has settled who plays.
+    # A draw has settled who plays, so its lobby is over and nobody else can join.
     drawn: bool = False
 
 
@@ -216,18 +216,6 @@ class Gathering(Struct, frozen=True, kw_only=True):
 
 
 G = TypeVar("G", bound=Gathering)
-
-
-class Holder(Gathering, frozen=True, kw_only=True):
-    """It holds a channel, and has no game of its own: it opens tables for them."""
-
-    def no_game(self) -> Refused:
-        """For a move, or anything else that is meant for a table."""
-        raise NotImplementedError
-
-    def between_tables(self) -> Refused:
-        """For a command in a thread whose table is over."""
-        raise NotImplementedError
 
 
 class Redirect(Refused):

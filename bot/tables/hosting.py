@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines
 from bot.tables.gathering import G, Gathering
+from bot.tables.holder import require_table
 from bot.tables.seat import User
-from bot.tables.table import require_table
 
 SILENT_SECONDS = 120
 

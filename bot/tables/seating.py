@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from bot.rules.events import Exit, Move
 from bot.rules.refusals import Refused
 from bot.tables import access, deadlines, hosting, names
-from bot.tables.gathering import G, Gathering, Holder, Redirect
+from bot.tables.gathering import G, Gathering, Redirect
+from bot.tables.holder import Holder
 from bot.tables.moves import MOVES_UNTIL_NO_JOINING, advance
 from bot.tables.seat import MISSES_TO_UNSEAT, Controller, Seat, Status, User
 from bot.tables.state import Closure, Note

@@ -10,7 +10,7 @@ from bot.rules.base import Rules
 from bot.rules.game import Game
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
-from bot.tables.gathering import Gathering, Holder, PlayMode
+from bot.tables.gathering import Gathering, PlayMode
 from bot.tables.seat import Seat
 from bot.tables.state import Entry, State
 from bot.text.marks import Label
@@ -83,13 +83,6 @@ class Table(Gathering, frozen=True, kw_only=True):
 
 
 T = TypeVar("T", bound=Table)
-
-
-def require_table(table: Gathering) -> Table:
-    if isinstance(table, Holder):
-        table.require_live()
-        raise table.no_game()
-    return table.as_table()
 
 
 def turn_number(table: Gathering) -> int:
