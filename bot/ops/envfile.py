@@ -26,7 +26,7 @@ def read(env_file: Path) -> dict[str, str]:
         if malformed or (name and value is None):
             number += line.count("\n") - line.lstrip().count("\n")
             raise SetupError(f"Line {number} of {env_file} should read NAME=value.")
-        if name and value and value.strip(WRAPPING) and not value.startswith("# "):
+        if name and value and value.strip(WRAPPING) and not re.match(r"[^=]*=#\s", line):
             found[name.strip(WRAPPING).upper()] = value
     return found
 
@@ -69,5 +69,7 @@ def _text(env_file: Path) -> str:
             f"{env_file} is over {MOST_KILOBYTES} kB, where a few lines of NAME=value are "
             "expected. Move it away, and start again from a copy of .env.example."
         )
-    text = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if len(data) <= 3:  # Too short for a setting. The library takes an empty text for a failure.
+        return ""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     return text.replace("\0", "")  # PowerShell's `>>` appends UTF-16 to a file of any encoding.

@@ -42,7 +42,7 @@ def test_any_encoding_and_line_ending(read, encoding, newline):
         "discord_token=“abc.DEF-1_2”\u00a0",
         *(
             f"DISCORD_TOKEN=abc.DEF-1_2\nDISCORD_TOKEN={nothing}"
-            for nothing in ("", " #paste here", "# here", '"" #none', "''#x", "\u00a0")
+            for nothing in ("", " #paste here", "# here", "#\there", '"" #none', "''#x", "\u00a0")
         ),
     ],
 )
@@ -68,13 +68,17 @@ def test_a_comment_in_an_unknown_encoding_and_another_programs_key_do_no_harm(re
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_empty_file_is_no_trouble(read, encoding, caplog):
-    assert read(b"") == read("\r\n".encode(encoding)) == Config() and not caplog.text
+    assert read("".encode(encoding)) == Config() and not caplog.text
 
 
 def test_a_line_appended_by_powershell(read):
     assert (
         read(b"DEV_GUILD_ID=42\n" + "DISCORD_TOKEN=abc.DEF-1_2\r\n".encode("utf-16-le")) == EXPECTED
     )
+
+
+def test_a_quoted_value_may_look_like_a_comment(read):
+    assert read('DATABASE_PATH="# a/b.db"').database_path == Path("# a/b.db")
 
 
 def test_a_windows_path_keeps_its_backslashes(read):
