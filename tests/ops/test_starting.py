@@ -57,7 +57,7 @@ STOPPED_BEFORE_READY = """
 import asyncio, signal, sys
 from bot.cli import main
 from bot.client import BridgeBot
-from bot.storage.sqlite import _Writer
+from bot.store.sqlite import _Writer
 
 async def on_connect(self):
     signal.raise_signal(signal.SIGTERM)

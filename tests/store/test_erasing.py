@@ -8,6 +8,7 @@ import pytest
 
 from bot.ops.databases import open_database
 from bot.stats import boards
+from bot.store.database import insert
 from tests.support.stored import query, until_no_rows
 
 pytestmark = pytest.mark.long
@@ -28,7 +29,8 @@ def finished_games(place, count):
     for game in range(1, count + 1):
         for seat in range(4):
             who = (game, seat, place, 1000 + (game * 4 + seat) % 2000, "someone", 1.0)
-            yield boards.record(boards.Result(*who, "classic", "group", False, True, *[0] * 10))
+            result = boards.Result(*who, "classic", "group", False, True, *[0] * 10)
+            yield insert("results", result._fields, result)
 
 
 async def test_a_large_server_is_erased_a_little_at_a_time_between_other_peoples_moves(

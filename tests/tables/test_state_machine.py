@@ -188,7 +188,10 @@ class Tables(RuleBasedStateMachine):
         sipped = "SELECT user_id, amount FROM penalties WHERE unit = 'sips' AND user_id <= 2"
         assert all(user == 1 and n <= 3 for user, n in self.runner.run(self.db.read(sipped)))
         results = self.runner.run(self.db.read("SELECT seat, sips FROM results"))
-        assert +Counter(dict(results)) == (totals if game.ending else Counter())
+        latecomers = range(table.state.dealt, len(game.tallies))
+        idle = {number for number in latecomers if not game.tallies[number].has_played}
+        counted = {n: total for n, total in totals.items() if game.ending and n not in idle}
+        assert +Counter(dict(results)) == counted
         if game.ending:
             assert replay(self.top.record(), VARIANTS) == game
 
