@@ -23,6 +23,7 @@ from bot.store import games, migrations
 from bot.store.migrations import one_format
 from bot.store.table_store import NoSuchGame
 from bot.tables import endings
+from bot.tables.messages import Messages, Token
 from tests.support.stored import query
 from tests.support.upgrading import install
 
@@ -120,6 +121,36 @@ async def test_a_running_game_of_0_1_is_worded_within_the_limit_that_is_left(con
         tonight = f"SELECT unit, SUM(amount) FROM penalties WHERE user_id = {ana} AND dealt_at > ?"
         taken = dict(await db.read(f"{tonight} GROUP BY unit", time.time() - 3600))
     assert taken == {"sips": 2, "points": 2}
+
+
+async def test_everyone_at_a_game_of_0_1_was_dealt_in(config):
+    await install(FIRST, config.database_path, config.database_url)
+    async with open_database(config) as db:
+        tables = create_bot(config, db).app.tables
+        found = [await tables.get(game_id) for (game_id,) in await db.read("SELECT id FROM games")]
+    dealt = [table for table in found if table.game]
+    assert any(not tally.has_played for table in dealt for tally in table.game.tallies)
+    assert all(len(endings.dealt_in(table)) == len(table.game.tallies) for table in dealt)
+
+
+async def test_what_delivery_kept_is_one_value_whose_tokens_go_with_the_game(config, edited):
+    path = edited(
+        TESTS / "store/fixtures/schema-3.sqlite",
+        "UPDATE games SET token = 'abc', token_at = 1.5, token_original = 0, reminder_id = 7, "
+        """pending_messages = '{"posts":{"9":null}}', state = json_patch(state, """
+        """'{"text_only":true,"names_hidden_in":0,"token_only":true,"reminder_for":4}')""",
+    )
+    lasting = {"text_only": True, "names_hidden_in": 0, "token_only": True}
+    passing = {"token": Token("abc", 1.5, False), "reminder_id": 7, "reminder_for": 4}
+    await install(path, config.database_path, config.database_url)
+    async with open_database(config) as db:
+        tables = create_bot(config, db).app.tables
+        [(game_id,)] = await db.read("SELECT MIN(id) FROM games WHERE live = 0")
+        assert (await tables.get(game_id)).messages == Messages(
+            **lasting, **passing, posts={9: None}
+        )
+        await tables.put_away(game_id)
+        assert (await tables.get(game_id)).messages == Messages(**lasting)
 
 
 async def test_a_damaged_game_stays_as_it_is_and_holds_up_no_other(config, edited):
