@@ -110,6 +110,8 @@ async def _send_heartbeat(client: discord.Client, shard: int) -> None:
 
 
 class Reach:
+    """Where players cannot press just now."""
+
     def __init__(self, audience: Audience) -> None:
         self._audience = audience
         # By shard. All are offline at the start.

@@ -24,6 +24,7 @@ from bot.store.sqlite_file import STAMP, stamp, sync
 log = logging.getLogger(__name__)
 
 _STEPS_BETWEEN_LOOKS = 100_000
+# Between automatic backups, and after one that failed.
 EVERY_SECONDS, RETRY_SECONDS = 24 * 3600, 3600
 # A sleep stands still while a laptop's lid is shut, so the clock is read again this often.
 LOOK_SECONDS = 60

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 RECENT_SECONDS = 3600
 _MOST_ERRORS = 1000
+# Between heartbeats, and between looks at whether one is due.
 EVERY_SECONDS, LOOK_SECONDS = 60, 1
 _PATIENCE = aiohttp.ClientTimeout(total=10)
 

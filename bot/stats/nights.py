@@ -23,7 +23,7 @@ _SO_FAR = (
 _LATEST = f"SELECT ended_at FROM games WHERE {_SO_FAR} ORDER BY ended_at DESC LIMIT 1"
 _SINCE = "id >= (SELECT COALESCE(parent_id, id) FROM games WHERE id = ?)"
 _IN_THE_NIGHT = f"{_SO_FAR} AND games.ended_at >= ({_LATEST}) - {NIGHT_SECONDS}"
-# All is counted anew this often, which also drops the lobbies that are gone.
+# `LastNights` counts all anew this often, which also drops the lobbies that are gone.
 SECONDS = 10 * 60
 
 
@@ -83,6 +83,8 @@ async def night_of(
 
 
 class LastNights:
+    """The latest night of each lobby, counted once instead of at every Join."""
+
     def __init__(self, db: Database, now: Callable[[], float]) -> None:
         self._db, self._now = db, now
         self.clear()

@@ -125,7 +125,10 @@ def _identity(file: os.stat_result | None) -> object:
 
 @contextmanager
 def held(path: Path, *, create: bool = False) -> Iterator[None]:
-    """Keep other bots off this file, and begin where the last one left it."""
+    """Keep other bots off this file, and begin where the last one left it.
+
+    The system lets go of the locks when the process dies.
+    """
     with ExitStack() as stack:
         with explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)

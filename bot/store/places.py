@@ -7,10 +7,10 @@ from bot.store.database import Database, Statement, StorageError, in_batches, up
 from bot.tables.place import Audience, Place
 from bot.tables.settings import Settings
 
-# How long a place without the bot in it is kept after its last game or change of settings.
-UNUSED_SECONDS = 180 * 24 * 3600
 log = logging.getLogger(__name__)
 
+# How long a place without the bot in it is kept after its last game or change of settings.
+UNUSED_SECONDS = 180 * 24 * 3600
 REMOVED_SECONDS = 30 * 24 * 3600
 SWEEP_SECONDS, RETRY_SECONDS = 24 * 3600, 3600
 
@@ -83,6 +83,8 @@ async def erase_if_due(db: Database, place_id: int, now: float) -> None:
 
 
 class Retention:
+    """Erases a place that has removed the bot, or that never had it and has stopped playing."""
+
     def __init__(self, audience: Audience, db: Database, now: Callable[[], float]) -> None:
         self._audience = audience
         self._db = db
