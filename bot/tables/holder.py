@@ -2,8 +2,8 @@
 
 The core sends Leave and kicks at those tables to their holder. All the rest is its feature's to do:
 
-- Open each table with a `parent` and a `kind` of its own, as `cups/agreement.py` does, and keep
-  its seats and host in line. The core does not even close it when its holder ends.
+- Open each table with a `parent` and a `kind` of its own, and keep its seats and host in line.
+  The core does not even close it when its holder ends.
 - End itself once `awaits_players` is false. Until then it closes as a lobby does.
 - Draw itself, in the `screen` hook.
 """
