@@ -45,12 +45,12 @@ class Asking:
 
     async def question(self, answer: ButtonId) -> Question:
         app = self.ctx.app
-        foresee = await self.foresight(await app.tables.get(answer.game_id))
+        foresee = await self.foresight()
         table, now = await app.tables.get(answer.game_id), app.scheduler.now()
         expected = foresee(table, _carried_out(table, now, self.ctx.user, answer), now)
         return await self.word(table, answer, expected)
 
-    async def foresight(self, table: Gathering) -> Foresight:
+    async def foresight(self) -> Foresight:
         return lambda before, after, now: outcome(before, after)
 
     async def word(self, table: Gathering, answer: ButtonId, expected: Outcome) -> Question:
@@ -72,7 +72,7 @@ class Asking:
 
     async def _confirm(self, answer: ButtonId) -> None:
         ctx = self.ctx
-        foresee = await self.foresight(await ctx.table())
+        foresee = await self.foresight()
 
         def as_agreed(table: Gathering, now: float) -> Gathering:
             after = _carried_out(table, now, ctx.user, answer)

@@ -183,9 +183,7 @@ async def answering(interaction: discord.Interaction[Any]) -> AsyncIterator[Cont
     except Exception as error:
         if not interaction.client.is_closed():
             ctx.reply.public = False
-            if (
-                ctx.exchange.pressed_table_id
-            ):  # Its token may be stored, and must lead to the table.
+            if ctx.exchange.pressed_table_id:  # Its token may be stored, and must lead there.
                 await ctx.reply.acknowledge()
             say = None if isinstance(error, StorageError) else await ctx.language_despite_outage()
             await apologise(ctx.reply, error, say)

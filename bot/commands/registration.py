@@ -42,12 +42,8 @@ class Registration:
     def __init__(
         self, tree: Tree, bridge: app_commands.Group, audience: Audience, scheduler: Scheduler
     ) -> None:
-        self._tree, self._bridge, self._audience, self._scheduler = (
-            tree,
-            bridge,
-            audience,
-            scheduler,
-        )
+        self._tree, self._bridge = tree, bridge
+        self._audience, self._scheduler = audience, scheduler
         self._guild = discord.Object(audience.dev_guild_id) if audience.dev_guild_id else None
         self._turn = asyncio.Lock()
         self.settled = asyncio.Event()

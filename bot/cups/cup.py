@@ -22,7 +22,7 @@ from bot.tables.forecast import Forecast, estimate
 from bot.tables.gathering import G, Gathering, PlayMode, Redirect
 from bot.tables.holder import Holder
 from bot.tables.seat import Seat, User
-from bot.tables.state import LobbyState
+from bot.tables.state import SharedState
 from bot.tables.table import Table
 from bot.text.marks import N_, Keyword, Label
 
@@ -38,7 +38,7 @@ REMOVED = N_("You were removed from this cup.")
 NO_SHOW = N_("You missed the roll call, so you're out of the cup. You can still watch.")
 
 
-class CupState(LobbyState, frozen=True, kw_only=True):
+class CupState(SharedState, frozen=True, kw_only=True):
     # None during the sign-ups. Its entrants are seat ids.
     bracket: Bracket | None = None
     no_threads: NoThreads | None = None
@@ -53,7 +53,7 @@ class CupState(LobbyState, frozen=True, kw_only=True):
 
 class Cup(Holder, frozen=True, kw_only=True):
     kind: ClassVar[str] = "cup"
-    state_type: ClassVar[type[LobbyState]] = CupState
+    state_type: ClassVar[type[SharedState]] = CupState
     link_label: ClassVar[str] = N_("Go to the cup")
 
     state: CupState

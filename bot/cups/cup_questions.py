@@ -37,7 +37,7 @@ class CupAsking(Asking):
         # Those whose result the bracket lacks, by their ids.
         self._heats: Mapping[int, HeatTable | Heat] = {}
 
-    async def foresight(self, table: Gathering) -> Foresight:
+    async def foresight(self) -> Foresight:
         app = self.ctx.app
         self._cup = await self._runner.catch_up(self._cup)
         self._heats = await stored.open_heats(app.db, app.tables, self._cup)

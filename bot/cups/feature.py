@@ -108,11 +108,11 @@ class Cups(Feature):
     async def extras(
         self, table: Gathering, seen: PublicTable, say: Language, so_far: Extras
     ) -> Extras:
-        if isinstance(table, HeatTable):
+        if isinstance(table, HeatTable) and table.game:
             return heat_screens.extras(seen, public_heat(table), say)
-        return (
-            so_far if table.game else so_far._replace(last_row=cup_screens.make_it_a_cup(seen, say))
-        )
+        if table.game or table.mode.organised:
+            return so_far
+        return so_far._replace(last_row=cup_screens.make_it_a_cup(seen, say))
 
     async def screen(
         self, table: Gathering, seen: PublicTable, say: Language, extras: Extras, *, pictures: bool

@@ -123,7 +123,9 @@ class Exchange:
                 return
             self.looked_at, again = table, again or self._needs_new_token(table)
             astray = pressed.id != table.address.message_id
-            if again or (table.live and (astray or self._is_behind(table))):
+            if again or (
+                table.live and (astray or self._supervisor.loop_of(table).is_behind(table))
+            ):
                 await self._tables.note(table.id, self._with_press)
                 loop = self._supervisor.loop_of(table)
                 loop.writer.draw_by(0, again=again)
@@ -171,9 +173,6 @@ class Exchange:
         assert self._interaction.message
         pressed, trusts = self._interaction.message.id, self._supervisor.routes.tokens.trusts
         return notes.shown_at(table, now, pressed, self.reply.token, trusts)
-
-    def _is_behind(self, table: Gathering) -> bool:
-        return self._supervisor.loop_of(table).is_behind(table)
 
     def _needs_new_token(self, table: Gathering) -> bool:
         return table.live and table.messages.needs_new_token(self._supervisor.scheduler.now())

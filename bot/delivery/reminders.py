@@ -135,6 +135,8 @@ def _occasion(table: Gathering) -> int | None:
 
 
 def _awaited_users(table: Gathering) -> list[int]:
-    unready = table.roll_call.unready if table.roll_call else []
-    seats = [table.at(table.game.active)] if table.game else unready
+    if table.game:
+        seats = [table.at(table.game.active)]
+    else:
+        seats = called.unready if (called := table.roll_call) else []
     return list(dict.fromkeys(seat.user_id for seat in seats if seat.user_id))

@@ -113,10 +113,8 @@ def _award(say: Language, award: Award) -> str:
 
 
 def in_a_lobby(table: PublicTable, say: Language, night: Night, extras: Extras) -> Extras:
-    games, taken = (
-        say.plural("{count} game", "{count} games", len(night.game_ids)),
-        _taken(table, night),
-    )
+    games = say.plural("{count} game", "{count} games", len(night.game_ids))
+    taken = _taken(table, night)
     if most := worded(say, most_so_far(table, taken)):
         told = say("Tonight so far: {games}, and up to {amount} each", games=games, amount=most)
     else:

@@ -24,6 +24,8 @@ OLDEST_SQLITE = (3, 27)
 BUSY_SECONDS = 1.0
 # Checking every page of a larger file would hold up the start. `doctor` checks any size.
 CHECKED_AT_START_BYTES = 64_000_000
+# The time in the name of a backup, or of a file that is set aside.
+STAMP = "%Y-%m-%d-%H%M%S"
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -156,9 +158,6 @@ def damaged(path: Path, error: Exception) -> SetupError:
         f"The database {path} is damaged ({error}) and was left as it is. "
         "Restore a backup with `bridge-bot restore FILE`, or move it away to start afresh."
     )
-
-
-STAMP = "%Y-%m-%d-%H%M%S"
 
 
 def stamp() -> str:

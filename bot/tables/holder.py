@@ -17,17 +17,16 @@ from msgspec.structs import asdict
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables.gathering import Gathering
-from bot.tables.state import LobbyState, State
+from bot.tables.state import SharedState, State
 from bot.tables.table import Table
 
 
 class Holder(Gathering, frozen=True, kw_only=True):
     """A subclass gives `kind`, `state_type`, `mode`, `room` and the two refusals."""
 
-    state_type: ClassVar[type[LobbyState]]
+    state_type: ClassVar[type[SharedState]]
 
     variant: Variant
-    state: LobbyState
 
     @classmethod
     def read(cls, state: dict[str, Any], variants: Mapping[str, Variant], **columns: Any) -> Self:
@@ -57,6 +56,6 @@ def require_table(table: Gathering) -> Table:
     return table.as_table()
 
 
-def _in_common(table: Table | Holder, state_type: type[LobbyState]) -> dict[str, Any]:
-    shared = {name: getattr(table.state, name) for name in LobbyState.__struct_fields__}
+def _in_common(table: Table | Holder, state_type: type[SharedState]) -> dict[str, Any]:
+    shared = {name: getattr(table.state, name) for name in SharedState.__struct_fields__}
     return asdict(table) | {"state": state_type(**shared)}

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from bot.tables.seat import Seat
 from bot.text.units import POINTS, SIPS, Amount, apart_from_points
 
+# Tonight is the last twelve hours, so that midnight does not cut a party in two.
+NIGHT_SECONDS = 12 * 3600
 OFFER_POINTS_AFTER = 20
 # More than a table has room for.
 ANY_NUMBER_OF_GUESTS = 20
@@ -79,7 +81,3 @@ class SettingsInForce:
         settled = wishes.dry or wishes.limit or now - wishes.offered_at < NIGHT_SECONDS
         many = self.tonight.get(user_id, 0) > OFFER_POINTS_AFTER
         return many and self.settings.unit == SIPS and not settled
-
-
-# Tonight is the last twelve hours, so that midnight does not cut a party in two.
-NIGHT_SECONDS = 12 * 3600

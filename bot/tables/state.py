@@ -79,7 +79,7 @@ class Question(Struct, frozen=True, omit_defaults=True):
 
 
 class SharedState(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What every kind of gathering has."""
+    """What every kind of gathering has, which is all that a lobby has."""
 
     clock: Clock
     idle_seconds: int = 90
@@ -94,10 +94,6 @@ class SharedState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # In a lobby, when its host last did something.
     host_heard_at: float = 0.0
 
-
-class LobbyState(SharedState, frozen=True, kw_only=True):
-    """What is chosen before a deal."""
-
     variant_key: str
     options: Options
     # The house rules that the host asked for, which outlast a look at another variant.
@@ -110,7 +106,7 @@ class LobbyState(SharedState, frozen=True, kw_only=True):
     first_game_id: int | None = None
 
 
-class State(LobbyState, frozen=True, kw_only=True):
+class State(SharedState, frozen=True, kw_only=True):
     game: Game | None = None
     # That of the release that dealt it.
     rules_version: int = 1

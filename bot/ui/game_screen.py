@@ -6,9 +6,7 @@ their labels stay the same all game, and a finger finds each button where it was
 
 from discord import ButtonStyle
 
-from bot.rules.events import (
-    Flipped,
-)
+from bot.rules.events import Flipped
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.text.language import Language
