@@ -72,4 +72,7 @@ def _text(env_file: Path) -> str:
     if len(data) <= 3:  # Too short for a setting. The library takes an empty text for a failure.
         return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    return text.replace("\0", "")  # PowerShell's `>>` appends UTF-16 to a file of any encoding.
+    # PowerShell's `>>` appends UTF-16 with no mark. That reads right only as letters between zeros.
+    if any("\0" in line and re.search(r"[^\0]{2}", line) for line in text.split("\n")):
+        raise SetupError(f"{env_file} has letters in UTF-16 that cannot be read. Save it as UTF-8.")
+    return text.replace("\0", "")

@@ -77,6 +77,13 @@ def test_a_line_appended_by_powershell(read):
     )
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["Иван", "日本語", "本"])
+def test_unmarked_utf_16_that_would_give_another_path_is_refused(read, name, encoding):
+    with pytest.raises(SetupError, match="Save it as UTF-8"):
+        read(b"DEV_GUILD_ID=42\n" + f"DATABASE_PATH={name}/b.db\r\n".encode(encoding))
+
+
 def test_a_quoted_value_may_look_like_a_comment(read):
     assert read('DATABASE_PATH="# a/b.db"').database_path == Path("# a/b.db")
 
