@@ -7,8 +7,13 @@ services:
       # Whatever .env says, the data belongs in the volume.
       DATABASE_PATH: /data/bridge.db
       BACKUP_DIR: /data/backups
+      COGS_DIR: /own-cogs
     volumes:
       - data:/data
+      - type: bind
+        source: ${COGS_DIR:-./cogs} # The bot passes over copies of its own cogs.
+        target: /own-cogs
+        read_only: true
     restart: unless-stopped
     logging:
       driver: local # It deletes old logs.

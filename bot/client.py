@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 import discord
@@ -12,7 +13,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.check.feature import Checks
-from bot.cog import VariantCog, discover, layouts_of, variants_of
+from bot.cog_loader import Cogs, load_cogs
 from bot.commands import opening, pages, personal, place_settings, play
 from bot.commands.app import App, Feature
 from bot.commands.buttons import on_interaction
@@ -46,10 +47,10 @@ FINISHING_SECONDS = 0.7
 _shard_being_read: ContextVar[int | None] = ContextVar("shard_being_read", default=None)
 
 
-def bridge_command(cogs: Sequence[VariantCog], audience: Audience) -> app_commands.Group:
+def bridge_command(cogs: Cogs, audience: Audience) -> app_commands.Group:
     built_in = [*_COMMANDS, *(handler for feature in FEATURES for handler in feature.commands)]
-    extra = [handler for cog in cogs for handler in cog.subcommands()]
-    return bridge_group(variants_of(cogs), built_in, extra, age_restricted=audience.age_restricted)
+    restricted = audience.age_restricted
+    return bridge_group(cogs.variants, built_in, cogs.subcommands, age_restricted=restricted)
 
 
 def secret_seed() -> str:
@@ -74,6 +75,7 @@ class BridgeBot(commands.Bot):
         audience: Audience,
         db: Database,
         *,
+        cogs_dir: Path | None = None,
         sleep: Sleep = asyncio.sleep,
         new_seed: Callable[[], str] = secret_seed,
         **options: Any,
@@ -91,8 +93,10 @@ class BridgeBot(commands.Bot):
         )
         self.audience = audience
         self.add_listener(on_interaction)
-        self._variant_cogs = discover()
-        variants, layouts = variants_of(self._variant_cogs), layouts_of(self._variant_cogs)
+        self._variant_cogs = load_cogs(cogs_dir)
+        for warning in self._variant_cogs.warnings:
+            log.warning("%s", warning)
+        variants, layouts = self._variant_cogs.variants, self._variant_cogs.layouts
         scheduler = Scheduler(sleep)
         share = len(audience.shard_ids) / (audience.shard_count or 1) if audience.shard_ids else 1
         routes = Routes(self, Pace(scheduler, share), scheduler.now)
@@ -105,8 +109,8 @@ class BridgeBot(commands.Bot):
         )
         features += [feature(self.app) for feature in FEATURES]
         self._retention = Retention(audience, db, scheduler.now)
-        bridge = bridge_command(self._variant_cogs, audience)
-        self.registration = Registration(self.tree, bridge, audience, scheduler)
+        self.bridge = bridge_command(self._variant_cogs, audience)
+        self.registration = Registration(self.tree, self.bridge, audience, scheduler)
         self._closing = False
 
     @property
@@ -129,8 +133,8 @@ class BridgeBot(commands.Bot):
         super().dispatch(event, *args, **kwargs)
 
     async def setup_hook(self) -> None:
-        for cog in self._variant_cogs:
-            await self.add_cog(cog)
+        for cog in self._variant_cogs.loaded:
+            await self.add_cog(cog, override=True)  # A copied cog may keep its class's name.
         await self.tree.set_translator(Descriptions())
         await self.app.supervisor.recover()
         for line in install_links(self.application_id or 0):

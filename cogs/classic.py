@@ -1,7 +1,4 @@
-from bot.cog import VariantCog
-from bot.rules.line import LineRules
-from bot.rules.variant import LINE_OPTIONS, Variant
-from bot.text.marks import N_
+from bot.cog import LINE_OPTIONS, N_, LineRules, Variant, VariantCog
 
 
 class Classic(VariantCog):

@@ -1,7 +1,4 @@
-from bot.cog import VariantCog
-from bot.rules.diamond import DiamondRules
-from bot.rules.variant import DIAMOND_OPTIONS, Variant
-from bot.text.marks import N_
+from bot.cog import DIAMOND_OPTIONS, N_, DiamondRules, Variant, VariantCog
 
 
 class CrossTheBridge(VariantCog):

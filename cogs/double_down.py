@@ -1,13 +1,16 @@
-import discord
-
-from bot.cog import VariantCog
-from bot.commands.context import answering
-from bot.commands.group import Handler
-from bot.rules.events import Call
-from bot.rules.line import LineRules
-from bot.rules.variant import LINE_OPTIONS, Options, Variant
-from bot.tables import turns
-from bot.text.marks import N_
+from bot.cog import (
+    LINE_OPTIONS,
+    N_,
+    Call,
+    Handler,
+    Interaction,
+    LineRules,
+    Options,
+    Variant,
+    VariantCog,
+    answering,
+    turns,
+)
 
 
 class DoubleDown(VariantCog):
@@ -26,7 +29,7 @@ class DoubleDown(VariantCog):
         return [double]
 
 
-async def double(interaction: discord.Interaction, call: Call) -> None:
+async def double(interaction: Interaction, call: Call) -> None:
     """After a hit, call a colour or take it as it is
 
     Args:

@@ -1,10 +1,14 @@
-from bot.cog import VariantCog
-from bot.rules.cards import Card, weight
-from bot.rules.diamond import DiamondRules
-from bot.rules.variant import DIAMOND_OPTIONS, Variant
-from bot.text.marks import N_
-from bot.text.units import counted
-from bot.ui.layouts.diamond import DiamondLayout
+from bot.cog import (
+    DIAMOND_OPTIONS,
+    N_,
+    Card,
+    DiamondLayout,
+    DiamondRules,
+    Variant,
+    VariantCog,
+    counted,
+    weight,
+)
 
 
 class RoyalRules(DiamondRules):

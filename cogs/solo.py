@@ -1,7 +1,4 @@
-from bot.cog import VariantCog
-from bot.rules.line import LineRules
-from bot.rules.variant import LINE_OPTIONS, Options, Variant
-from bot.text.marks import N_
+from bot.cog import N_, LineRules, Options, Variant, VariantCog
 
 
 class Solo(VariantCog):
@@ -11,7 +8,7 @@ class Solo(VariantCog):
         summary=N_("Just you. Every hit sends you back to the first card."),
         help=N_("For one player, while the channel watches the attempts add up."),
         rules=LineRules,
-        accepts=LINE_OPTIONS,
+        accepts=("double_down", "restart", "timer", "length"),
         defaults=Options(restart="shuffle"),
         min_players=1,
         max_players=1,

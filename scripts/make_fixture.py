@@ -30,7 +30,7 @@ async def main():
                 players = [party.ana, party.ben, party.cy][: 1 if variant.solo else 3]
                 await party.deal(*players, variant=key, cards="nQQ")
                 for _ in range(2):
-                    await party.send_id(party.active, party.table.next_move, party.table)
+                    await party.play_on()
             party.channel = party.guild.create_text_channel("cups")
             for entrants in (4, 9):  # One that is won, and one with a heat under way.
                 cup = Cup(party, entrants)

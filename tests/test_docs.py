@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
+from bot import cog
 from bot.cli import parser
 from bot.client import bridge_command
-from bot.cog import discover
+from bot.cog_loader import load_cogs
 from bot.ops.config import NAMES, Config
-from bot.rules.variant import RANGES
+from bot.rules.variant import RANGES, Variant
 from tests.support.decks import VARIANTS
 
 ROOT = Path(__file__).parents[1]
@@ -26,7 +27,7 @@ def anchors(page):
 
 
 def test_slash_commands_and_their_options():
-    group = bridge_command(discover(), Config())
+    group = bridge_command(load_cogs(), Config())
     real = {command.name: [p.name for p in command.parameters] for command in group.commands}
     assert documented("commands.md", r"/bridge (\w+)") == real
 
@@ -46,8 +47,10 @@ def test_environment_variables():
 
 
 def test_variants():
+    """A cog that leaves `position` alone is someone's own, and needs no row."""
     text = (ROOT / "docs" / "rules.md").read_text("utf-8")
-    assert all(f"| `{key}` | {variant.name} |" in text for key, variant in VARIANTS.items())
+    ours = [variant for variant in VARIANTS.values() if variant.position < Variant.position]
+    assert ours and all(f"| `{variant.key}` | {variant.name} |" in text for variant in ours)
 
 
 def test_links_lead_somewhere():
@@ -59,13 +62,16 @@ def test_links_lead_somewhere():
 
 
 def test_discord_offers_the_ranges_that_the_rules_accept():
-    start = bridge_command(discover(), Config()).get_command("start")
+    start = bridge_command(load_cogs(), Config()).get_command("start")
     assert {p.name: (p.min_value, p.max_value) for p in start.parameters if p.max_value} == RANGES
 
 
-def test_the_manuals_whole_game_is_the_one_that_is_tested():
-    cog = (ROOT / "tests/own_games/higher_or_lower.py").read_text("utf-8")
-    assert f"```python\n{cog}```" in (ROOT / "docs/variants.md").read_text("utf-8")
+def test_the_manuals_cogs_are_the_ones_that_are_tested_and_it_names_every_import():
+    manual = (ROOT / "docs/variants.md").read_text("utf-8")
+    for name in ("lucky_seven", "higher_or_lower"):
+        assert f"```python\n{(ROOT / f'tests/own_games/{name}.py').read_text('utf-8')}```" in manual
+    assert set(re.findall(r"from (bot\S+) import", manual)) == {"bot.cog"}
+    assert [name for name in cog.__all__ if not re.search(rf"\b{name}\b", manual)] == []
 
 
 def test_the_tree_has_every_package_and_loose_module():

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -39,8 +40,14 @@ def test_tests_take_helpers_only_from_support():
     assert helpers and all(module.startswith("tests.support") for module in helpers)
 
 
-def test_what_the_manuals_cogs_import_is_defined_where_they_look_for_it():
-    cogs = sources("cogs/*.py", "tests/own_games/[!t]*.py", "tests/released/**/[!t]*.py")
+def test_our_cogs_and_the_manuals_import_from_the_front_door_alone():
+    for path, source in sources("cogs/[a-z]*.py", "tests/own_games/[!t]*.py").items():
+        modules = {node.module for node in imports(source)} - sys.stdlib_module_names
+        assert modules == {"bot.cog"} and "\nimport " not in source, path
+
+
+def test_what_the_released_cogs_import_is_defined_where_they_look_for_it():
+    cogs = sources("tests/released/**/[!t]*.py")
     elsewhere = set()
     for node in (n for s in cogs.values() for n in imports(s) if n.module.startswith("bot.")):
         path = ROOT / node.module.replace(".", "/")

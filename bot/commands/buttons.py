@@ -61,6 +61,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(turns.press, user, target.step, "flip", pick)
         case "move" if target.detail:
             await ctx.change(turns.press, user, target.step, target.detail)
+        case "aim" if target.detail and picked.isdecimal():
+            await ctx.change(turns.pick_player, user, target.step, target.detail, int(picked))
         case "guess_none" | "guess_few" | "guess_many" as guess:
             await ctx.change(guessing.guess, user, target.step, guesses.ACTIONS.index(guess))
         case "join":

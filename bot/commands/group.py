@@ -47,7 +47,7 @@ def bridge_group(
     languages = [Choice(name="automatic", value=AUTOMATIC)]
     languages += [Choice(name=own_name(code), value=code) for code in codes()[:_MOST_LANGUAGES]]
     for handler in (*built_in, *from_cogs):
-        command: app_commands.Command[Any, ..., None] = app_commands.command()(handler)
+        command = as_command(handler)
         if command.get_parameter("variant"):
             app_commands.choices(variant=games)(command)
         if handler in built_in and command.get_parameter("language"):
@@ -56,6 +56,10 @@ def bridge_group(
             log.warning("%s replaces the built-in /bridge %s", handler.__module__, command.name)
         group.add_command(command, override=True)
     return group
+
+
+def as_command(handler: Handler) -> app_commands.Command[Any, ..., None]:
+    return app_commands.command()(handler)
 
 
 class Descriptions(app_commands.Translator):

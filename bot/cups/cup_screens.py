@@ -39,7 +39,7 @@ _MENU_LENGTH = 25
 def make_it_a_cup(table: PublicTable, say: Language) -> Part | None:
     """For a lobby that is too crowded for one game."""
     entrants = sum(seat.controller != "bot" for seat in table.waiting)
-    most = table.variant.max_players if table.mode.queues else _MOST_WITHOUT_A_CUP
+    most = table.variant.max_players if table.mode.rivals else _MOST_WITHOUT_A_CUP
     possible = entrants >= FEWEST_ENTRANTS and table.options.restart != "redeal"
     if not (possible and len(table.waiting) > most):
         return None

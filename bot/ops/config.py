@@ -24,6 +24,7 @@ NAMES = (
     "BACKUP_DIR",
     "BACKUP_KEEP",
     "HEARTBEAT_URL",
+    "COGS_DIR",
 )
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -49,6 +50,7 @@ class Config(Audience):
     backup_dir: Path | None = None
     backup_keep: int = 7
     heartbeat_url: str | None = field(default=None, repr=False)
+    cogs_dir: Path | None = None
     proxy: Proxy | None = None
     # The database's name holds a comment or a variable, because it was made with that name.
     path_taken_literally: bool = False
@@ -87,7 +89,7 @@ def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FI
     if heartbeat_url and not re.fullmatch(r"(?i)https?://[^\s/?#]\S*", heartbeat_url):
         raise SetupError("HEARTBEAT_URL must begin with https:// or http://, and have no spaces.")
     database_path, literally = _database_path(values, written, variables)
-    backup_dir = values.get("BACKUP_DIR")
+    backup_dir, cogs_dir = values.get("BACKUP_DIR"), values.get("COGS_DIR")
     return Config(
         token=clean_token(values["DISCORD_TOKEN"]) if "DISCORD_TOKEN" in values else None,
         database_path=database_path,
@@ -101,6 +103,7 @@ def load_config(environ: Mapping[str, str] = os.environ, env_file: Path = ENV_FI
         backup_dir=_path("BACKUP_DIR", backup_dir, variables) if backup_dir else None,
         backup_keep=Config.backup_keep if keep is None else keep,
         heartbeat_url=heartbeat_url,
+        cogs_dir=_path("COGS_DIR", cogs_dir, variables) if cogs_dir else None,
         proxy=_proxy(environ, in_file),
         path_taken_literally=literally,
     )

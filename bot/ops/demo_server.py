@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 import discord
 import simcord
 from discord import AppCommandOptionType, app_commands
 from simcord.preview import Preview
 
-from bot.client import BridgeBot, bridge_command
-from bot.cog import discover
+from bot.client import BridgeBot
+from bot.ops import installed
 from bot.ops.config import Config
 from bot.ops.databases import open_database
 from bot.ops.run import cancel_when_told_to_stop
@@ -69,7 +69,9 @@ async def serve_demo(language: str | None, *, open_browser: bool) -> None:
     with suppress(asyncio.CancelledError), TemporaryDirectory(prefix="bridge-demo-") as folder:
         config = Config(database_path=Path(folder, "demo.db"))
         async with open_database(config) as db, AsyncExitStack() as stack:
-            env = simcord.Env(BridgeBot(config, db, sleep=sleep), settle_timeout=30)
+            env = simcord.Env(
+                BridgeBot(config, db, cogs_dir=installed.cogs_dir(), sleep=sleep), settle_timeout=30
+            )
             env.backend.bot_user.name = "Bridge"
             await env.start()
             stack.push_async_callback(env.shutdown)
@@ -128,7 +130,7 @@ async def _party(
 @asynccontextmanager
 async def _ticking(env: simcord.Env, pages: Pages) -> AsyncIterator[None]:
     """Move the simulated clock with the real one. SimCord does one thing at a time."""
-    turn, bridge = asyncio.Lock(), bridge_command(discover(), Config())
+    turn, bridge = asyncio.Lock(), cast(BridgeBot, env.bot).bridge
 
     async def act_in_turn(
         preview: Preview, context_id: str | None, body: Mapping[str, Any]

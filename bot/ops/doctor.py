@@ -9,7 +9,7 @@ import discord
 from discord.app_commands import CommandTree
 
 from bot.client import bridge_command
-from bot.cog import discover
+from bot.cog_loader import Cogs, load_cogs
 from bot.commands import registration
 from bot.commands.installing import install_links
 from bot.errors import SetupError
@@ -36,17 +36,20 @@ async def _examine() -> bool:
         return False
     print("ok    Settings")
     _note(*catalogues.load().warnings)
+    cogs = load_cogs(config.cogs_dir)
+    print(f"ok    Games: {', '.join(cogs.variants)}")
+    _note(*cogs.warnings)
     stored = await _report("Database", _database(config))
     _note(*(warning for warning in storage_warnings(config) if warning != HEROKU_WARNING))
     backed_up = _backups_work(config)
-    reached = await _examine_discord(config)
+    reached = await _examine_discord(config, cogs)
     with suppress(SetupError):
         if all(report.is_stale for report in status.read_all(config)):
             _note("The bot is not running here. Once it is, `bridge-bot status` says how it is.")
     return stored and backed_up and reached
 
 
-async def _examine_discord(config: Config) -> bool:
+async def _examine_discord(config: Config, cogs: Cogs) -> bool:
     async with AsyncExitStack() as stack:
         try:
             if config.token is None:
@@ -57,7 +60,7 @@ async def _examine_discord(config: Config) -> bool:
             return False
         if not await _report("Token", _token(client), client.http.proxy):
             return False
-        synced = await _report("Commands", _commands(config, client), client.http.proxy)
+        synced = await _report("Commands", _commands(config, cogs, client), client.http.proxy)
         if registration.lacks_user_install(client):
             _note(registration.SERVERS_ONLY)
         print(*install_links(client.application_id or 0), sep="\n")
@@ -107,7 +110,7 @@ async def _token(client: discord.Client) -> str:
     return f"logs in as {str(client.user)!r}"
 
 
-async def _commands(config: Config, client: discord.Client) -> str:
+async def _commands(config: Config, cogs: Cogs, client: discord.Client) -> str:
     tree = CommandTree(client)
     guild = discord.Object(config.dev_guild_id) if config.dev_guild_id else None
     try:
@@ -116,7 +119,7 @@ async def _commands(config: Config, client: discord.Client) -> str:
         raise SetupError("The bot is not in the server in DEV_GUILD_ID. Invite it.") from None
     if found is None:
         raise SetupError("/bridge is not registered yet. Start the bot, which registers it.")
-    bridge = bridge_command(discover(), config)
+    bridge = bridge_command(cogs, config)
     if guild or registration.lacks_user_install(client):
         registration.confine_to_servers(bridge, guild)
     wanted = await registration.command_payload(tree, bridge)

@@ -14,7 +14,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, write_po
 
 from bot.client import bridge_command
-from bot.cog import discover
+from bot.cog_loader import load_cogs
 from bot.ops.config import Config
 from bot.text import catalogues
 from bot.text.catalogues import reading
@@ -51,7 +51,7 @@ def _marked(tree: ast.AST) -> Iterator[tuple[str, ...]]:
 
 
 def _descriptions() -> Iterator[str]:
-    group = bridge_command(discover(), Config())
+    group = bridge_command(load_cogs(), Config())
     languages = set(map(catalogues.own_name, catalogues.codes()))
     yield group.description
     for command in group.commands:

@@ -52,7 +52,7 @@ async def _serve(config: Config) -> None:
     with suppress(asyncio.CancelledError):
         proxy = network.proxy_to_discord(config)
         async with open_database(config) as db:
-            bot = create_bot(config, db, proxy=proxy)
+            bot = create_bot(config, db, cogs_dir=config.cogs_dir, proxy=proxy)
             gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
             gc.set_threshold(4000, 2)  # At the usual 700, most presses wait for a collection.
             try:

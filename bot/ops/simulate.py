@@ -6,8 +6,8 @@ from collections import Counter
 
 from tqdm import tqdm
 
-from bot.cog import discover, variants_of
 from bot.errors import SetupError
+from bot.ops import installed
 from bot.rules.autoplay import autoplay
 from bot.rules.base import MAX_MOVES
 from bot.rules.refusals import Refused
@@ -20,7 +20,7 @@ BINS, BAR_WIDTH = 12, 40
 
 
 def main(args: Namespace) -> None:
-    variants = variants_of(discover())
+    variants = installed.variants()
     variant = variants.get(args.variant or next(iter(variants)))
     if variant is None:
         raise SetupError(f"There is no variant {args.variant!r}. Try: {', '.join(variants)}.")
@@ -45,7 +45,8 @@ def main(args: Namespace) -> None:
         flips += sum(tally.flips for tally in game.tallies)
         hits += sum(tally.hits for tally in game.tallies)
         sips[sum(tally.sips for tally in game.tallies)] += 1
-        crossed += bool(game.ending and game.ending.outcome == "crossed")
+        won_by_crossing = game.ending and game.ending.outcome == "crossed"
+        crossed += won_by_crossing or any(tally.crossings for tally in game.tallies)
 
     figures = {
         "mean_flips": flips / args.games,

@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from bs4 import UnicodeDammit
 
-from bot.cog import discover, variants_of
 from bot.errors import SetupError
+from bot.ops import installed
 from bot.rules.game import Game
 from bot.rules.record import BadRecord, decode, replay
 from bot.tables.endings import all_finished_a_turn
@@ -30,7 +30,7 @@ def main(args: Namespace) -> None:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise BadRecord(f"it is over {MAX_BYTES // 1_000_000} MB, too large for a game record")
-        variants = variants_of(discover())
+        variants = installed.variants()
         record = decode(
             UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or "", variants
         )

@@ -10,7 +10,7 @@ from bot.rules.game import Game
 def autoplay(rules: Rules[Any], players: int, series: str, number: int) -> Game:
     """Play one numbered game of a series. The same arguments give the same game.
 
-    Among a cog's own moves it picks blindly, since always taking the first might get nowhere.
+    Among players, and among a cog's own moves, it picks blindly: the first might get nowhere.
     A game that does not end is abandoned, as it would be at a table.
     """
     seed = sha256(f"{series}/{number}".encode(errors="surrogateescape")).hexdigest()
@@ -18,7 +18,8 @@ def autoplay(rules: Rules[Any], players: int, series: str, number: int) -> Game:
     for move in range(MAX_MOVES):
         if game.ending:
             break
-        choices = rules.choices(game)
-        pick = sha256(f"{seed}/{move}".encode()).digest()[0] if rules.actions else 0
+        choices = rules.bot_choices(game)
+        blind = rules.actions or choices[0].target is not None
+        pick = sha256(f"{seed}/{move}".encode()).digest()[0] if blind else 0
         game = rules.play(game, choices[pick % len(choices)])
     return game if game.ending else rules.finish(game, "abandoned")

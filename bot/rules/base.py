@@ -1,6 +1,7 @@
 """The rules that all games share: whose move it is, and who comes and goes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar, get_args
@@ -29,6 +30,8 @@ G = TypeVar("G", bound=Game)
 PRESSES = get_args(Press)
 # A long duel has some 300. This bounds a game's log and its record.
 MAX_MOVES = 5000
+# The one target of a plain move.
+_NOBODY: Sequence[int | None] = (None,)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Rules(ABC, Generic[G]):
 
     # Two fixed seats: latecomers queue for the next game, and leaving forfeits.
     duel: ClassVar[bool] = False
+    # Whether someone who comes after the deal gets a seat, rather than a place in the queue.
+    seats_latecomers: ClassVar[bool] = True
     own_events: ClassVar[tuple[type[BaseEvent], ...]] = ()
     # The names of a game's own moves, which `act` plays.
     actions: ClassVar[tuple[str, ...]] = ()
@@ -63,18 +68,34 @@ class Rules(ABC, Generic[G]):
         """Play the one of `actions` that `move.kind` names, for the active player."""
         raise NoSuchMove
 
+    def targets(self, game: G, action: str) -> Sequence[int]:
+        """The seats that this move may name now, in `move.target`. A plain move has none."""
+        return ()
+
     def interrupt(self, game: G) -> G:
         """End a turn that its player did not finish."""
         return game.pass_turn()
 
     def choices(self, game: G) -> list[Move]:
-        """What the active player may press now, one card at a time. Bots pick among these."""
+        """What the active player may press now, one card at a time."""
         allowed = []
-        for move in (Move(name, game.active) for name in self.actions):
+        for move in self.moves(game, self.actions):
             with suppress(Refused):
                 self.act(game, move)
                 allowed.append(move)
         return allowed
+
+    def bot_choices(self, game: G) -> list[Move]:
+        """Those that a bot picks among, blindly."""
+        return self.choices(game)
+
+    def moves(self, game: G, actions: Sequence[str]) -> list[Move]:
+        """One for each of these, or for each seat that it may name."""
+        return [
+            Move(action, game.active, target=target)
+            for action in actions
+            for target in self.targets(game, action) or _NOBODY
+        ]
 
     def is_press(self, kind: str) -> bool:
         """Whether a player makes this move, rather than the table."""
@@ -100,6 +121,16 @@ class Rules(ABC, Generic[G]):
         if move.seat != game.active:
             raise NotYourTurn
         game = replace(game, walked_out=())
+        match move.kind:
+            case "timeout":
+                return self.time_out(game)
+            case "skip":
+                return self.interrupt(game.note(Skipped(move.seat)))
+        self._check_target(game, move)
+        return self.press(game, move)
+
+    def press(self, game: G, move: Move) -> G:
+        """A move that the active player makes."""
         if move.kind in self.actions:
             return self.act(game.count(move.seat, actions=1), move)
         match move.kind:
@@ -107,12 +138,23 @@ class Rules(ABC, Generic[G]):
                 return self.flip(game, move.pick)
             case "run":
                 return self.run(game)
-            case "timeout":
-                return self.time_out(game)
-            case "skip":
-                return self.interrupt(game.note(Skipped(move.seat)))
+            case "give" if move.target is not None:
+                return self.give_to(game, move.target)
             case "red" | "black" | "take":
                 return self.call(game, move.kind)
+        raise NoSuchMove
+
+    def _check_target(self, game: G, move: Move) -> None:
+        may_aim = move.kind in self.actions or move.kind == "give"
+        if move.target in ((may_aim and self.targets(game, move.kind)) or _NOBODY):
+            return
+        if move.target is None:
+            raise Refused("Pick a player from the menu.")
+        if move.target not in game.present:
+            raise Refused("That player has left the game. Pick someone else.")
+        raise Refused("That player cannot be picked now.")
+
+    def give_to(self, game: G, target: int) -> G:
         raise NoSuchMove
 
     def run(self, game: G) -> G:
@@ -131,7 +173,8 @@ class Rules(ABC, Generic[G]):
         return self.interrupt(game.note(Skipped(game.active)))
 
     def join(self, game: G, seat: int) -> G:
-        if self.duel or seat in game.present or not 0 <= seat <= len(game.tallies):
+        seats = range(len(game.tallies) + self.seats_latecomers)
+        if self.duel or seat in game.present or seat not in seats:
             raise Refused("That seat is not free.")
         if seat == len(game.tallies):
             game = replace(game, tallies=(*game.tallies, Tally()))

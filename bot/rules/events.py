@@ -8,7 +8,7 @@ from bot.rules.cards import Card, Cards
 
 Pick = Literal["left", "middle", "right"]
 Call = Literal["red", "black", "take"]
-Press = Literal["flip", "run", Call]
+Press = Literal["flip", "run", "give", Call]
 Exit = Literal["leave", "kick", "unseat"]
 MoveKind = Literal[Press, Exit, "timeout", "skip", "join", "stop", "abandon"]
 Outcome = Literal["crossed", "finished", "bridge_won", "forfeit", "gave_up", "stopped", "abandoned"]
@@ -19,6 +19,8 @@ class Move(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     kind: str
     seat: int
     pick: Pick | None = None
+    # The seat that it is aimed at: one of the rules' `targets`.
+    target: int | None = None
 
 
 class BaseEvent(
@@ -79,6 +81,22 @@ class TimedOut(BaseEvent, frozen=True):
         return {self.seat: self.sips}
 
 
+# These two have tags that no class name gives, since a cog may well have a `Gave` of its own.
+class Gave(BaseEvent, frozen=True, tag="gift-given"):
+    seat: int
+    target: int
+    sips: int
+
+    @property
+    def penalties(self) -> dict[int, int]:
+        return {self.target: self.sips}
+
+
+class StakeLost(BaseEvent, frozen=True, tag="stake-lost"):
+    seat: int
+    stake: int
+
+
 class Skipped(BaseEvent, frozen=True):
     seat: int
 
@@ -99,7 +117,9 @@ class Ended(BaseEvent, frozen=True):
 
 
 # The events that every variant may cause. `Variant.read` decodes its own as well.
-Event = Cut | Flipped | Hit | Crossed | TimedOut | Skipped | Joined | Left | Ended
+Event = (
+    Cut | Flipped | Hit | Crossed | TimedOut | Gave | StakeLost | Skipped | Joined | Left | Ended
+)
 
 
 class Played(Struct, frozen=True, forbid_unknown_fields=True):

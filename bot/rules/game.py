@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.rules.cards import Card, weight
 from bot.rules.deck import Deck, fingerprint
-from bot.rules.events import BaseEvent, Crossed, Ended, Event, Flipped
+from bot.rules.events import BaseEvent, Crossed, Ended, Event, Flipped, Gave
 
 
 class Tally(Struct, frozen=True, omit_defaults=True):
@@ -42,6 +42,11 @@ class View:
     # Only once the game is over, when it is public.
     seed: str | None
 
+    @property
+    def menu_step(self) -> str:
+        """Flips may be tapped ahead, but a pick is only for the cards that its player saw."""
+        return f"{self.step}.{self.tallies[self.active].flips}"
+
 
 class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
     """A variant may subclass this, or `Line` or `Diamond`, to keep more. It is stored as JSON."""
@@ -62,6 +67,11 @@ class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
         """Names the decision that is open now, so that a late press cannot land on another."""
         actions = sum(tally.actions for tally in self.tallies)
         return f"{self.turn}.{actions}" if actions else str(self.turn)
+
+    @property
+    def others(self) -> tuple[int, ...]:
+        """Everyone who is playing but the active player."""
+        return tuple(seat for seat in self.present if seat != self.active)
 
     def view(self) -> View:
         seed = self.deck.seed
@@ -102,10 +112,14 @@ class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
         return game.note(Flipped(self.active, card))
 
     def cross(self, sips: int) -> Self:
-        """The active player reaches the far side, and everyone else drinks."""
-        others = tuple(seat for seat in self.present if seat != self.active)
+        """The active player reaches the far side, and everyone else takes this many, if any."""
+        others = self.others if sips else ()
         game = self.count(self.active, crossings=1, handed_out=sips * len(others))
         return game.note(Crossed(self.active, others, sips))
+
+    def hand_out(self, target: int, sips: int) -> Self:
+        """The active player gives a penalty to this seat."""
+        return self.count(self.active, handed_out=sips).note(Gave(self.active, target, sips))
 
     def pass_turn(self, to: int | None = None) -> Self:
         if to is None:

@@ -24,6 +24,7 @@ class Options(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     timer: int | None = None
     length: int | None = None
     crossings: int | None = None
+    give: bool | None = None
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
@@ -43,6 +44,8 @@ class HouseRule:
     label: Callable[[Language, Any], str]
     # What the menu says of a value, where the summary would not tell it from another.
     about: Mapping[Any, str] = field(default_factory=dict)
+    # The house rules that it does not combine with.
+    excludes: tuple[str, ...] = ()
 
 
 HOUSE_RULES = {
@@ -56,6 +59,18 @@ HOUSE_RULES = {
         takes=bool,
         offered=(True, None),
         label=lambda say, on: say("Double Down") if on else say("No Double Down"),
+    ),
+    "give": HouseRule(
+        summary=N_("Safe cards build a stake: flip on, or give it to a friend"),
+        explanation=N_(
+            "Safe cards build a stake of 1, 2 and then 4. Flip on, or give it to another player "
+            "and end your turn. A hit, a time-out, a skip or leaving loses it. It does not combine "
+            "with restarts."
+        ),
+        takes=bool,
+        offered=(True, None),
+        label=lambda say, on: say("Give or Go") if on else say("No giving"),
+        excludes=("restart",),
     ),
     "restart": HouseRule(
         summary=N_("A hit sends the next attempt back to the first card"),
@@ -104,3 +119,9 @@ HOUSE_RULES = {
         ),
     ),
 }
+
+
+def clash(options: Options) -> tuple[str, str] | None:
+    """Two of these that are on and do not combine."""
+    on = [name for name, value in options.given().items() if value]
+    return next(((a, b) for a in on for b in HOUSE_RULES[a].excludes if b in on), None)

@@ -1,25 +1,34 @@
 """Across the Bridge: a shared line of face-down cards that grows with every hit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
 from bot.rules.base import Rules
 from bot.rules.cards import NUMBERS, Card, Cards, colour, weight
 from bot.rules.deck import Deck
-from bot.rules.events import Call, Hit, Move, Outcome, Pick, TimedOut
+from bot.rules.events import Call, Hit, Move, Outcome, Pick, StakeLost, TimedOut
 from bot.rules.game import Game, Tally, View
-from bot.rules.refusals import CallFirst, Refused
+from bot.rules.refusals import CallFirst, NotNow, Refused
 from bot.text.marks import Label
 
 Restart = Literal["shuffle", "redeal"]
 
-CLOSING_SIPS = 1
 TIMEOUT_SIPS = 2
 CALL_SECONDS = 30
 TRAIL = 5
+# After a turn's first safe card, its second, and from its third on.
+STAKES = (1, 2, 4)
+# With no more cards than this to go, a bot would rather try to cross than give.
+NEARLY_ACROSS = 3
+
+
+def raised(stake: int) -> int:
+    """What a stake is after one more safe card."""
+    return next((higher for higher in STAKES if higher > stake), stake)
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,10 @@ class LineView(View):
     risk: float
     pending: Card | None
     reached_end: bool = False
+    stake: int = 0
+    awaited: tuple[str, ...] = ()
+    # What the awaited gift is worth, if one is.
+    to_give: int = 0
 
 
 class Line(Game, frozen=True, kw_only=True):
@@ -47,6 +60,12 @@ class Line(Game, frozen=True, kw_only=True):
     shuffled: bool = False
     # The card turned last was the last of the bridge.
     reached_end: bool = False
+    # In Give or Go: what this turn has built up, and who got the last gift.
+    stake: int = 0
+    last_receiver: int | None = None
+    # The moves that answer an open step. No card is turned until one is made.
+    awaited: tuple[str, ...] = ()
+    to_give: int = 0
 
     @property
     def risk(self) -> float:
@@ -65,17 +84,31 @@ class Line(Game, frozen=True, kw_only=True):
             risk=self.risk,
             pending=self.pending,
             reached_end=self.reached_end,
+            stake=0 if self.pending or self.ending else self.stake,
+            awaited=self.awaited,
+            to_give=self.to_give if "give" in self.awaited and not self.ending else 0,
         )
+
+    def wait_for(self, *actions: str) -> Self:
+        """Open a step, which the active player answers with one of the rules' own `actions`."""
+        return replace(self, awaited=actions)
+
+    def wait_for_gift(self, sips: int) -> Self:
+        """Open a step in which the active player picks someone else to take this many."""
+        return replace(self, awaited=("give",), to_give=sips) if self.others else self
 
 
 @dataclass(frozen=True)
 class LineRules(Rules[Line]):
     has_hits = True
+    # What everyone else takes at a crossing.
+    closing_sips: ClassVar[int] = 1
 
     length: int = 10
     restart: Restart | None = None
     timer: int | None = None
     double_down: bool = False
+    give: bool = False
 
     def cost(self, card: Card) -> int:
         """The plain drink for a hit."""
@@ -84,6 +117,10 @@ class LineRules(Rules[Line]):
     def gamble_cost(self, card: Card, won: bool) -> int:
         """A right call halves the drink, rounded up. A wrong one doubles it."""
         return (self.cost(card) + 1) // 2 if won else self.cost(card) * 2
+
+    def after_safe_card(self, game: Line, card: Card) -> Line:
+        """Override this to add an event or a step. It is not called for the card that crosses."""
+        return game
 
     def deal(self, deck: Deck, players: int) -> Line:
         deck, bridge = deck.draw(self.length)
@@ -98,7 +135,30 @@ class LineRules(Rules[Line]):
     def choices(self, game: Line) -> list[Move]:
         if game.pending:
             return [Move("red", game.active), Move("black", game.active), Move("take", game.active)]
-        return [Move("flip", game.active)]
+        if game.awaited:
+            return self.moves(game, game.awaited)
+        aimed = (m for m in self.moves(game, ("give", *self.actions)) if m.target is not None)
+        return [Move("flip", game.active), *aimed]
+
+    def bot_choices(self, game: Line) -> list[Move]:
+        choices = self.choices(game)
+        if game.awaited or not self.give:
+            return choices
+        gives = game.stake == STAKES[-1] and len(game.ahead) > NEARLY_ACROSS
+        return [move for move in choices if (move.kind == "give") == gives] or choices
+
+    def targets(self, game: Line, action: str) -> Sequence[int]:
+        if action != "give" or game.pending:
+            return ()
+        if game.awaited:
+            return game.others if action in game.awaited else ()
+        spared = game.last_receiver if len(game.present) > 2 else None
+        return [seat for seat in game.others if seat != spared] if self.give and game.stake else ()
+
+    def press(self, game: Line, move: Move) -> Line:
+        if game.awaited and move.kind not in game.awaited:
+            raise NotNow
+        return super().press(replace(game, awaited=()) if game.awaited else game, move)
 
     def flip(self, game: Line, pick: Pick | None) -> Line:
         if game.pending:
@@ -119,18 +179,31 @@ class LineRules(Rules[Line]):
             return replace(game, pending=card)
         if weight(card):
             return self._after_hit(game, Hit(game.active, card, self.cost(card)))
-        if game.ahead:
-            return game
-        return self.finish(game.cross(CLOSING_SIPS), "crossed", winner=game.active)
+        if not game.ahead:
+            return self.finish(game.cross(self.closing_sips), "crossed", winner=game.active)
+        if self.give:
+            game = replace(game, stake=raised(game.stake))
+        return self.after_safe_card(game, card)
+
+    def give_to(self, game: Line, target: int) -> Line:
+        """A step's gift is part of a turn. Giving the stake ends one."""
+        if game.to_give:
+            return replace(game, to_give=0).hand_out(target, game.to_give)
+        game = replace(game.hand_out(target, game.stake), stake=0, last_receiver=target)
+        return self.interrupt(game)
 
     def run(self, game: Line) -> Line:
         if self.timer:
             raise Refused(
                 "Against the clock, it is one card at a time. Press {flip}.", flip=Label("Flip")
             )
+        if self.give:
+            raise Refused(
+                "With a stake, it is one card at a time. Press {flip}.", flip=Label("Flip")
+            )
         turn = game.turn
         game = self.flip(game, None)
-        while game.turn == turn and not (game.pending or game.ending):
+        while game.turn == turn and not (game.pending or game.awaited or game.ending):
             game = self.flip(game, None)
         return game
 
@@ -160,7 +233,7 @@ class LineRules(Rules[Line]):
     def interrupt(self, game: Line) -> Line:
         if game.pending:
             return self.call(game, "take")
-        return self._tidy(game, more=0).pass_turn()
+        return self._lose_stake(self._tidy(game, more=0)).pass_turn()
 
     def finish(self, game: Line, outcome: Outcome, winner: int | None = None) -> Line:
         if card := game.pending:  # A hit is owed even if the game ends before the call.
@@ -171,10 +244,15 @@ class LineRules(Rules[Line]):
 
     def _after_hit(self, game: Line, hit: Hit) -> Line:
         game = self._tidy(replace(game, pending=None), more=weight(hit.card))
-        game = game.note(replace(hit, added=game.added))
+        game = self._lose_stake(game.note(replace(hit, added=game.added)))
         if self.restart and len(game.ahead) > len(NUMBERS):
             return self.finish(game, "bridge_won")
         return game.pass_turn()
+
+    def _lose_stake(self, game: Line) -> Line:
+        if not (self.give and game.stake):
+            return game
+        return replace(game, stake=0).note(StakeLost(game.active, game.stake))
 
     def _tidy(self, game: Line, more: int) -> Line:
         """Lay the bridge for the next turn, with up to `more` new cards on its far end."""
@@ -190,6 +268,8 @@ class LineRules(Rules[Line]):
             deck=deck,
             ahead=bridge,
             behind=(),
+            awaited=(),
+            to_give=0,
             added=len(added),
             attempt=game.attempt + 1,
             shuffled=self.restart == "shuffle",

@@ -25,7 +25,15 @@ class NotYourTurn(Refused):
             super().__init__(N_("It's {name}'s turn. Wait for yours."), name=name)
 
 
-class CallFirst(Refused):
+class NotNow(Refused):
+    """The game waits for another move. From a button, this is a tap too many."""
+
+    def __init__(self, sentence: str = "", /, **values: object) -> None:
+        usual = N_("The table is waiting for another move. Use what is lit on it.")
+        super().__init__(sentence or usual, **values)
+
+
+class CallFirst(NotNow):
     def __init__(self) -> None:
         super().__init__(
             N_("Settle your hit first: press {take}, {red} or {black}."),

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.rules.base import Rules
 from bot.rules.events import Event, Played
 from bot.rules.game import Game
-from bot.rules.house_rules import HOUSE_RULES
+from bot.rules.house_rules import HOUSE_RULES, clash
 from bot.rules.house_rules import Options as Options
 from bot.rules.refusals import Refused
 from bot.text.marks import Keyword
@@ -25,7 +25,7 @@ RANGES = {
     for name, rule in HOUSE_RULES.items()
     if isinstance(rule.takes, range)
 }
-LINE_OPTIONS = ("double_down", "restart", "timer", "length")
+LINE_OPTIONS = ("double_down", "give", "restart", "timer", "length")
 DIAMOND_OPTIONS = ("crossings",)
 
 
@@ -78,7 +78,23 @@ class Variant:
                 raise Refused(
                     "{option} must be from {least} to {most}.", least=least, most=most, **about
                 )
-        return replace(self.defaults, **asked.given())
+        options = replace(self.defaults, **asked.given())
+        if both := clash(options):
+            one, other = map(Keyword, both)
+            raise Refused("{one} and {other} do not combine. Pick one.", one=one, other=other)
+        return options
+
+    def fitting(self, wanted: Options) -> Options:
+        """The house rules in force with as many of these as it takes."""
+        options = self.defaults
+        for name, value in wanted.given().items():
+            if (
+                value
+                and name in self.accepts
+                and not clash(more := replace(options, **{name: value}))
+            ):
+                options = more
+        return options
 
     def build(self, options: Options) -> Rules[Any]:
         return self.rules(**options.given())

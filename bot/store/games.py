@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.store.database import Database, Statement, insert, marks
+from bot.store.database import Conflict, Database, Statement, insert, marks
 from bot.tables.messages import Messages
 from bot.tables.place import Address, Place
 from bot.tables.seat import Seat
 from bot.tables.settings import NIGHT_SECONDS
 from bot.text.units import POINTS, Amount
+
+# The value of `live` for an unfinished game whose cog is not loaded. Otherwise it is 1 or 0.
+ON_HOLD = 2
 
 
 class GameRow(NamedTuple):
@@ -22,7 +25,7 @@ class GameRow(NamedTuple):
     channel_id: int
     message_id: int | None
     host_id: int | None
-    live: bool
+    live: int
     version: int
     state: str
     messages: str | None = None
@@ -133,7 +136,8 @@ async def live_or_unseen(db: Database) -> dict[int, Address]:
     """Where each game is that is unfinished, or whose ending has not been shown."""
     select = "SELECT id, place_id, private, channel_id FROM games WHERE"
     rows = await db.scan(
-        f"{select} live = 1 UNION ALL {select} id IN (SELECT game_id FROM unseen_endings)"
+        f"{select} live = 1 UNION ALL {select} live = {ON_HOLD} "
+        f"UNION ALL {select} id IN (SELECT game_id FROM unseen_endings)"
     )
     return {row[0]: Address(Place(row[1], bool(row[2])), row[3]) for row in rows}
 
@@ -171,6 +175,27 @@ async def put_away(db: Database, game_id: int) -> None:
             ("DELETE FROM unseen_endings WHERE game_id = ?", (game_id,)),
         ]
     )
+
+
+async def put_on_hold(db: Database, game_id: int) -> None:
+    """Free its channel, and keep all else."""
+    await db.write([(f"UPDATE games SET live = {ON_HOLD} WHERE id = ? AND live = 1", (game_id,))])
+
+
+async def take_off_hold(db: Database, game_id: int) -> bool:
+    """False while another game has its channel, or its parent's."""
+    in_the_way = (
+        "SELECT 1 FROM games AS held JOIN games AS other "
+        "ON other.channel_id IN (held.channel_id, held.parent_channel_id) AND other.live = 1 "
+        "WHERE held.id = ? "
+        "AND COALESCE(other.parent_id, other.id) <> COALESCE(held.parent_id, held.id)"
+    )
+    with suppress(Conflict):
+        if not await db.read(in_the_way, game_id):
+            sql = f"UPDATE games SET live = 1 WHERE id = ? AND live = {ON_HOLD}"
+            await db.write([(sql, (game_id,))])
+            return True
+    return False
 
 
 async def delete(db: Database, game_id: int) -> None:

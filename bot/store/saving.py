@@ -24,6 +24,14 @@ class Unreadable(Exception):
     pass
 
 
+class CogMissing(Exception):
+    """The game is whole, but its variant is not loaded."""
+
+
+class ChannelTaken(Exception):
+    """The game's cog is back, but another game has begun in its place."""
+
+
 class Change(NamedTuple):
     """A table as it is to be stored, and the entries that led to it from the version before."""
 
@@ -87,8 +95,11 @@ async def load(
         return None
     row, seats = found
     try:
+        state = msgspec.json.decode(row.state, type=dict[str, Any])
+        if state["variant_key"] not in variants:
+            raise CogMissing(state["variant_key"])
         table = {kind.kind: kind for kind in kinds}[row.kind].read(
-            msgspec.json.decode(row.state, type=dict[str, Any]),
+            state,
             variants,
             id=row.id,
             version=row.version,
@@ -100,6 +111,8 @@ async def load(
         )
     except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
         raise Unreadable(repr(error)) from error
+    if row.live == games.ON_HOLD and not await games.take_off_hold(db, game_id):
+        raise ChannelTaken
     return None if table.live and not row.live else table  # A game that was put away stays so.
 
 

@@ -63,7 +63,9 @@ def require_playing(table: Table, user: User) -> Seat:
     """Their own seat, if they or a guest of theirs were dealt in."""
     seat = require_present(table, user)
     if not any(s.user_id == user.id and s.number is not None for s in table.present):
-        raise Refused("You're in the queue. Your duel comes after this one.")
+        if table.mode.rivals:
+            raise Refused("You're in the queue. Your duel comes after this one.")
+        raise Refused("You're in the queue, and play from the next game.")
     return seat
 
 

@@ -32,8 +32,8 @@ def estimate(variant: Variant, rules: Rules[Any], present: int) -> Forecast | No
     larger = small and _sample(rules, min(fewest + 1, players))
     if not (small and larger):
         return None
-    (seconds, sips), (_, more_sips) = small, larger
-    sips += (players - fewest) * (more_sips - sips)  # Each further player adds what the first does.
+    # Each further player adds what the first does.
+    seconds, sips = (a + (players - fewest) * (b - a) for a, b in zip(small, larger, strict=True))
     return Forecast(max(1, round(seconds / 60)), max(1, round(sips / players)))
 
 

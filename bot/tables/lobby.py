@@ -44,7 +44,10 @@ def choose_variant(table: Table, now: float, user: User, variant: Variant) -> Ta
 
 def choose_rule(table: Table, now: float, user: User, name: str, value: Any) -> Table:
     table = _as_host(table, now, user)
-    table.variant.settle(Options(**{name: value}))
+    asked = {
+        n: v for n, v in table.state.options.given().items() if v and n in table.variant.accepts
+    }
+    table.variant.settle(Options(**asked | {name: value}))
     return settled(table, now, replace(table.state.chosen, **{name: value}))
 
 
@@ -122,9 +125,9 @@ def dealt(table: T, now: float, playing: list[Seat], game: Game) -> T:
 def settled(table: Table, now: float, chosen: Options) -> Table:
     """The host's rules are in force wherever the variant takes them."""
     variant = table.variant
-    fitting = {name: v for name, v in chosen.given().items() if v and name in variant.accepts}
-    options = variant.settle(Options(**fitting))
-    table = table.with_state(variant_key=variant.key, chosen=chosen, options=options)
+    table = table.with_state(
+        variant_key=variant.key, chosen=chosen, options=variant.fitting(chosen)
+    )
     return deadlines.new_wait(table, now)
 
 

@@ -1,6 +1,6 @@
 """What anyone at a table may see. Screens get this, and never the table itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -58,6 +58,8 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     starter: Seat | None = None
     # The players after the one on turn, in order.
     coming: Sequence[Seat] = ()
+    # The seats that each move may name now.
+    targets: Mapping[str, Sequence[int]] = {}
     # After a duel with a queue, who play the next.
     next_pair: Sequence[Seat] = ()
     turn: int = 0
@@ -103,12 +105,13 @@ def public(
         progress = {"starter": None if gathering.mode.organised else lobby.starter(table)}
     elif game.ending:
         following = lineup(next_game.next_order(table), table.variant)
-        queued = table.mode.queues and any(seat.number is None for seat in following)
+        queued = table.mode.rivals and any(seat.number is None for seat in following)
         progress = {"ranked": endings.is_decided(table), "next_pair": following[: 2 * queued]}
     else:
         paused = state.clock.paused
         progress = {
             "coming": [table.at(number) for number in _after_the_active(game)],
+            "targets": {a: table.rules.targets(game, a) for a in ("give", *table.rules.actions)},
             "question": guessing.open_question(table) if state.guessing else None,
             "paused_by": state.paused_by,
             "open_to_stand_ins": turns.open_to_stand_ins(table),

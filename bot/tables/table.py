@@ -16,6 +16,7 @@ from bot.tables.state import Entry, State
 from bot.text.marks import Label
 
 GROUP = PlayMode()
+CLOSED_GROUP = PlayMode(queues=True)
 DUEL = PlayMode(queues=True, rivals=True, stand_ins=False)
 SOLO = PlayMode("solo", shared=False, stand_ins=False)
 
@@ -47,7 +48,9 @@ class Table(Gathering, frozen=True, kw_only=True):
 
     @property
     def mode(self) -> PlayMode:
-        return SOLO if self.variant.solo else DUEL if self.variant.duel else GROUP
+        if self.variant.solo or self.variant.duel:
+            return SOLO if self.variant.solo else DUEL
+        return GROUP if self.rules.seats_latecomers else CLOSED_GROUP
 
     @property
     def room(self) -> int:

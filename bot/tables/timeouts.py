@@ -116,7 +116,7 @@ def _turn_is_up(table: T, now: float) -> T:
         return deadlines.overdue(table)
     if table.active.controller == "bot":
         blind = Random(f"{game.view().fingerprint}/{state.moves}")
-        return advance(table, now, blind.choice(table.rules.choices(game)))
+        return advance(table, now, blind.choice(table.rules.bot_choices(game)))
     if deadlines.on_the_clock(table):
         return _pass_over(table, now, "skip" if state.deserted else "timeout")
     if len(game.present) == 1:  # There is nobody to pass the turn to.

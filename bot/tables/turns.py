@@ -1,7 +1,7 @@
 """Taking a turn: whose press counts, and for which seat."""
 
 from bot.rules.events import Move, Pick
-from bot.rules.refusals import CallFirst, ExtraTap, GameOver, NoSuchMove, NotYourTurn, Refused
+from bot.rules.refusals import ExtraTap, GameOver, NoSuchMove, NotNow, NotYourTurn, Refused
 from bot.tables import access, deadlines, seating
 from bot.tables.moves import advance
 from bot.tables.seat import Seat, User
@@ -30,12 +30,30 @@ def press(
         raise ExtraTap
     try:
         return play(table, now, user, kind, pick)
-    except CallFirst:
+    except NotNow:
         raise ExtraTap from None
 
 
-def play(table: Table, now: float, user: User, kind: str, pick: Pick | None = None) -> Table:
-    move, seat = Move(kind, table.running().active, pick), table.active
+def pick_player(table: Table, now: float, user: User, step: str, kind: str, target: int) -> Table:
+    """Play from the menu of players. Nobody picks by a slip of the thumb, so it is never silent."""
+    if not table.rules.is_press(kind):
+        raise NoSuchMove
+    if step != table.running().view().menu_step:
+        access.require_playing(table, user)
+        name = table.active.called
+        raise Refused("That menu is from an earlier move. It's {name}'s turn.", name=name)
+    return play(table, now, user, kind, target=target)
+
+
+def play(
+    table: Table,
+    now: float,
+    user: User,
+    kind: str,
+    pick: Pick | None = None,
+    target: int | None = None,
+) -> Table:
+    move, seat = Move(kind, table.running().active, pick, target), table.active
     presser = seat if user.id == seat.user_id else access.require_playing(table, user)
     if table.state.clock.paused:
         raise access.resume_first(table)
@@ -60,18 +78,24 @@ def open_to_stand_ins(table: Table) -> bool:
     """Where nothing is at stake but the card, others may flip it for someone who is idle."""
     if not (table.mode.stand_ins and deadlines.is_overdue(table)) or deadlines.on_the_clock(table):
         return False
-    rules = table.rules
-    return any(move.kind not in rules.actions for move in rules.choices(table.game))
+    return not any(_is_their_own(table, move) for move in table.rules.choices(table.game))
+
+
+def _is_their_own(table: Table, move: Move) -> bool:
+    return move.kind in table.rules.actions or move.target is not None
 
 
 def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:
-    idler = table.active
-    if not open_to_stand_ins(table) or move.kind in table.rules.actions:
+    idler, clock = table.active, table.state.clock
+    if not open_to_stand_ins(table) or _is_their_own(table, move):
         raise NotYourTurn(idler.called)
     table = advance(seating.count_miss(table), now, move).explained(by=presser)
     if table.live and table.active.id == idler.id:
-        # They are still away, so the next card is anyone's too. A call is theirs alone.
-        return table if deadlines.on_the_clock(table) else deadlines.without_reminder(table)
+        if deadlines.on_the_clock(table):  # A call is theirs alone.
+            return table
+        # They are still away, so the next card is anyone's too. If it is not, their wait goes on.
+        table = deadlines.without_reminder(table)
+        return table if open_to_stand_ins(table) else table.with_state(clock=clock)
     return seating.unseat_if_away(table, now, move.seat)
 
 

@@ -22,6 +22,7 @@ GREEN, RED, GOLD, GREY = 0x2E9E6B, 0xE5484D, 0xFCD040, 0x80848E
 PICTURE_NAME = "table.jpg"
 # The game id of a button on a page that belongs to no game.
 NO_GAME = 0
+_ROW_LENGTH = 5
 _CUSTOM_ID = re.compile(r"bridge:([0-9]{1,19}):([0-9.]{1,20}):([a-z_]{1,20})(?::(.+))?")
 
 
@@ -110,6 +111,11 @@ def row(*buttons: Part | None) -> Part:
     return ui.ActionRow(*filter(None, buttons))
 
 
+def rows(buttons: Sequence[Part]) -> list[Part]:
+    """As many as they need."""
+    return [row(*buttons[at : at + _ROW_LENGTH]) for at in range(0, len(buttons), _ROW_LENGTH)]
+
+
 def button(
     label: str,
     target: ButtonId,
@@ -130,6 +136,7 @@ def link_button(label: str, url: str) -> Part:
 def menu(
     target: ButtonId, placeholder: str, choices: Iterable[Choice], current: str | None = None
 ) -> Part:
+    """With no choices it is disabled. Discord wants an option even then."""
     options = [
         discord.SelectOption(
             label=label[:100],
@@ -139,7 +146,14 @@ def menu(
         )
         for label, value, about in choices
     ]
-    return row(ui.Select(custom_id=str(target), placeholder=placeholder[:150], options=options))
+    return row(
+        ui.Select(
+            custom_id=str(target),
+            placeholder=placeholder[:150],
+            options=options or [discord.SelectOption(label="…")],
+            disabled=not options,
+        )
+    )
 
 
 def picture(alt: str) -> Part:

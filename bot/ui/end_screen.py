@@ -45,15 +45,15 @@ def end_screen(
 def _ranking(
     table: PublicTable, view: View, layout: AnyLayout, winner: int | None, extras: Extras
 ) -> list[str]:
-    """The winner, then those who stayed; among them the most crossings, then the least taken.
+    """The winner, then those who stayed; among them the most merit, then the least taken.
 
     In a crowd with no scores, those who took the same share a line.
     """
     say = layout.say
 
-    def standing(number: int) -> tuple[bool, bool, int, int]:
-        tally = view.tallies[number]
-        return number != winner, not table.at(number).present, -tally.crossings, tally.sips
+    def standing(number: int) -> tuple[int, ...]:
+        merit, sips = layout.merit(view, number), view.tallies[number].sips
+        return number != winner, not table.at(number).present, *(-each for each in merit), sips
 
     order = sorted(range(len(view.tallies)), key=standing)
     crowd = len(order) > _MOST_ON_OWN_LINES

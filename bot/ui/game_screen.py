@@ -18,17 +18,20 @@ from bot.ui.components import (
     PICTURE_NAME,
     RED,
     ButtonId,
+    Choice,
     Extras,
     Message,
     Part,
     button,
     divider,
+    menu,
     picture,
     row,
+    rows,
     text,
 )
-from bot.ui.layouts.base import AnyLayout, Board
-from bot.ui.markup import bold, cards, countdown, dotted, name, names, small
+from bot.ui.layouts.base import AnyLayout, Board, MoveButton, PlayerMenu
+from bot.ui.markup import bold, cards, countdown, dotted, name, name_in_a_label, names, small
 
 # Beyond this many players, the totals are under More.
 _MOST_WITH_TOTALS = 4
@@ -56,7 +59,7 @@ def game_table(
         divider(),
         text(*_turn(table, view, say), board.status),
         *([row(button(say("Resume"), resume, ButtonStyle.success))] if table.paused_until else []),
-        *_moves(table, view, board),
+        *_moves(table, view, board, say),
         _controls(table, say, extras),
         *guesses.buttons(table),
     ]
@@ -122,28 +125,25 @@ def _turn(table: PublicTable, view: View, say: Language) -> list[str]:
     return lines if table.options.timer else [*lines, small(time_left(table, say))]
 
 
-def _moves(table: PublicTable, view: View, board: Board) -> list[Part]:
+def _moves(table: PublicTable, view: View, board: Board, say: Language) -> list[Part]:
     playable = not table.paused_until and table.at(view.active).controller != "bot"
 
-    def target(action: str) -> ButtonId:
-        if action in table.rules.actions:  # Set apart, so that a cog may have a "down" or a "more".
-            return ButtonId(table.id, "move", view.step, action)
-        return ButtonId(table.id, action, view.step)
+    def as_button(move: MoveButton) -> Part:
+        target, lit = ButtonId(table.id, move.action, view.step), playable and move.applies
+        if move.action in table.rules.actions:  # Set apart, so that a cog may have a "more".
+            target = ButtonId(table.id, "move", view.step, move.action)
+        return button(move.label, target, move.style if lit else ButtonStyle.secondary, enabled=lit)
 
-    return [
-        row(
-            *(
-                button(
-                    move.label,
-                    target(move.action),
-                    move.style if playable and move.applies else ButtonStyle.secondary,
-                    enabled=playable and move.applies,
-                )
-                for move in moves
-            )
-        )
-        for moves in board.moves
-    ]
+    def as_menu(aimed: PlayerMenu) -> Part:
+        numbers = table.targets.get(aimed.action, ()) if playable else ()
+        choices = (Choice(name_in_a_label(say, table.at(n)), str(n)) for n in numbers)
+        target = ButtonId(table.id, "aim", view.menu_step, aimed.action)
+        return menu(target, aimed.placeholder, choices)
+
+    parts = []
+    for each in board.moves:
+        parts += [as_menu(each)] if isinstance(each, PlayerMenu) else rows([*map(as_button, each)])
+    return parts
 
 
 def _controls(table: PublicTable, say: Language, extras: Extras) -> Part:

@@ -1,7 +1,7 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
 from bot.rules.cards import Cards
-from bot.rules.events import Crossed, Cut, Ended, Flipped
+from bot.rules.events import Crossed, Cut, Ended, Flipped, Gave
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
@@ -40,14 +40,18 @@ def news(
     if table.paused_until and latest.note != "paused":
         paused = say("Paused by {name}", name=name(say, table.seat(table.paused_by)))
         headline, details = f"⏸️ {paused}", [headline, *details]
-    return News(headline, [detail for detail in details if detail])
+    # A game may make its headline of a sentence that an event has too.
+    return News(headline, [each for each in dict.fromkeys(details) if each not in ("", headline)])
 
 
 def _owed(table: PublicTable, say: Language, latest: Entry) -> str:
-    """The amount comes first, so that a long name cannot push it to a second line."""
-    [(number, amount)] = latest.owed.items()
-    who = name(say, table.at(number))
-    return "💥 " + say("{amount} for {name}", amount=worded(say, amount) or "0", name=who)
+    """A gift names both people. Otherwise the amount is first, where no long name can push it."""
+    [(number, owed)] = latest.owed.items()
+    who, amount = name(say, table.at(number)), worded(say, owed) or "0"
+    match [event for event in latest.events if event.penalties]:
+        case [Gave() as gave]:
+            return story.gift(table, say, gave, amount)
+    return "💥 " + say("{amount} for {name}", amount=amount, name=who)
 
 
 def earlier_penalties(table: PublicTable, say: Language) -> str:

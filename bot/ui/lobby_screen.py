@@ -56,7 +56,8 @@ def lobby(
         text(*_seats(table, layout), *foot),
         variant_words.variant_menu(say, ButtonId(table.id, "variant"), variants, variant),
     ]
-    if changes := [*variant_words.on_offer(say, variant, table.rules), *_guesses(table, say)]:
+    offered = variant_words.on_offer(say, variant, table.rules, table.options)
+    if changes := [*offered, *_guesses(table, say)]:
         parts.append(menu(ButtonId(table.id, "rule"), say("Change a house rule"), changes))
     return Message(
         [

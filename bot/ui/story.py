@@ -7,9 +7,11 @@ from bot.rules.events import (
     Cut,
     Ended,
     Flipped,
+    Gave,
     Joined,
     Left,
     Skipped,
+    StakeLost,
     TimedOut,
 )
 from bot.tables.public import PublicTable
@@ -84,6 +86,10 @@ def sentence(
         case TimedOut(seat):
             amount = bold(worded(say, owed.get(seat, {})))
             return "⏰ " + say("{name} runs out of time: {amount}", name=who(seat), amount=amount)
+        case Gave(_, target):
+            return gift(table, say, event, bold(worded(say, owed[target]))) if owed else ""
+        case StakeLost(_, stake):
+            return "💨 " + say("The stake of {number} is lost", number=stake)
         case Skipped(seat) if entry.by is not None:
             skipper = name(say, table.seat(entry.by))
             return "⏭️ " + say("{by} skips {name}", by=skipper, name=who(seat))
@@ -106,6 +112,11 @@ def sentence(
             return verdict(table, say, entry, event)
     said = layout.tell(table, event) if isinstance(event, layout.rules.own_events) else ""
     return dotted(said, *shares(table, say, owed))
+
+
+def gift(table: PublicTable, say: Language, gave: Gave, amount: str) -> str:
+    giver, who = name(say, table.at(gave.seat)), name(say, table.at(gave.target))
+    return "🎁 " + say("{giver} gives {name} {amount}", giver=giver, name=who, amount=amount)
 
 
 def shares(

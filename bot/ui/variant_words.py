@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from bot.rules.base import Rules
-from bot.rules.house_rules import HOUSE_RULES, Options
+from bot.rules.house_rules import HOUSE_RULES, Options, clash
 from bot.rules.variant import Variant
 from bot.text.language import Language
 from bot.ui.components import ButtonId, Choice, Part, menu
@@ -43,7 +45,7 @@ def variant_menu(
     return menu(target, say("Game"), choices, current=current.key)
 
 
-def on_offer(say: Language, variant: Variant, rules: Rules[Any]) -> list[Choice]:
+def on_offer(say: Language, variant: Variant, rules: Rules[Any], options: Options) -> list[Choice]:
     return [
         Choice(
             HOUSE_RULES[name].label(say, value),
@@ -56,4 +58,5 @@ def on_offer(say: Language, variant: Variant, rules: Rules[Any]) -> list[Choice]
         if name in variant.accepts
         and value != (getattr(rules, name, None) or None)
         and (value or not getattr(variant.defaults, name))
+        and not clash(replace(options, **{name: value}))
     ]

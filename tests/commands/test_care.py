@@ -32,7 +32,7 @@ async def test_someone_on_points_is_never_told_of_sips(party, key, wish):
     if "Deal" in party.table.labels:
         seen.append(await party.press(party.ana, "Deal"))
     while "💥" not in party.table.headline:
-        await party.send_id(party.active, party.table.next_move, party.table)
+        await party.play_on()
         seen.append(party.table)
     await party.command(party.ana, "stop")
     seen += [party.table, await party.press(party.ana, "Game log")]

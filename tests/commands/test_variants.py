@@ -22,6 +22,10 @@ async def test_every_variant_plays_to_its_end_across_a_restart(party, key):
     [
         ({"variant": "diamond", "timer": 30}, "`timer` does not apply to Cross the Bridge"),
         ({"variant": "royal_decree", "double_down": False}, "`double_down` does not apply"),
+        ({"give": True, "restart": "shuffle"}, "`give` and `restart` do not combine"),
+        ({"variant": "give_or_go", "restart": "redeal"}, "`restart` does not apply to Give or Go"),
+        ({"variant": "solo", "give": True}, "`give` does not apply to Solo Bridge"),
+        ({"variant": "bus", "length": 5}, "Ride the Bus, which has no options"),
         ({"crossings": 2}, "`crossings` does not apply to Across the Bridge"),
         ({"variant": "double_down", "double_down": False}, "always on"),
     ],
@@ -193,7 +197,7 @@ async def test_the_rules_cover_every_variant_privately_and_mark_rulings(party, k
     assert page.private and VARIANTS[key].help in page
     assert f"/bridge start variant:{key}" in page and "⚖️" not in page
     page = await party.press(party.ana, "House rules", on=page)
-    assert "⚖️ marks our rulings" in page and f"`{VARIANTS[key].accepts[0]}`" in page
+    assert "⚖️ marks our rulings" in page and all(f"`{n}`" in page for n in VARIANTS[key].accepts)
     page = await party.press(party.ana, "How to play", on=page)
     assert "king on row 2" in await party.choose(party.ana, "Game", "Royal Decree", on=page)
 

@@ -61,7 +61,7 @@ async def test_with_another_unit_nothing_speaks_of_drinking(party, key):
     if "Deal" in party.table.labels:
         await party.press(party.ana, "Deal")
     while not re.search("💥", party.table.text):
-        await party.send_id(party.active, party.table.next_move, party.table)
+        await party.play_on()
     seen.append(party.table)
     hit = party.members[re.search(r"\b(ana|ben)\b", party.table.headline)[1]]
     await party.command(party.ana, "stop")

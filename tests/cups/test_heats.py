@@ -6,7 +6,7 @@ import pytest
 from simcord.actors import _component_interaction
 
 from tests.support.cups import Cup, winner_of
-from tests.support.decks import VARIANTS
+from tests.support.decks import VARIANTS, shortest
 from tests.support.screen import actions
 
 
@@ -14,7 +14,7 @@ from tests.support.screen import actions
 async def test_heats_run_side_by_side_and_the_final_is_in_the_channel(party, key):
     duel = VARIANTS[key].duel
     cup = Cup(party, 4 if duel else 7)
-    bracket = await cup.begin(variant=key, **{} if duel else {"length": 3})
+    bracket = await cup.begin(variant=key, **shortest(VARIANTS[key]))
     heats = cup.heats
     assert [heat.stored.channel_id for heat in heats] == [thread.id for thread in cup.threads]
     assert [thread.type for thread in cup.threads] == [11, 11]

@@ -69,7 +69,7 @@ class Chaos:
         user = random.choice(players(channel))
         screens = [screen for screen in self.seen[channel][-8:] if screen.id in discord.messages]
         if not screens or luck < 0.02:
-            timer = {"timer": 5} if CHANNELS[channel] == "speed" else {"guesses": True}
+            timer = {"speed": {"timer": 5}, "bus": {}}.get(CHANNELS[channel], {"guesses": True})
             await discord.command(user, channel, "start", variant=CHANNELS[channel], **timer)
         elif luck < 0.18:
             name = random.choice(["table", "table", "table", "flip", "flip", "join", "rules"])
@@ -83,6 +83,10 @@ class Chaos:
             button = random.choice(usual if usual and not screen.on_turn else screen.buttons)
             if luck > 0.6 and (screen.on_turn or "").startswith("user"):
                 user, button = screen.active, screen.buttons[0]
+                if screen.pickable and luck > 0.8:
+                    seat = random.choice([*screen.pickable.values()])
+                    await discord.pick(user, screen.id, screen.player_menu["custom_id"], seat)
+                    return
             await discord.press(user, screen.id, button["custom_id"])
 
 

@@ -12,6 +12,7 @@ import pytest
 from bot.rules.house_rules import Options
 from bot.tables.state import Entry
 from tests.support.decks import VARIANTS, sips
+from tests.support.standin.faults import Fault
 from tests.support.standin.process import until
 from tests.support.stored import query
 
@@ -26,7 +27,7 @@ def picture_of(game):
 
 
 class Crowd:
-    """Six tables that never rest, and a note of everything that they were shown."""
+    """Six tables that never rest, three of them with gifts, and a note of all that they showed."""
 
     def __init__(self, discord):
         self.discord, self.shown, self.presses = discord, defaultdict(list), {}
@@ -47,9 +48,12 @@ class Crowd:
             screens = [screen for screen in discord.channel(channel) if screen.labels]
             table = screens[-1] if screens else None
             if table is None or table.over:
-                sent = await discord.command(
-                    host, channel, "start", double_down=True, guesses=False
-                )
+                house = {"double_down": True, "give": channel % 2 == 0, "guesses": False}
+                sent = await discord.command(host, channel, "start", **house)
+            elif table.pickable:
+                menu, seat = table.player_menu["custom_id"], min(table.pickable.values())
+                sent = await discord.pick(table.active, table.id, menu, seat)
+                self.presses[sent.id] = sent
             elif table.active:
                 sent = await discord.press(table.active, table.id, table.next_move)
                 self.presses[sent.id] = sent
@@ -112,3 +116,38 @@ async def test_a_kill_loses_no_move_that_was_shown_and_doubles_none(stage, confi
             stored = await crowd.check(stage.folder, url)
     print(f"{rounds} kills, {len(crowd.presses)} presses, {stored} moves stored")
     assert stored >= 10 * rounds
+
+
+@pytest.mark.parametrize("variant", ["give_or_go", "bus"])
+async def test_a_kill_in_the_middle_of_a_pick_gives_once(stage, config, variant):
+    """It is killed when the gift is stored and its answer is on the way."""
+    discord, url = stage.discord, config.database_url
+    bot, table = await stage.bot(DATABASE_URL=url or ""), None
+    while not (table and table.pickable):
+        if table is None or table.over:
+            table = await stage.start(1, 1, variant=variant, guesses=False)
+            for user, label in (*((n, "Join") for n in range(2, 9)), (1, "Deal")):
+                await discord.press(user, table.id, table.button(label))
+                table = await stage.changed(table)
+        else:
+            await stage.flip(table)
+            table = await stage.changed(table)
+    name, seat = min(table.pickable.items())
+    pick = table.active, table.id, table.player_menu["custom_id"], seat
+
+    async def gifts():
+        sql = "SELECT 1 FROM moves WHERE played LIKE '%gift-given%'"
+        return len(await query(stage.folder, sql, url))
+
+    await bot.stop(signal.SIGKILL)  # With the menu open.
+    bot = await stage.bot(DATABASE_URL=url or "")
+    discord.faults.append(Fault("POST /interactions/*", 503))
+    await discord.pick(*pick)
+    while not await gifts():
+        await asyncio.sleep(0.001)
+    await bot.stop(signal.SIGKILL)
+    discord.faults.clear()
+    await stage.bot(DATABASE_URL=url or "")
+    await stage.shows(table.id, f"{table.on_turn} gives {name}")
+    again = await discord.pick(*pick)
+    assert "earlier move" in (await until(again.whispers.copy))[0] and await gifts() == 1

@@ -3,7 +3,7 @@
 import asyncio
 from itertools import starmap
 
-from tests.support.decks import VARIANTS
+from tests.support.decks import VARIANTS, shortest
 
 
 async def test_every_variant_plays_to_its_end(stage):
@@ -11,8 +11,7 @@ async def test_every_variant_plays_to_its_end(stage):
     await stage.bot()
 
     async def play(channel, variant):
-        short = {"crossings": 1} if variant.duel else {"length": 3}
-        table = await stage.start(channel, channel, variant=variant.key, **short)
+        table = await stage.start(channel, channel, variant=variant.key, **shortest(variant))
         for user, label in [] if variant.solo else [(channel + 10, "Join"), (channel, "Deal")]:
             await discord.press(user, table.id, table.button(label))
             table = await stage.changed(table)

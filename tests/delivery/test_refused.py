@@ -94,3 +94,21 @@ async def test_a_recap_arrives_though_its_rejected_picture_used_up_the_answer(st
     await stage.settle()
     _, recap = discord.channel(1)
     assert "night" in recap.headline and not recap.has_picture
+
+
+async def test_the_menu_of_players_has_the_neutral_names(stage):
+    discord = stage.discord
+    discord.declare(1, "server_without_app")
+    discord.blocked_words = ("user3",)
+    await stage.bot()
+    table = await stage.start(1, 1, give=True, length=20)
+    for user, label in ((2, "Join"), (3, "Join"), (1, "Deal")):
+        await discord.press(user, table.id, table.button(label))
+        table = await stage.changed(table)
+    while not table.pickable:
+        await discord.press(" ABC".index(table.on_turn[-1]), table.id, table.button("Flip"))
+        table = await stage.changed(table)
+    giver, (name, value) = table.on_turn, min(table.pickable.items())
+    assert {giver, *table.pickable} == {"Player A", "Player B", "Player C"}
+    await discord.pick(" ABC".index(giver[-1]), table.id, table.player_menu["custom_id"], value)
+    await stage.shows(table.id, f"{giver} gives {name} 1 sip")

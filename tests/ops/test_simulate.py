@@ -36,3 +36,12 @@ def test_the_summary_has_a_histogram_and_no_progress_bar_off_a_terminal(capsys):
 def test_bad_options_are_named(capsys, options, reason):
     status, _, err = simulate(capsys, options)
     assert status == 1 and reason in err
+
+
+@pytest.mark.parametrize(
+    ("options", "figures"), [("--give", (32.4, 9.15, 37.2)), ("--variant bus", (16.2, 4.58, 17.4))]
+)
+def test_gifts_and_the_bus_match_the_model(capsys, options, figures):
+    found = json.loads(simulate(capsys, f"{options} --games 1000 --json")[1])
+    means = [found[f"mean_{name}"] for name in ("flips", "hits", "sips")]
+    assert means == pytest.approx(figures, rel=0.07) and found["crossed_rate"] == 1

@@ -2,19 +2,8 @@
 
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
-from bot.cog import VariantCog
-from bot.rules.base import Rules
-from bot.rules.cards import Card, rank
-from bot.rules.deck import Deck
-from bot.rules.events import BaseEvent, Move
-from bot.rules.game import Game, Tally, View
-from bot.rules.variant import Variant
-from bot.tables.public import PublicTable
-from bot.text.units import counted
-from bot.ui.layouts.base import Board, Layout, MoveButton
-from bot.ui.markup import cards
+from bot.cog import BaseEvent, Card, Deck, Game, Move, Rules, Tally, View, rank, replace
+from bot.cog import Board, Layout, MoveButton, PublicTable, Variant, VariantCog, cards, counted
 
 
 class Called(BaseEvent, frozen=True):

@@ -4,19 +4,29 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
-from msgspec.structs import replace
-
-from bot.cog import VariantCog
-from bot.rules.base import Rules
-from bot.rules.cards import Cards, weight
-from bot.rules.deck import Deck
-from bot.rules.events import BaseEvent, Hit, Move, Pick
-from bot.rules.game import Game, Tally, View
-from bot.rules.variant import Variant
-from bot.tables.public import PublicTable
-from bot.text.units import counted, worded
-from bot.ui.layouts.base import Board, Layout, MoveButton
-from bot.ui.pictures import cards, jpeg, scenery
+from bot.cog import (
+    BaseEvent,
+    Board,
+    Cards,
+    Deck,
+    Game,
+    Hit,
+    Layout,
+    Move,
+    MoveButton,
+    Pick,
+    PublicTable,
+    Rules,
+    Tally,
+    Variant,
+    VariantCog,
+    View,
+    counted,
+    pictures,
+    replace,
+    weight,
+    worded,
+)
 
 # The row of each card, from the foot to the top.
 ROWS = (1, 1, 1, 1, 2, 2, 2, 3, 3, 4)
@@ -91,14 +101,14 @@ class PyramidLayout(Layout[PyramidRules, PyramidView]):
 
 
 def draw(turned: Cards) -> bytes:
-    picture = scenery.backdrop((640, 450), 330)
+    picture = pictures.scenery.backdrop((640, 450), 330)
     for place, row in enumerate(ROWS):
         at = 320 + (place - ROWS.index(row) - (4 - row) / 2) * 80, 490 - row * 105
         if place < len(turned):
-            cards.put_face(picture, turned[place], at, 96)
+            pictures.cards.put_face(picture, turned[place], at, 96)
         else:
-            cards.put_back(picture, at, 96)
-    return jpeg.encode(picture)
+            pictures.cards.put_back(picture, at, 96)
+    return pictures.jpeg.encode(picture)
 
 
 class Pyramid(VariantCog):

@@ -2,15 +2,20 @@
 
 from typing import ClassVar, Self
 
-from msgspec.structs import asdict, replace
-
-from bot.cog import VariantCog
-from bot.rules.deck import Deck
-from bot.rules.events import BaseEvent, Pick
-from bot.rules.line import Line, LineRules
-from bot.rules.variant import LINE_OPTIONS, Variant
-from bot.tables.public import PublicTable
-from bot.ui.layouts.line import LineLayout
+from bot.cog import (
+    LINE_OPTIONS,
+    BaseEvent,
+    Deck,
+    Line,
+    LineLayout,
+    LineRules,
+    Pick,
+    PublicTable,
+    Variant,
+    VariantCog,
+    asdict,
+    replace,
+)
 
 
 class Reversed(BaseEvent, frozen=True):

@@ -9,7 +9,7 @@ from PIL import Image
 
 from bot.rules.cards import ALL_CARDS
 from bot.rules.diamond import Diamond
-from bot.rules.events import Flipped, Hit
+from bot.rules.events import Hit
 from bot.rules.house_rules import Options
 from bot.rules.line import Line
 from bot.rules.record import decode, replay
@@ -28,6 +28,7 @@ from tests.support.tabletop import EXAMPLES, as_screen
 
 CHOICES = {
     "double_down": (None, True),
+    "give": (None, True),
     "restart": (None, "shuffle", "redeal"),
     "timer": (None, 5),
     "length": (3, 20),
@@ -47,7 +48,7 @@ def assert_no_card_is_doubled_or_lost(game):
 def assert_says_it_all(screen, game):
     """Every card of the latest move, and no line that is only there to take up room."""
     events = game.events
-    turned = [e.card for e in events if isinstance(e, Flipped)]
+    turned = [e.card for e in events if hasattr(e, "card")]
     turned += [e.drawn for e in events if isinstance(e, Hit) and e.drawn]
     assert [card for card in turned if f"`{card}`" not in screen] == []
     assert all(line.strip("-# \u200b") for line in screen.text.splitlines())
@@ -58,7 +59,7 @@ def combinations():
     for variant in EVERY.values():
         values = product(*(CHOICES.get(name, [None]) for name in variant.accepts))
         asked = (Options(**dict(zip(variant.accepts, each, strict=True))) for each in values)
-        settled = [*dict.fromkeys(map(variant.settle, asked))]
+        settled = [*dict.fromkeys(map(variant.fitting, asked))]
         for options in settled:
             marks = () if options in (settled[0], settled[-1]) else pytest.mark.long
             yield pytest.param(variant, options, marks=marks, id=f"{variant.key}{options.given()}")
@@ -74,7 +75,7 @@ async def test_contract(tmp_path, variant, options):
     async with open_sqlite(tmp_path / "bridge.db") as db:
         shapes, screen = set(), as_screen(top.message())
         while top.table.live:
-            shapes.add(screen.foot)
+            shapes.add((getattr(top.table.game, "round", 0), screen.foot))
             table = play_one_move(top, random)
             screen = as_screen(top.message())
             assert_no_card_is_doubled_or_lost(table.game)
@@ -89,7 +90,7 @@ async def test_contract(tmp_path, variant, options):
                 if file := top.message(pictures=True).file:
                     Image.open(BytesIO(file[1])).verify()
                     assert len(file[1]) < 60_000
-        assert len(shapes) == 1, "the buttons moved"
+        assert len(shapes) == len(dict(shapes)), "the buttons moved within a round"
         log = endings.entries(table, await games.log(db, table.id))
         night = await read_night(db, table.address.channel_id, top.now)
 

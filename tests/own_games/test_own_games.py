@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from bot.cog import discover, layouts_of
-from bot.errors import SetupError
+from bot.cog_loader import load_cogs
 from bot.rules.deck import Deck
 from tests.support.decks import seed, spell
 
@@ -85,8 +84,8 @@ def test_they_can_be_simulated(capsys, key, flips, sips):
     assert (figures["mean_flips"], figures["mean_sips"]) == pytest.approx((flips, sips), rel=0.1)
 
 
-def test_rules_of_its_own_with_no_layout_are_refused_at_start(install_cog):
-    source = (HERE / "pyramid.py").read_text("utf-8")
+def test_rules_of_its_own_with_no_layout_are_skipped_at_start(install_cog):
+    source = (HERE / "pyramid.py").read_text("utf-8").replace('key="pyramid"', 'key="bare"')
     install_cog("bare", source.replace("layout = PyramidLayout", ""))
-    with pytest.raises(SetupError, match=r"cogs\.bare has rules of its own"):
-        layouts_of(discover())
+    [warning] = load_cogs().warnings
+    assert re.search(r"bare\.py is skipped\. Line \d+: It has rules of its own", warning)

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from bot.cog import discover, layouts_of
-from bot.errors import SetupError
+from bot.cog_loader import load_cogs
 from bot.rules.cards import rank
 from bot.rules.deck import Deck
 from tests.support.decks import seed
@@ -157,7 +156,7 @@ async def test_what_act_refuses_is_left_alone_by_bots_and_the_forecast(party, in
         deck, (card,)"""
     await install(
         ("\n        deck, (card,)", refusing),
-        ("from bot.cog", "from bot.rules.refusals import Refused\nfrom bot.cog"),
+        ("from bot.cog", "from bot.cog import Refused\nfrom bot.cog"),
     )
     await party.lobby(party.ana, variant="higher")
     await party.more(party.ana, "Add a bot")
@@ -221,7 +220,7 @@ def test_it_can_be_simulated(install_cog, capsys):
         ("()", "offers no move"),
     ],
 )
-def test_actions_that_cannot_work_are_refused_at_start(install_cog, actions, words):
+def test_actions_that_cannot_work_are_skipped_at_start(install_cog, actions, words):
     install_cog("higher_or_lower", SOURCE.replace('("higher", "lower")', actions))
-    with pytest.raises(SetupError, match=words):
-        layouts_of(discover())
+    cogs = load_cogs()
+    assert words in cogs.warnings[0] and "higher" not in cogs.variants

@@ -11,7 +11,7 @@ from bot.rules.cards import weight
 from bot.rules.diamond import DiamondRules
 from bot.rules.events import Crossed, Flipped
 from bot.rules.line import LineRules
-from tests.support.decks import play, seed
+from tests.support.decks import VARIANTS, play, seed
 
 
 def assert_mean(samples, expected):
@@ -26,6 +26,8 @@ def assert_mean(samples, expected):
         (LineRules(), 2, 32.4, 9.15, 23.4, 1),
         (LineRules(restart="shuffle"), 1, 81.3, 9.17, 22.4, 1),
         (LineRules(restart="redeal"), 1, 55.8, 17.5, 44.3, 0.034),
+        (LineRules(give=True), 2, 32.4, 9.15, 37.2, 1),
+        (VARIANTS["bus"].rules(), 2, 16.2, 4.58, 17.4, 1),
         (DiamondRules(), 2, 71.9, 21.7, 71.9, 1),
     ],
 )
@@ -33,7 +35,7 @@ def test_means_match_the_model(rules, players, flips, hits, sips, crossed):
     games = [autoplay(rules, players, "figures", number) for number in range(1000)]
     for name, expected in {"flips": flips, "hits": hits, "sips": sips}.items():
         assert_mean([sum(getattr(t, name) for t in game.tallies) for game in games], expected)
-    assert_mean([game.ending.outcome == "crossed" for game in games], crossed)
+    assert_mean([any(t.crossings for t in game.tallies) for game in games], crossed)
 
 
 def test_classic_flips_are_ten_plus_the_weights_and_the_deck_lasts():

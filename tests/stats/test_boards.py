@@ -30,7 +30,7 @@ def random_game(game_id, random):
     variant = random.choice(list(VARIANTS.values()))
     now = NOW - random.choice([1, 100, 500, 1000]) * HOUR + game_id
     host, *guests = random.sample(USERS, 1 if variant.solo else random.randint(1, 4))
-    options = Options(crossings=1) if "crossings" in variant.accepts else Options(length=5)
+    options = variant.fitting(Options(crossings=1, length=5))
     top = Tabletop(variant, options, host, game_id=game_id, place=random.choice([1, 1, 2]), now=now)
     for guest in guests:
         top.do(seating.join, guest)
@@ -40,7 +40,9 @@ def random_game(game_id, random):
         with suppress(Refused):
             if table.game and table.active.user_id and random.random() < 0.85:
                 move = random.choice(table.rules.choices(table.game))
-                top.do(turns.play, User(table.active.user_id, ""), move.kind, move.pick)
+                top.do(
+                    turns.play, User(table.active.user_id, ""), move.kind, move.pick, move.target
+                )
             elif random.random() < 0.4 or not table.game:
                 top.do(lambda table, _: timeouts.time_up(table, deadlines.due(table)))
             else:
@@ -74,6 +76,10 @@ async def recount(db):
                 if drawn := event.get("drawn"):
                     own["gambles"] += (drawn[-1] in "♥♦") == (event["call"] == "red")
                     seen.append(drawn)
+            elif kind == "gift-given":
+                figures[seats[event["target"]]]["sips"] += event["sips"]
+            elif kind == "called":
+                own["sips"] += bool(event["call"]) and not event["right"]
             elif kind == "crossed":
                 own["crossings"] += 1
                 for seat in event["others"]:
@@ -89,7 +95,8 @@ async def recount(db):
         dealt, turned = json.loads(state).get("dealt"), {e["seat"] for e in events if "card" in e}
         for number in {number for number in seats if number >= dealt} - turned:
             figures[seats[number]]["never dealt in"] = 1
-        if outcome and any(event["event"] in ("flipped", "timedout") for event in events):
+        played = [e for e in events if e["event"] == "flipped" or e.get("call")]
+        if outcome and (played or any(event["event"] == "timedout" for event in events)):
             [(ended_at,)] = await db.read(
                 "SELECT MAX(ended_at) FROM results WHERE game_id = ?", game_id
             )
@@ -109,6 +116,7 @@ async def test_every_board_matches_a_recount(config):
         games = await recount(db)
         assert {game[4] for game in games} == {
             "crossed",
+            "finished",
             "forfeit",
             "gave_up",
             "stopped",

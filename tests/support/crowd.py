@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot.rules.refusals import Refused
-from bot.tables import deadlines, guessing, guests_and_bots, seating, timeouts, turns
+from bot.tables import deadlines, guessing, guests_and_bots, seating, timeouts
 from bot.tables.seat import User
 from bot.tables.settings import Preferences, Settings, SettingsInForce
 from tests.support.tabletop import Tabletop
@@ -47,10 +47,11 @@ def play_one_move(top, random):
         return top.do(timeouts.time_up)
     top.now += 2
     move, player = random.choice(table.rules.choices(table.game)), User(seat.user_id, "")
-    table = top.do(turns.press, player, table.game.step, move.kind, move.pick)
+    table = top.do(*top.pressing(move))
     swap = table.live and len(table.game.present) > 2 and table.game.tallies[move.seat].sips
     if (
         swap
+        and table.rules.seats_latecomers
         and seat.person_id not in (None, USERS[0].id)
         and len(table.game.tallies) < seating.MAX_SEATS
     ):

@@ -8,7 +8,7 @@ from simcord.enums import OverwriteType
 
 from tests.support.screen import actions
 
-MOVES = ("run", "flip", "left", "take")
+MOVES = ("run", "flip", "left", "take", "move", "aim")
 
 
 class Cup:
@@ -102,10 +102,11 @@ class Cup:
             await self.ready(heat)
         while "more" in actions(table := self.party.screen(heat)) and most_moves:
             most_moves -= 1
-            lit = {button["custom_id"].split(":")[3] for button in table.buttons}
+            lit = {button["custom_id"].split(":")[3] for button in table.buttons} | {"aim"}
+            move = next(move for move in MOVES if move in lit)
             stored = await self.party.env.bot.app.tables.get(game_id(table))
             who = next(m for m in self.party.members.values() if m.id == stored.active.user_id)
-            await self.press(who, next(move for move in MOVES if move in lit), table)
+            await self.press(who, move, table, move == "aim" and min(table.pickable.values()))
             if self.party.screen(heat).text == table.text:  # One phone plays two seats in a row.
                 await self.party.wait(1.2)
         await self.settled()

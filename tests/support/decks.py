@@ -4,13 +4,13 @@ import re
 from functools import cache
 from itertools import count
 
-from bot.cog import discover, variants_of
+from bot.cog_loader import load_cogs
 from bot.rules.cards import HITS, NUMBERS, weight
 from bot.rules.deck import Deck
 from bot.rules.diamond import DiamondRules
 from bot.rules.events import Move
 
-VARIANTS = variants_of(discover())
+VARIANTS = load_cogs().variants
 # Where the search ends for the rarest deals, to save its seconds.
 FOUND_AT = {"nKJJJ": 100525, "nJJJ": 13532, "JJJ": 13331, "JJK": 4745}
 
@@ -43,11 +43,19 @@ def seed_dealing(pattern, duel=False):
 
 
 def play(rules, game, *kinds):
-    """Moves by whoever is active. A pick is a flip of that card."""
+    """By whoever is active. A pick is a flip of that card, and a number a gift to that seat."""
     for kind in kinds:
+        if isinstance(kind, int):
+            game = rules.play(game, Move("give", game.active, target=kind))
+            continue
         pick = kind if kind in ("left", "middle", "right") else None
         game = rules.play(game, Move("flip" if pick else kind, game.active, pick))
     return game
+
+
+def shortest(variant):
+    """The house rules that end it soonest."""
+    return {name: n for name, n in (("length", 3), ("crossings", 1)) if name in variant.accepts}
 
 
 def sips(game):
@@ -59,4 +67,6 @@ def face_down(game):
 
 
 def all_cards(game):
-    return sorted(face_down(game) + game.deck.discards + getattr(game, "behind", ()))
+    """On the bus, the hands are shuffled back for the ride."""
+    hands = tuple(card for card, _ in game.dealt) if getattr(game, "round", 4) < 4 else ()
+    return sorted(face_down(game) + game.deck.discards + getattr(game, "behind", ()) + hands)

@@ -13,7 +13,7 @@ NAMES = [
     *("Annemarie Wu", "Christopher2", "Priyadarshan", "Wolfgang Mai", "Anastasiya K"),
     *("Nathanael Ng", "Oluwaseun Jr", "Marguerite B", "Владиславчик", "Zoë Marchand"),
 ]
-MOVES = {"flip", "left", "middle", "right", "take", "red", "black"}
+MOVES = {"flip", "left", "middle", "right", "take", "red", "black", "move"}
 
 
 async def evening(party, language, players, variants):
@@ -48,11 +48,16 @@ async def evening(party, language, players, variants):
             if random.random() < 0.05:
                 await party.wait(25 if variant == "speed" else 31)
                 yield "table", host, guide.table
-            lit = [id_.split(":")[3] for b in guide.table.buttons if (id_ := b["custom_id"])]
+            screen = guide.table
+            ids = (button["custom_id"] for button in screen.buttons)
+            moves = [(id_, None) for id_ in ids if id_.split(":")[3] in MOVES]
+            if screen.pickable:
+                moves.append(
+                    (actions(screen)["aim"], random.sample([*screen.pickable.values()], 1))
+                )
             table = await party.env.bot.app.tables.in_channel(party.channel.id)
-            await guide.press(
-                by_id[table.active.user_id], random.choice([m for m in lit if m in MOVES])
-            )
+            custom_id, values = random.choice(moves)
+            await party.send_id(by_id[table.active.user_id], custom_id, screen, values)
         yield "end", host, (end := guide.table)
         yield "recap", host, await guide.press(host, "recap", end)
         await guide.press(host, "rematch", end)

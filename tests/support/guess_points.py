@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from bot.rules.cards import weight
-from bot.rules.events import Crossed, Flipped
+from bot.rules.events import Crossed, Flipped, Gave
 from bot.tables import guessing
 
 
@@ -25,7 +25,7 @@ class Recount:
         for event in (event for entry in top.entries[seen:] for event in entry.events):
             if isinstance(event, Crossed):
                 self._settle(step, 2)
-            elif isinstance(event, Flipped) and weight(event.card):
+            elif isinstance(event, Gave) or (isinstance(event, Flipped) and weight(event.card)):
                 self._settle(step, {0: 0, 1: 1, 2: 1}.get(self._safe[step], 2))
             elif isinstance(event, Flipped):
                 self._safe[step] += 1

@@ -9,6 +9,7 @@ import discord
 import simcord
 from simcord.actors import _component_interaction
 
+from bot.cli import main
 from bot.client import BridgeBot
 from bot.ops.databases import open_database
 from bot.tables.turns import DOUBLE_TAP_SECONDS
@@ -38,7 +39,7 @@ async def open_party(config):
 class Party:
     def __init__(self, config, db):
         self.config, self.db = config, db
-        self.next_seed = None
+        self.next_seed = self.cogs_dir = None
         # How late every sleep of the bot's ends, as on a slow machine.
         self.lag = 0
         self._seeds = map(seed, count(1))
@@ -50,7 +51,9 @@ class Party:
         def new_seed():
             return self.next_seed or next(self._seeds)
 
-        return BridgeBot(self.config, self.db, sleep=sleep, new_seed=new_seed)
+        return BridgeBot(
+            self.config, self.db, cogs_dir=self.cogs_dir, sleep=sleep, new_seed=new_seed
+        )
 
     async def arrive(self):
         self.members = {}
@@ -171,12 +174,31 @@ class Party:
             await self.press(self.active, label)
         return self.table
 
+    async def play_on(self):
+        """One move, whatever the game."""
+        custom_id, values = self.table.way_on
+        await self.send_id(self.active, custom_id, self.table, values)
+        return self.table
+
+    async def pick(self, who, name, on=None):
+        """From the menu of players, as it was drawn on `on`."""
+        on = on or self.table
+        return await self.send_id(who, on.player_menu["custom_id"], on, [on.pickable[name]])
+
+    async def verified(self, folder, end=None):
+        """The game's log, and its record once the command line has replayed it."""
+        log = await self.press(self.ana, "Game log", end)
+        (record := folder / "record.json").write_bytes(
+            self.env.backend.cdn.get(log.stored.attachments[0]["url"])
+        )
+        assert main(["verify", str(record)]) == 0
+        return log, record
+
     async def finish(self):
         """Play on to the end screen."""
         while not (table := self.table).over:
             if not self.active:  # A bot's turn.
                 await self.wait(1.5)
             else:
-                move = table.button("Run") if "Run" in table.labels else table.next_move
-                await self.send_id(self.active, move, table)
+                await (self.move("Run") if "Run" in table.labels else self.play_on())
         return table

@@ -6,6 +6,7 @@ ROW, BUTTON, MENU, TEXT, GALLERY, CONTAINER = 1, 2, 3, 10, 12, 17
 
 # Discord answers a larger message with HTTP 500. What it counts is unknown, so every string does.
 MOST_BYTES = 10_000
+_MOVES = ("Flip", "Left", "Red", "Higher", "Inside", "♠")
 
 
 def _bytes_in(part):
@@ -109,7 +110,28 @@ class Screen:
 
     @property
     def next_move(self):
-        return self.button("Flip", "Left", "Red")
+        return self.button(*_MOVES)
+
+    @property
+    def player_menu(self):
+        return next((menu for menu in self.menus.values() if ":aim:" in menu["custom_id"]), None)
+
+    @property
+    def pickable(self):
+        """The value for each name in the menu of players, if it can be used."""
+        menu = self.player_menu
+        return (
+            {o["label"]: o["value"] for o in menu["options"]}
+            if menu and not menu["disabled"]
+            else {}
+        )
+
+    @property
+    def way_on(self):
+        """The id of a move, and the values to send with it if the table waits for a pick."""
+        if self.pickable and not any(label.startswith(_MOVES) for label in self.labels):
+            return self.player_menu["custom_id"], [*self.pickable.values()][:1]
+        return self.next_move, None
 
     def assert_fits_discord(self):
         ids = [part["custom_id"] for part in self.parts if part.get("custom_id")]

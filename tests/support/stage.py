@@ -111,7 +111,10 @@ class Stage:
         return table
 
     def flip(self, table, **options):
-        return self.discord.press(table.active, table.id, table.next_move, **options)
+        custom_id, values = table.way_on
+        if values:
+            return self.discord.pick(table.active, table.id, custom_id, *values)
+        return self.discord.press(table.active, table.id, custom_id, **options)
 
     async def changed(self, table):
         await until(lambda: self.discord.screen(table.id).text != table.text)

@@ -2,7 +2,7 @@
 
 from bot.cli import parser
 from bot.client import bridge_command
-from bot.cog import discover
+from bot.cog_loader import load_cogs
 from bot.ops.config import NAMES, Config
 
 
@@ -11,7 +11,7 @@ def surface():
 
 
 def _slash_commands():
-    for command in bridge_command(discover(), Config()).commands:
+    for command in bridge_command(load_cogs(), Config()).commands:
         needed = [p.name for p in command.parameters if p.required]
         yield f"/bridge {command.name} needs {needed}"
         for p in command.parameters:

@@ -1,22 +1,29 @@
 """A table played through its actions alone, with no Discord, for tests that need many games."""
 
-from bot.cog import discover, layouts_of
+from bot.cog_loader import layout_of, load_cogs
 from bot.stats import boards, recap
 from bot.store import saving
-from bot.tables import endings, lobby
+from bot.tables import endings, lobby, turns
 from bot.tables.forecast import Forecast
 from bot.tables.place import Address, Place
 from bot.tables.public import public
+from bot.tables.seat import User
 from bot.tables.settings import SettingsInForce
 from bot.text.language import ENGLISH
 from bot.ui.components import Extras
 from bot.ui.screens import table_screen
-from tests.own_games import higher_or_lower, pyramid, sevens
+from tests.own_games import higher_or_lower, lucky_seven, pyramid, sevens
 from tests.support.decks import VARIANTS
 from tests.support.screen import Screen
 
-EXAMPLES = [higher_or_lower.HigherOrLower(), pyramid.Pyramid(), sevens.Sevens()]
-LAYOUTS = layouts_of([*EXAMPLES, *discover()])
+EXAMPLES = [
+    higher_or_lower.HigherOrLower(),
+    lucky_seven.LuckySeven(),
+    pyramid.Pyramid(),
+    sevens.Sevens(),
+]
+LuckyRules = lucky_seven.LuckyRules
+LAYOUTS = {cog.variant.key: layout_of(cog) for cog in EXAMPLES} | load_cogs().layouts
 
 
 class Tabletop:
@@ -39,6 +46,13 @@ class Tabletop:
             self.table, entries, self.in_force = change
             self.entries += [entry for entry in entries if entry.move or not entry.note]
         return self.table
+
+    def pressing(self, move):
+        """The action by which the player on turn makes it, with its arguments."""
+        user, game = User(self.table.active.user_id, ""), self.table.game
+        if move.target is None:
+            return turns.press, user, game.step, move.kind, move.pick
+        return turns.pick_player, user, game.view().menu_step, move.kind, move.target
 
     async def save(self, db):
         statements, self.statements = self.statements, []

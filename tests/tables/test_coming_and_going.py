@@ -158,7 +158,7 @@ async def test_a_lobby_and_a_solo_player_are_waited_for_ten_minutes(party):
 async def test_a_deserted_channel_frees_itself(party, key):
     players = [party.ana, party.ben, party.cy][: VARIANTS[key].max_players]
     await party.deal(*players, variant=key)
-    await party.move("Flip")
+    await party.play_on()
     await party.more(party.ana, "Pause")
     await party.wait(30 * 60)
     assert party.table.over and not party.reminders

@@ -128,8 +128,7 @@ class Tables(RuleBasedStateMachine):
             table = self.table
             if table.game and table.live and table.active.user_id and not table.state.clock.paused:
                 choices = table.rules.choices(table.game)
-                move, user = choices[pick % len(choices)], User(table.active.user_id, "")
-                assert self.do(turns.press, user, table.game.step, move.kind, move.pick)
+                assert self.do(*self.top.pressing(choices[pick % len(choices)]))
 
     @rule(seconds=st.sampled_from([1, 6, 31, 95, 1000]))
     def wait(self, seconds):

@@ -11,7 +11,7 @@ from babel.messages.pofile import read_po
 from PIL import ImageFont
 
 from bot.client import bridge_command
-from bot.cog import discover
+from bot.cog_loader import load_cogs
 from bot.commands.group import Descriptions
 from bot.ops.config import Config
 from bot.ops.make_language import template
@@ -106,7 +106,7 @@ async def test_the_form_fits_discord(code):
 
 async def test_the_whole_command_fits_discord_with_its_descriptions_translated():
     tree = discord.app_commands.CommandTree(discord.Client(intents=discord.Intents.none()))
-    command = await bridge_command(discover(), Config()).get_translated_payload(
+    command = await bridge_command(load_cogs(), Config()).get_translated_payload(
         tree, Descriptions()
     )
     locales = {"de", "es-ES", "es-419", "fr", "ja", "pl", "pt-BR", "ru", "tr"}

@@ -47,7 +47,8 @@ def night_of(users):
 
 
 @pytest.mark.parametrize(
-    ("key", "options"), [("double_down", {"length": 20}), ("royal_decree", {})]
+    ("key", "options"),
+    [("double_down", {"length": 20, "give": True}), ("royal_decree", {}), ("bus", {})],
 )
 async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     say, random = catalogues.language(code), Random(1)

@@ -62,11 +62,10 @@ async def test_three_players_take_ten_lines_at_most_and_nobody_is_mentioned(part
     while not table.over:
         assert lines_of_words(table) <= 10 and "<@" not in table
         for place, button in enumerate(p for p in table.parts if "custom_id" in p):
-            _, _, step, action = button["custom_id"].split(":")
-            assert places.setdefault(action, place) == place
+            _, _, step, action = button["custom_id"].split(":", 3)
+            assert places.setdefault((action, len(table.rows[0])), place) == place
             assert (step == "0") == (action in ("join", "more"))
-        await party.send_id(party.active, table.next_move, table)
-        table = party.table
+        table = await party.play_on()
     assert lines_of_words(table) <= 10
 
 
@@ -216,7 +215,7 @@ async def test_the_rules_tell_of_seats_and_a_dealer_only_where_there_are_any(par
     page = await party.command(party.ana, "rules", variant=key)
     rulings = await party.press(party.ana, "House rules", on=page)
     assert ("two turns in a row" in page) == (key != "solo")
-    assert ("dealer" in rulings) == (key in ("classic", "speed", "double_down"))
+    assert ("dealer" in rulings) == (key not in ("solo", "diamond", "royal_decree"))
     assert ("The turn passes" in page) == (key == "speed")
 
 

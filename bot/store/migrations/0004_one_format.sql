@@ -10,3 +10,6 @@ ALTER TABLE games RENAME COLUMN cup_channel_id TO parent_channel_id;
 -- `token`, `token_at`, `token_original` and `reminder_id` stay empty from here on, since SQLite
 -- cannot drop a column before 3.35.
 ALTER TABLE games RENAME COLUMN pending_messages TO messages;
+
+-- `live` is 2 while an unfinished game waits for its cog to be loaded again, and holds no channel.
+CREATE INDEX games_on_hold ON games (id) WHERE live = 2;

@@ -14,6 +14,7 @@ from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.units import Amount
+from bot.ui import markup
 
 R = TypeVar("R", bound=Rules[Any])
 V = TypeVar("V", bound=View)
@@ -27,6 +28,13 @@ class MoveButton(NamedTuple):
     style: ButtonStyle = ButtonStyle.primary
 
 
+class PlayerMenu(NamedTuple):
+    """A row with the seats that the rules' `targets` gives for this action, disabled if none."""
+
+    placeholder: str
+    action: str
+
+
 class Board(NamedTuple):
     """The cards on the table, and what can be done with them."""
 
@@ -35,7 +43,7 @@ class Board(NamedTuple):
     # A few words under the name of whoever is on turn.
     status: str
     # Rows of buttons. Each keeps its place and label all game, so that no tap lands on another.
-    moves: Sequence[Sequence[MoveButton]]
+    moves: Sequence[Sequence[MoveButton] | PlayerMenu]
     # Draws the picture, as a JPEG.
     draw: Callable[[], bytes] | None = None
     # The last few cards turned, oldest first.
@@ -60,6 +68,10 @@ class Layout(ABC, Generic[R, V]):
     def __init__(self, rules: R, say: Language) -> None:
         self.rules = rules
         self.say = say
+
+    def name(self, table: PublicTable, number: int) -> str:
+        """What the player in this seat is called, safe to put in a sentence."""
+        return markup.name(self.say, table.at(number))
 
     @abstractmethod
     def steps(self, unit: str, alone: bool) -> list[str]:
@@ -86,6 +98,10 @@ class Layout(ABC, Generic[R, V]):
     def score(self, view: V, number: int) -> str:
         """A seat's progress, where there is more to it than penalties."""
         return ""
+
+    def merit(self, view: V, number: int) -> tuple[int, ...]:
+        """What ranks a seat at the end, after the winner and before the least taken."""
+        return (view.tallies[number].crossings,)
 
     # The rest is for a family of games with words of its own, as `HitLayout` is.
 

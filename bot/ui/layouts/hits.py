@@ -36,7 +36,10 @@ class HitLayout(Layout[R, V]):
         flips = [event for event in events if isinstance(event, Flipped)]
         turned = cards(*(flip.card for flip in flips))
         if view.ending:
-            return News("", [turned]) if flips else None
+            # Whoever crosses is in the headline already, unless someone else has won.
+            others = (e for e in events if isinstance(e, Crossed) and e.seat != view.ending.winner)
+            crosses = [story.sentence(table, self, latest, event, {}) for event in others]
+            return News("", [turned, *crosses]) if flips else None
         if not any(isinstance(event, Flipped | Hit | TimedOut) for event in events):
             return None
         match next((e for e in events if isinstance(e, Hit | Crossed | TimedOut)), None):

@@ -1,30 +1,29 @@
 """The line of cards."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from discord import ButtonStyle
 
 from bot.rules.cards import Card, colour, weight
-from bot.rules.events import Flipped, Hit, Outcome
-from bot.rules.line import CLOSING_SIPS, TIMEOUT_SIPS, LineRules, LineView
+from bot.rules.events import Flipped, Gave, Hit
+from bot.rules.line import STAKES, TIMEOUT_SIPS, LineRules, LineView, raised
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.units import counted, worded
-from bot.ui.layouts.base import Board, Moment, MoveButton
+from bot.ui.layouts.base import Board, Moment, MoveButton, PlayerMenu
 from bot.ui.layouts.hits import HitLayout
 from bot.ui.markup import bold, dotted, name
 from bot.ui.pictures import line as picture
 
 _ONE_OF_EACH_HIT: tuple[Card, ...] = ("J♠", "Q♠", "K♠", "A♠")
-_LOOKS: dict[Outcome, Literal["crossed", "bridge_won", "stopped"]] = {
-    "crossed": "crossed",
-    "bridge_won": "bridge_won",
-}
 # As many cards as fit on one line of a phone, between the player and the flag.
 _SKETCH_CARDS = 10
 
 
 class LineLayout(HitLayout[LineRules, LineView]):
+    # The placeholder of a menu for gifts that stays all game. Without one, it comes when needed.
+    menu: ClassVar[str] = ""
+
     def steps(self, unit: str, alone: bool) -> list[str]:
         say, rules = self.say, self.rules
         *lighter, heaviest = map(rules.cost, _ONE_OF_EACH_HIT)
@@ -37,7 +36,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
                 flip=say.label("Flip"),
             ),
             say("2 to 10 are safe, so keep going.")
-            if rules.timer
+            if rules.timer or rules.give
             else say(
                 "2 to 10 are safe, so keep going. **{run}** flips until something happens.",
                 run=say.label("Run"),
@@ -55,6 +54,15 @@ class LineLayout(HitLayout[LineRules, LineView]):
                 )
             )
         steps.append(self._after_a_hit(alone))
+        if rules.give:
+            steps += [
+                say(
+                    "Safe cards build a stake: 1, then 2, then {amount}. Flip on and risk it, or "
+                    "pick a player from the menu to take it, which ends your turn.",
+                    amount=counted(say, STAKES[-1], unit),
+                ),
+                say("With three or more players, nobody gets two gifts in a row."),
+            ]
         if rules.timer:
             steps.append(
                 say(
@@ -66,7 +74,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
             )
         if alone:
             return [*steps, say("Turn the last card safely and you have crossed. You may give up.")]
-        closing = counted(say, CLOSING_SIPS, unit)
+        closing = counted(say, rules.closing_sips, unit)
         return [
             *steps,
             say("Turn the last card safely to win. Everyone else takes {amount}.", amount=closing),
@@ -94,9 +102,10 @@ class LineLayout(HitLayout[LineRules, LineView]):
 
     def board(self, table: PublicTable, view: LineView) -> Board:
         say, rules, hit = self.say, self.rules, view.pending
-        flips = [MoveButton(say("Flip"), "flip", not hit)]
-        if not rules.timer:
-            flips.append(MoveButton(say("Run"), "run", not hit, ButtonStyle.secondary))
+        may_flip = not (hit or view.awaited)
+        flips = [MoveButton(say("Flip"), "flip", may_flip)]
+        if not (rules.timer or rules.give):
+            flips.append(MoveButton(say("Run"), "run", may_flip, ButtonStyle.secondary))
         pending = ""
         if hit:
             plain, right, wrong = (
@@ -115,10 +124,15 @@ class LineLayout(HitLayout[LineRules, LineView]):
             MoveButton(say("Red"), "red", bool(hit), ButtonStyle.danger),
             MoveButton(say("Black"), "black", bool(hit), ButtonStyle.secondary),
         ]
+        moves: list[list[MoveButton] | PlayerMenu] = (
+            [flips, calls] if rules.double_down else [flips]
+        )
+        if self.menu or rules.give or view.to_give:
+            moves.append(PlayerMenu(say(self.menu) or say("Give to…"), "give"))
         return Board(
             sketch=_sketch(view),
             status=status,
-            moves=[flips, calls] if rules.double_down else [flips],
+            moves=moves,
             # An upload takes time that a player on the clock does not have.
             draw=None if rules.timer else lambda: picture.draw(self._scene(table, view)),
             trail=view.trail,
@@ -130,7 +144,22 @@ class LineLayout(HitLayout[LineRules, LineView]):
         to_go = say.plural("{count} card to go", "{count} cards to go", view.to_go)
         if view.ending:
             return to_go
-        return dotted(to_go, say("{chance} safe", chance=say.percent(1 - view.risk)))
+        if view.to_give:
+            return "🎁 " + say("Pick a player to take {number}", number=view.to_give)
+        odds = dotted(to_go, say("{chance} safe", chance=say.percent(1 - view.risk)))
+        return f"{odds}\n🎁 {self._stake(view)}" if self.rules.give else odds
+
+    def _stake(self, view: LineView) -> str:
+        """A bare number, since its unit is that of whoever gets it."""
+        say, stake, more = self.say, view.stake, raised(view.stake)
+        if view.to_go == 1:
+            choice = say("Give {stake} now, or flip to win", stake=stake)
+            return choice if stake else say("Nothing to give. Flip to win")
+        if not stake:
+            return say("Flip for {more} to give", more=more)
+        if more == stake:
+            return say("Give {stake} now, or risk it and go on", stake=stake)
+        return say("Give {stake} now, or flip for {more}", stake=stake, more=more)
 
     def score(self, view: LineView, number: int) -> str:
         if not self.rules.restart or len(view.tallies) > 1 or not view.attempt:
@@ -161,9 +190,9 @@ class LineLayout(HitLayout[LineRules, LineView]):
         return Moment(remark=grows)
 
     def _scene(self, table: PublicTable, view: LineView) -> picture.LineScene:
-        """A hit's new cards and its call stay on show until another card is turned."""
+        """A gift, and a hit's new cards and its call, stay on show until another card is turned."""
         events = (event for entry in reversed(table.news) for event in reversed(entry.events))
-        last = next((event for event in events if isinstance(event, Hit | Flipped)), None)
+        last = next((e for e in events if isinstance(e, Hit | Flipped | Gave)), None)
         hit = last if isinstance(last, Hit) and view.trail[-1:] == (last.card,) else None
         if view.pending or (view.trail and not weight(view.trail[-1])):
             hit = None
@@ -175,8 +204,19 @@ class LineLayout(HitLayout[LineRules, LineView]):
             coming=weight(view.pending) if view.pending else 0,
             drawn=hit.drawn if hit else None,
             call_won=bool(hit and hit.drawn and colour(hit.drawn) == hit.call),
-            ending=_LOOKS.get(view.ending.outcome, "stopped") if view.ending else None,
+            stake=view.stake if self.rules.give else 0,
+            to_give=view.to_give,
+            given=last.sips if isinstance(last, Gave) and not view.ending else 0,
+            ending=_look(view),
         )
+
+
+def _look(view: LineView) -> Literal["crossed", "bridge_won", "stopped"] | None:
+    if not view.ending:
+        return None
+    if view.ending.outcome == "bridge_won":
+        return "bridge_won"
+    return "crossed" if any(tally.crossings for tally in view.tallies) else "stopped"
 
 
 def _sketch(view: LineView) -> str:
@@ -186,5 +226,5 @@ def _sketch(view: LineView) -> str:
     if len(ahead) > _SKETCH_CARDS:
         ahead[_SKETCH_CARDS // 2 : len(ahead) - _SKETCH_CARDS // 2 + 1] = ["➕"]
     planks = "🟫" * (_SKETCH_CARDS - len(ahead))
-    crossed = view.ending and view.ending.outcome == "crossed"
+    crossed = _look(view) == "crossed"
     return f"{planks}{'🥳' if crossed else '🧍'}{''.join(ahead)}🏁\n{'🌊' * (_SKETCH_CARDS + 2)}"

@@ -30,6 +30,16 @@ def put_behind(picture: Image, at: Point, height: int, *, hit: bool, crossed: bo
 def put_card(picture: Image, card: Card, at: Point, height: int, *, crossed: bool) -> None:
     cards.put_face(picture, card, at, height, HIT_TILT if weight(card) else SAFE_TILT)
     if not weight(card):
-        corner = at[0] + height * BADGE_RIGHT, at[1] - height * BADGE_UP
-        badge = signs.badge("star" if crossed else "tick", round(height * BADGE_RADIUS))
-        badge.put(picture, corner)
+        _put_badge(picture, "star" if crossed else "tick", at, height)
+
+
+def put_called(picture: Image, card: Card, at: Point, height: int, *, right: bool) -> None:
+    """Where the verdict is on a call, whatever the card."""
+    put_behind(picture, at, height, hit=not right, crossed=False)
+    cards.put_face(picture, card, at, height, SAFE_TILT if right else HIT_TILT)
+    _put_badge(picture, "tick" if right else "cross", at, height)
+
+
+def _put_badge(picture: Image, kind: signs.Badge, at: Point, height: int) -> None:
+    corner = at[0] + height * BADGE_RIGHT, at[1] - height * BADGE_UP
+    signs.badge(kind, round(height * BADGE_RADIUS)).put(picture, corner)

@@ -7,7 +7,18 @@ from typing import Literal
 from PIL.Image import Image
 
 from bot.rules.cards import NUMBERS, Card, Cards, weight
-from bot.ui.pictures import bridge, cards, effects, hero, jpeg, palette, props, scenery, signs
+from bot.ui.pictures import (
+    bridge,
+    cards,
+    effects,
+    gifts,
+    hero,
+    jpeg,
+    palette,
+    props,
+    scenery,
+    signs,
+)
 
 SIZE = 720, 360
 WEATHER = {
@@ -26,6 +37,7 @@ TRAIL_AT, TRAIL_HEIGHT = (44, 316), 66
 TRAIL_STEP, TRAIL_LENGTH = 54, 4
 CALL_AT, CALL_HEIGHT, CALL_TILT = (326, 78), 120, -8
 CALL_BADGE_AT = 387, 110
+TO_GIVE_AT, TO_GIVE_WIDTH = (340, 116), 88
 COUNT_AT, COUNT_SIZE = (658, 50), 76
 COUNT_ICON_AT, COUNT_ICON_HEIGHT = (586, 50), 52
 GAIN_AT = STOP_AT = 508, 50
@@ -48,6 +60,9 @@ class LineScene:
     coming: int = 0  # How many cards will join once the open double-down call is made.
     drawn: Card | None = None  # The card drawn for a double-down call.
     call_won: bool = False
+    stake: int = 0  # What the active player has built up in Give or Go.
+    to_give: int = 0  # A gift that waits for its receiver.
+    given: int = 0  # A gift that has just been made. It takes the hero's place.
     ending: Literal["crossed", "bridge_won", "stopped"] | None = None
 
     @property
@@ -61,10 +76,18 @@ class LineScene:
 
 @lru_cache(maxsize=32)  # Every deal looks alike, and many a redraw changes only the text.
 def draw(scene: LineScene) -> bytes:
-    usual = scene.turned and not (scene.hit or scene.added or scene.coming or scene.ending)
+    unusual = scene.hit or scene.added or scene.coming or scene.given or scene.ending
+    usual = scene.turned and not unusual
     picture = _after_a_safe_card(scene.to_go).copy() if usual else _setting(scene)
-    _put_turned(picture, scene)
+    if scene.given:
+        gifts.put_given(picture, scene.given)
+    else:
+        _put_turned(picture, scene)
     _put_call(picture, scene)
+    if scene.to_give:
+        gifts.put_held(picture, scene.to_give, TO_GIVE_AT, TO_GIVE_WIDTH)
+    elif scene.stake:
+        gifts.put_stake(picture, scene.stake)
     return jpeg.encode(picture)
 
 
@@ -89,7 +112,7 @@ def _setting(scene: LineScene) -> Image:
         _put_count(picture, scene)
     if scene.ending == "bridge_won":
         effects.crown(CROWN_WIDTH).put(picture, CROWN_AT)
-    if scene.turned:
+    if scene.turned and not scene.given:
         crossed = scene.ending == "crossed"
         hero.put_behind(picture, HERO_AT, HERO_HEIGHT, hit=scene.hit, crossed=crossed)
     return picture
