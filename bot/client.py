@@ -134,7 +134,10 @@ class BridgeBot(commands.Bot):
 
     async def setup_hook(self) -> None:
         for cog in self._variant_cogs.loaded:
-            await self.add_cog(cog, override=True)  # A copied cog may keep its class's name.
+            try:
+                await self.add_cog(cog, override=True)  # A copied cog may keep its class's name.
+            except Exception:
+                log.warning("The `cog_load` of %s failed", cog.variant.key, exc_info=True)
         await self.tree.set_translator(Descriptions())
         await self.app.supervisor.recover()
         for line in install_links(self.application_id or 0):

@@ -11,14 +11,11 @@ from importlib import import_module, invalidate_caches
 from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
-from typing import Any, get_args
 
 from bot.cog import VariantCog
+from bot.cog_checks import Unfit, check_variant, play_trial_games
 from bot.commands.group import Handler, as_command
-from bot.rules.base import PRESSES, Rules
 from bot.rules.diamond import DiamondRules
-from bot.rules.events import MoveKind
-from bot.rules.house_rules import HOUSE_RULES
 from bot.rules.line import LineRules
 from bot.rules.variant import Variant
 from bot.text.language import ENGLISH
@@ -29,13 +26,7 @@ from bot.ui.layouts.line import LineLayout
 
 # Found by where it is, since a `cogs` in the working directory would be imported in its place.
 OUR_FOLDER = Path(__file__).parents[1] / "cogs"
-# Discord's menus have 25 options, and the leaderboard's needs one for all games.
-MOST_VARIANTS = 24
 _INHERITED: dict[type, type[AnyLayout]] = {LineRules: LineLayout, DiamondRules: DiamondLayout}
-
-
-class _Unfit(Exception):
-    """A cog that runs, but cannot be played."""
 
 
 @dataclass
@@ -79,7 +70,7 @@ def _load_the_operators(found: Cogs, folder: Path) -> None:
     theirs = sys.modules["own_cogs"] = _package("own_cogs", folder)
     for name, path in _modules(theirs):
         if not _is_ours(path):
-            _load(found, name, path)
+            _load(found, name, path, on_trial=True)
     found.warnings += _misnamed(folder) if folder != OUR_FOLDER else []
 
 
@@ -109,15 +100,17 @@ def _misnamed(folder: Path) -> list[str]:
     return [f"{path} is skipped: a cog's name ends in .py, and has no other dot." for path in paths]
 
 
-def _load(found: Cogs, module: str, path: Path) -> None:
-    """All the cogs of one file, or none."""
+def _load(found: Cogs, module: str, path: Path, *, on_trial: bool = False) -> None:
+    """All the cogs of one file, or none. Ours need no trial, since the tests play them."""
     cogs, layouts, subcommands, kind = [], dict(found.layouts), [], None
     try:
         for value in dict.fromkeys(_classes(import_module(module))):
             kind = value
             cogs.append(cog := kind())
-            _check_variant(cog.variant, layouts)
+            check_variant(cog.variant, layouts)
             layouts[cog.variant.key] = layout_of(cog)
+            if on_trial:
+                play_trial_games(cog.variant, layouts[cog.variant.key])
             for handler in cog.subcommands():
                 as_command(handler)  # This fails if Discord could not offer it.
                 subcommands.append(handler)
@@ -138,7 +131,7 @@ def _explain(error: BaseException, path: Path, kind: type | None) -> str:
     """At the last line of that file that ran, or else at its cog's class."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if Path(frame.filename) == path]
-    why = str(error) if isinstance(error, _Unfit) else f"{type(error).__name__}: {error}"
+    why = str(error) if isinstance(error, Unfit) else f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and not lines:
         lines, why = [error.lineno], f"{type(error).__name__}: {error.msg}"
     if re.search(r"null bytes|'utf-8' codec|Non-UTF-8", why):
@@ -147,41 +140,12 @@ def _explain(error: BaseException, path: Path, kind: type | None) -> str:
     return f"{path} is skipped. Line {line or 1}: {why.rstrip('.')}. Its games are kept."
 
 
-def _check_variant(variant: Variant, others: dict[str, Any]) -> None:
-    if variant.key in others:
-        raise _Unfit(f"The key {variant.key!r} is taken.")
-    if len(others) == MOST_VARIANTS:
-        raise _Unfit(f"Discord's menus have room for only {MOST_VARIANTS} variants.")
-    if not (0 < len(variant.key) <= 50 and 0 < len(variant.name) <= 100):
-        raise _Unfit("A variant's key has 1 to 50 characters, and its name 1 to 100.")
-    if not isinstance(variant.position, int):
-        raise _Unfit("A variant's position is a whole number.")
-    if unknown := [name for name in variant.accepts if name not in HOUSE_RULES]:
-        raise _Unfit(f"`accepts` has {unknown[0]!r}, which is none of {', '.join(HOUSE_RULES)}.")
-    rules = variant.build(variant.defaults)
-    _check_actions(rules)
-    if not rules.choices(rules.start("0" * 64, variant.min_players)):
-        raise _Unfit("It offers no move. Give its rules `actions` or `choices`.")
-
-
-def _check_actions(rules: Rules[Any]) -> None:
-    taken = [kind for kind in get_args(MoveKind) if kind not in PRESSES]
-    if isinstance(rules.actions, str):
-        raise _Unfit(f"It needs a tuple of `actions`: ({rules.actions!r},)")
-    for name in rules.actions:
-        if name in taken or not re.fullmatch(r"[\w-]{1,40}", name):
-            raise _Unfit(
-                f"It cannot name an action {name!r}. Use one word of up to 40 letters, other than "
-                f"{', '.join(taken)}."
-            )
-
-
 def layout_of(cog: VariantCog) -> type[AnyLayout]:
     rules = cog.variant.build(cog.variant.defaults)
     inherited = (layout for kind, layout in _INHERITED.items() if isinstance(rules, kind))
     layout = cog.layout or next(inherited, None)
     if layout is None:
-        raise _Unfit("It has rules of its own, so it needs a `layout`.")
+        raise Unfit("It has rules of its own, so it needs a `layout`.")
     layout(rules, ENGLISH)  # This fails if it lacks a method.
     if rules.has_hits and not issubclass(layout, HitLayout):  # It need not say so twice.
         return type(layout.__name__, (layout, HitLayout), {})

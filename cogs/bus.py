@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self, cast
 
-from bot.cog import BaseEvent, Card, Deck, Gave, Move, NotNow, Outcome, Tally, colour, rank
+from bot.cog import BaseEvent, Card, Deck, Move, Outcome, Tally, colour, rank
 from bot.cog import Line, LineRules, LineView, Variant, VariantCog, pictures, replace
-from bot.cog import N_, Board, Entry, LineLayout, Moment, MoveButton, PublicTable, cards, counted
+from bot.cog import N_, Board, LineLayout, MoveButton, PublicTable, cards, counted
 
 SUITS = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
 ROUNDS = (("red", "black"), ("higher", "lower"), ("inside", "outside"), (*SUITS.values(),))
 WORDS = N_("Red"), N_("Black"), N_("Higher"), N_("Lower"), N_("Inside"), N_("Outside")
-LABELS = dict(zip(sum(ROUNDS, ()), (*WORDS, *(f"{s}\ufe0e" for s in SUITS)), strict=True))
+SUIT_WORDS = N_("Spades"), N_("Hearts"), N_("Diamonds"), N_("Clubs")
+LABELS = dict(zip(sum(ROUNDS, ()), WORDS + SUIT_WORDS, strict=True))
+SIGNS = {call: f"{suit}\N{VARIATION SELECTOR-15} " for suit, call in SUITS.items()}  # Not as emoji.
 RIDE, BRIDGE, WRONG_SIPS, GIFT_SIPS = len(ROUNDS), 5, 1, 3
 # Each card, and whether its call was right.
 Hand = tuple[tuple[Card, bool], ...]
@@ -50,13 +52,14 @@ def merit(hand: Hand) -> tuple[int, int]:
 
 @dataclass(frozen=True, kw_only=True)
 class BusView(LineView):
-    dealt: Hand
     hands: tuple[Hand, ...]
+    last: tuple[Card, bool] | None
     round: int
 
 
 class Bus(Line, frozen=True, kw_only=True):
     dealt: Hand = ()  # To all seats in turn, from seat 1.
+    last: tuple[Card, bool] | None = None  # To someone who was on turn.
     winner: int | None = None  # Known before the ride.
 
     @property
@@ -69,17 +72,19 @@ class Bus(Line, frozen=True, kw_only=True):
 
     def view(self) -> BusView:
         hands = tuple(map(self.hand, range(len(self.tallies))))
-        return BusView(**vars(super().view()), dealt=self.dealt, hands=hands, round=self.round)
+        return BusView(**vars(super().view()), hands=hands, last=self.last, round=self.round)
 
     def pass_turn(self, to: int | None = None) -> Self:
         """Nobody comes after the last caller, or after the rider."""
-        last = self.active == (0 if 0 in self.present else self.present[-1])
-        return super().pass_turn(self.active if to is None and self.round + last >= RIDE else to)
+        last_caller = 0 if 0 in self.present else self.present[-1]
+        stays = self.round == RIDE or (self.round == RIDE - 1 and self.active == last_caller)
+        return super().pass_turn(self.active if stays and to is None else to)
 
     def called(self, seat: int, call: str | None) -> Self:
         deck, (card,) = self.deck.draw(1)
         right = call == right_call(self.hand(seat), card)
-        game = replace(self, deck=deck.reveal(card), dealt=(*self.dealt, (card, right)))
+        last = (card, right) if seat == self.active else self.last
+        game = replace(self, deck=deck.reveal(card), dealt=(*self.dealt, (card, right)), last=last)
         return game.note(Called(seat, card, call, right))
 
     def moved_on(self) -> Self:
@@ -97,15 +102,13 @@ class Bus(Line, frozen=True, kw_only=True):
 
 class BusRules(LineRules):
     actions, own_events = tuple(LABELS), (Called, Boarded)
-    guesses, seats_latecomers, closing_sips = False, False, 0
+    has_steps, guesses, seats_latecomers, closing_sips = True, False, False, 0
 
     def deal(self, deck: Deck, players: int) -> Line:
         seats, tallies = tuple(range(players)), (Tally(),) * players
         return Bus(deck=deck, ahead=(), tallies=tallies, present=seats, active=1, awaited=ROUNDS[0])
 
     def act(self, game: Line, move: Move) -> Line:
-        if game.ahead:
-            raise NotNow
         bus = cast(Bus, game).called(move.seat, move.kind)
         right_suit = move.kind in ROUNDS[-1] and bus.dealt[-1][1]
         return bus.wait_for_gift(GIFT_SIPS) if right_suit else bus.moved_on()
@@ -122,7 +125,7 @@ class BusRules(LineRules):
         return super().join(replace(game, walked_out=()), seat)  # The turn left has had its card.
 
     def finish(self, game: Line, outcome: Outcome, winner: int | None = None) -> Line:
-        winner = None if outcome == "stopped" else cast(Bus, game).winner
+        winner = cast(Bus, game).winner  # Once known, they stand however the ride ends.
         return super().finish(game, outcome if winner is None else "finished", winner)
 
 
@@ -149,8 +152,8 @@ class BusLayout(LineLayout):
     def board(self, table: PublicTable, view: LineView) -> Board:
         say, board, bus = self.say, super().board(table, view), cast(BusView, view)
         if bus.round == RIDE:
-            return board._replace(status=f"🚌 {board.status}")
-        hand, last = bus.hands[bus.active], (None, *bus.dealt)[-1]
+            return board._replace(status=f"🚌 {say('Rides the bus alone')}\n{board.status}")
+        hand, last, given = bus.hands[bus.active], bus.last, self.just_given(table)
         held = cards(*(card for card, _ in hand))
         question = (
             say("Red or black?"),
@@ -158,22 +161,18 @@ class BusLayout(LineLayout):
             say("Inside or outside {cards}?", cards=held),
             say("You hold {cards}. Which suit is next?", cards=held),
         )[bus.round]
-        calls = [MoveButton(say(LABELS[c]), c, c in bus.awaited) for c in ROUNDS[bus.round]]
-        given = sum(event.sips for event in table.news[-1].events if isinstance(event, Gave))
+        labels = {call: SIGNS.get(call, "") + say(LABELS[call]) for call in ROUNDS[bus.round]}
+        calls = [MoveButton(label, call, call in bus.awaited) for call, label in labels.items()]
         scene = pictures.hand.HandScene(hand, last, bus.awaited, bus.to_give, given, not table.live)
         sketch, draw = f"🚌 {held} {'🎴' * (RIDE - len(hand))}", partial(pictures.hand.draw, scene)
         status = board.status if bus.to_give else question
         return Board(sketch, status, [calls, board.moves[-1]], draw)
 
-    def moment(self, table: PublicTable, view: LineView, latest: Entry) -> Moment:
-        boarded = [self.tell(table, e) for e in latest.events if isinstance(e, Boarded)]
-        return Moment(*boarded) if boarded else super().moment(table, view, latest)
-
     def tell(self, table: PublicTable, event: BaseEvent) -> str:
         say, name = self.say, partial(self.name, table)
         if isinstance(event, Boarded):
             both = {"winner": name(event.winner), "rider": name(event.rider)}
-            return "🚌 " + say("{winner} wins, and {rider} rides!", **both)
+            return f"🚌 **{say('{winner} wins, and {rider} rides!', **both)}**"
         assert isinstance(event, Called)
         about = {"name": name(event.seat), "card": cards(event.card)}
         if not event.call:
@@ -183,7 +182,8 @@ class BusLayout(LineLayout):
 
     def score(self, view: LineView, number: int) -> str:
         hand = cast(BusView, view).hands[number]
-        return f"{cards(*(card for card, _ in hand))} ✓{merit(hand)[0]}" if hand else ""
+        tie_breaker = f" {cards(hand[-1][0])}" if hand and view.ending else ""
+        return f"✓{merit(hand)[0]}{tie_breaker}" if hand else ""
 
     def merit(self, view: LineView, number: int) -> tuple[int, ...]:
         return merit(cast(BusView, view).hands[number])

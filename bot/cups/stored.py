@@ -12,7 +12,7 @@ from bot.cups.cup import Cup, CupState
 from bot.cups.heat import HeatTable
 from bot.store import games
 from bot.store.database import Database, Statement
-from bot.store.table_store import NoSuchGame, TableStore
+from bot.store.table_store import GameOnHold, NoSuchGame, TableStore
 from bot.tables.gathering import Gathering
 from bot.tables.place import Address
 from bot.tables.seat import Seat
@@ -98,6 +98,8 @@ async def open_heats(db: Database, tables: TableStore, cup: Cup) -> dict[int, He
             tables.drop_if_behind(game_id, opened[game_id].version)
             try:
                 found[game_id] = cast(HeatTable, await tables.get(game_id))
+            except GameOnHold:
+                continue
             except NoSuchGame:
                 found[game_id] = replace(heat, stage="undecided")
         elif heat.running:  # It was discarded, since it could not be posted.

@@ -23,7 +23,7 @@ from bot.rules.events import (
     Skipped,
 )
 from bot.rules.game import Game, Tally
-from bot.rules.refusals import GameOver, NoSuchMove, NotYourTurn, Refused
+from bot.rules.refusals import GameOver, NoSuchMove, NotNow, NotYourTurn, Refused
 
 G = TypeVar("G", bound=Game)
 
@@ -97,6 +97,10 @@ class Rules(ABC, Generic[G]):
             for target in self.targets(game, action) or _NOBODY
         ]
 
+    def is_open(self, game: G, kind: str) -> bool:
+        """False for a move that belongs to another step of the turn."""
+        return True
+
     def is_press(self, kind: str) -> bool:
         """Whether a player makes this move, rather than the table."""
         return kind in self.actions or kind in PRESSES
@@ -126,6 +130,8 @@ class Rules(ABC, Generic[G]):
                 return self.time_out(game)
             case "skip":
                 return self.interrupt(game.note(Skipped(move.seat)))
+        if not self.is_open(game, move.kind):
+            raise NotNow
         self._check_target(game, move)
         return self.press(game, move)
 
@@ -139,7 +145,7 @@ class Rules(ABC, Generic[G]):
             case "run":
                 return self.run(game)
             case "give" if move.target is not None:
-                return self.give_to(game, move.target)
+                return self.give_to(game.count(move.seat, actions=1), move.target)
             case "red" | "black" | "take":
                 return self.call(game, move.kind)
         raise NoSuchMove
@@ -166,6 +172,10 @@ class Rules(ABC, Generic[G]):
     def time_limit(self, game: G) -> int | None:
         """The seconds that the rules allow for what is awaited now, if they set a limit."""
         return None
+
+    def clock_runs_on(self, before: G, game: G) -> bool:
+        """Whether a move that keeps the turn leaves its clock running, as a flip does."""
+        return self.choices(game) == self.choices(before)
 
     def time_out(self, game: G) -> G:
         if not self.time_limit(game):

@@ -69,7 +69,7 @@ class Crossed(BaseEvent, frozen=True):
 
     @property
     def penalties(self) -> dict[int, int]:
-        return dict.fromkeys(self.others, self.sips)
+        return dict.fromkeys(self.others, self.sips) if self.sips else {}
 
 
 class TimedOut(BaseEvent, frozen=True):

@@ -22,7 +22,7 @@ class Tally(Struct, frozen=True, omit_defaults=True):
     best_run: int = 0
     gambles: int = 0
     gambles_won: int = 0
-    # How often they took one of the rules' own `actions`.
+    # How often they took one of the rules' own `actions`, or gave.
     actions: int = 0
 
     @property
@@ -112,10 +112,9 @@ class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
         return game.note(Flipped(self.active, card))
 
     def cross(self, sips: int) -> Self:
-        """The active player reaches the far side, and everyone else takes this many, if any."""
-        others = self.others if sips else ()
-        game = self.count(self.active, crossings=1, handed_out=sips * len(others))
-        return game.note(Crossed(self.active, others, sips))
+        """The active player reaches the far side, and everyone else drinks."""
+        game = self.count(self.active, crossings=1, handed_out=sips * len(self.others))
+        return game.note(Crossed(self.active, self.others, sips))
 
     def hand_out(self, target: int, sips: int) -> Self:
         """The active player gives a penalty to this seat."""

@@ -12,7 +12,7 @@ from bot.rules.cards import NUMBERS, Card, Cards, colour, weight
 from bot.rules.deck import Deck
 from bot.rules.events import Call, Hit, Move, Outcome, Pick, StakeLost, TimedOut
 from bot.rules.game import Game, Tally, View
-from bot.rules.refusals import CallFirst, NotNow, Refused
+from bot.rules.refusals import CallFirst, Refused
 from bot.text.marks import Label
 
 Restart = Literal["shuffle", "redeal"]
@@ -110,6 +110,11 @@ class LineRules(Rules[Line]):
     double_down: bool = False
     give: bool = False
 
+    @property
+    def has_steps(self) -> bool:
+        """Whether its own `actions` answer steps, and so wait until one is open."""
+        return type(self).after_safe_card is not LineRules.after_safe_card
+
     def cost(self, card: Card) -> int:
         """The plain drink for a hit."""
         return weight(card)
@@ -137,7 +142,8 @@ class LineRules(Rules[Line]):
             return [Move("red", game.active), Move("black", game.active), Move("take", game.active)]
         if game.awaited:
             return self.moves(game, game.awaited)
-        aimed = (m for m in self.moves(game, ("give", *self.actions)) if m.target is not None)
+        kinds = [kind for kind in ("give", *self.actions) if self.is_open(game, kind)]
+        aimed = (move for move in self.moves(game, kinds) if move.target is not None)
         return [Move("flip", game.active), *aimed]
 
     def bot_choices(self, game: Line) -> list[Move]:
@@ -151,13 +157,16 @@ class LineRules(Rules[Line]):
         if action != "give" or game.pending:
             return ()
         if game.awaited:
-            return game.others if action in game.awaited else ()
+            return game.others
         spared = game.last_receiver if len(game.present) > 2 else None
         return [seat for seat in game.others if seat != spared] if self.give and game.stake else ()
 
+    def is_open(self, game: Line, kind: str) -> bool:
+        if game.awaited:
+            return kind in game.awaited
+        return not (kind in self.actions and self.has_steps)
+
     def press(self, game: Line, move: Move) -> Line:
-        if game.awaited and move.kind not in game.awaited:
-            raise NotNow
         return super().press(replace(game, awaited=()) if game.awaited else game, move)
 
     def flip(self, game: Line, pick: Pick | None) -> Line:
@@ -222,6 +231,9 @@ class LineRules(Rules[Line]):
 
     def time_limit(self, game: Line) -> int | None:
         return CALL_SECONDS if game.pending else self.timer
+
+    def clock_runs_on(self, before: Line, game: Line) -> bool:
+        return not game.pending
 
     def time_out(self, game: Line) -> Line:
         if not self.time_limit(game):

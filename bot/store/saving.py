@@ -1,5 +1,6 @@
 """Tables to rows and back."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -16,20 +17,24 @@ from bot.tables.place import Address, Place
 from bot.tables.settings import SettingsInForce
 from bot.tables.state import Entry
 from bot.tables.table import Table
+from bot.text.marks import N_
+
+log = logging.getLogger(__name__)
 
 PENALTIES_IN_VIEW = 3
+_COG_MISSING = N_(
+    "I can't find that game's rules, so it is kept until whoever runs me puts its cog back. "
+    "/bridge start begins another."
+)
+_CHANNEL_TAKEN = N_("That game is kept, and can go on once the newer one in this channel is over.")
 
 
 class Unreadable(Exception):
     pass
 
 
-class CogMissing(Exception):
-    """The game is whole, but its variant is not loaded."""
-
-
-class ChannelTaken(Exception):
-    """The game's cog is back, but another game has begun in its place."""
+class OnHold(Exception):
+    """The game is whole, but cannot be played now. The message is for a player."""
 
 
 class Change(NamedTuple):
@@ -90,6 +95,7 @@ def update(
 async def load(
     db: Database, variants: Mapping[str, Variant], kinds: Iterable[type[Gathering]], game_id: int
 ) -> Gathering | None:
+    """An unfinished game goes on hold while its cog is missing, and comes off it here too."""
     found = await games.load(db, game_id)
     if found is None:
         return None
@@ -97,7 +103,10 @@ async def load(
     try:
         state = msgspec.json.decode(row.state, type=dict[str, Any])
         if state["variant_key"] not in variants:
-            raise CogMissing(state["variant_key"])
+            if row.live == 1:
+                await games.put_on_hold(db, game_id)
+                log.warning("Game %d is kept until a cog has %r", game_id, state["variant_key"])
+            raise OnHold(_COG_MISSING)
         table = {kind.kind: kind for kind in kinds}[row.kind].read(
             state,
             variants,
@@ -112,7 +121,7 @@ async def load(
     except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
         raise Unreadable(repr(error)) from error
     if row.live == games.ON_HOLD and not await games.take_off_hold(db, game_id):
-        raise ChannelTaken
+        raise OnHold(_CHANNEL_TAKEN)
     return None if table.live and not row.live else table  # A game that was put away stays so.
 
 

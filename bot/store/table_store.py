@@ -31,17 +31,16 @@ Action = Callable[Concatenate[Gathering, float, P], Gathering]
 
 # Some 9 kB each. Beyond this, the one that changed longest ago is read again when it is needed.
 MOST_IN_MEMORY = 2500
-_COG_MISSING = N_(
-    "I can't find that game's rules, so it is kept until whoever runs me puts its cog back. "
-    "/bridge start begins another."
-)
-_CHANNEL_TAKEN = N_("That game is kept, and can go on once the newer one in this channel is over.")
 
 
 class NoSuchGame(Refused):
     def __init__(self, sentence: str = "") -> None:
         usual = N_("I can't find that game any more. /bridge start begins a new one.")
         super().__init__(sentence or usual)
+
+
+class GameOnHold(NoSuchGame):
+    """For now. It is kept, and may come back."""
 
 
 class AlreadyApplied(Exception):
@@ -192,12 +191,8 @@ class TableStore:
         theirs = [kind for feature in self._features for kind in feature.kinds]
         try:
             table = await saving.load(self._db, self._variants, [Table, *theirs], game_id)
-        except saving.CogMissing as missing:
-            await games.put_on_hold(self._db, game_id)
-            log.warning("Game %d is kept until a cog has its variant, %r", game_id, missing.args[0])
-            raise NoSuchGame(_COG_MISSING) from None
-        except saving.ChannelTaken:
-            raise NoSuchGame(_CHANNEL_TAKEN) from None
+        except saving.OnHold as why:
+            raise GameOnHold(str(why)) from None
         except saving.Unreadable as error:
             await games.put_away(self._db, game_id)
             log.warning("Game %d cannot be read and was closed: %s", game_id, error)

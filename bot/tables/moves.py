@@ -33,6 +33,6 @@ def advance(table: T, now: float, move: Move) -> T:
         return deadlines.new_wait(table, now, time_owed[len(game.walked_out)])
     if same_turn and not pressed:
         return table
-    if same_turn and deadlines.on_the_clock(table) and move in rules.choices(game):
+    if same_turn and deadlines.on_the_clock(table) and rules.clock_runs_on(before, game):
         return deadlines.without_reminder(table)  # Against the clock, a safe flip buys no time.
     return deadlines.new_wait(table, now)

@@ -111,7 +111,7 @@ def public(
         paused = state.clock.paused
         progress = {
             "coming": [table.at(number) for number in _after_the_active(game)],
-            "targets": {a: table.rules.targets(game, a) for a in ("give", *table.rules.actions)},
+            "targets": _targets(table.rules, game),
             "question": guessing.open_question(table) if state.guessing else None,
             "paused_by": state.paused_by,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
@@ -153,6 +153,11 @@ def public(
         names_just_hidden=hidden_in == turn_number(table),
         **progress,
     )
+
+
+def _targets(rules: Rules[Any], game: Game) -> dict[str, Sequence[int]]:
+    kinds = ("give", *rules.actions)
+    return {kind: rules.targets(game, kind) for kind in kinds if rules.is_open(game, kind)}
 
 
 def _after_the_active(game: Game) -> list[int]:

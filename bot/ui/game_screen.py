@@ -4,6 +4,8 @@ A chat holds its foot still, so all that varies is above the moves. From there d
 their labels stay the same all game, and a finger finds each button where it was.
 """
 
+from collections.abc import Sequence
+
 from discord import ButtonStyle
 
 from bot.rules.events import Flipped
@@ -142,7 +144,9 @@ def _moves(table: PublicTable, view: View, board: Board, say: Language) -> list[
 
     parts = []
     for each in board.moves:
-        parts += [as_menu(each)] if isinstance(each, PlayerMenu) else rows([*map(as_button, each)])
+        items: Sequence[object] = [each] if isinstance(each, PlayerMenu) else each
+        parts += rows([as_button(item) for item in items if isinstance(item, MoveButton)])
+        parts += [as_menu(item) for item in items if isinstance(item, PlayerMenu)]
     return parts
 
 

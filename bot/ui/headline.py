@@ -40,8 +40,7 @@ def news(
     if table.paused_until and latest.note != "paused":
         paused = say("Paused by {name}", name=name(say, table.seat(table.paused_by)))
         headline, details = f"⏸️ {paused}", [headline, *details]
-    # A game may make its headline of a sentence that an event has too.
-    return News(headline, [each for each in dict.fromkeys(details) if each not in ("", headline)])
+    return News(headline, [detail for detail in details if detail])
 
 
 def _owed(table: PublicTable, say: Language, latest: Entry) -> str:

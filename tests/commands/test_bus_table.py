@@ -9,7 +9,7 @@ from tests.support.decks import seed
 from tests.support.games import lineup, wins
 
 CARDS = Deck(seed(1)).gathered().cards
-SUITS = [f"{suit}\ufe0e" for suit in "♠♥♦♣"]
+SUITS = ["♠\ufe0e Spades", "♥\ufe0e Hearts", "♦\ufe0e Diamonds", "♣\ufe0e Clubs"]
 
 
 async def deal(party, *players):
@@ -47,9 +47,9 @@ async def test_each_caller_sees_their_cards_and_the_rows_change_only_between_rou
                 await party.restart()
             card = CARDS[3 * round_ + place]
             call = next(label for label in row if label[0] != card[-1])
-            assert f"{name} calls {call[0]}" in await party.move(call)
+            assert f"{name} calls {call.split()[-1]}" in await party.move(call)
             assert f"and gets `{card}`" in party.table
-    assert party.table.rows[0] == ["Flip", "Run"] and "🚌 5 cards to go" in party.table
+    assert party.table.rows[0] == ["Flip", "Run"] and "bus alone\n5 cards to go" in party.table
 
 
 async def test_a_right_suit_is_given_and_the_game_is_logged_and_counted(party, tmp_path):

@@ -36,6 +36,9 @@ def line_of(words):
         ("Moment, Variant", "Momnet, Variant", line_of("from bot.cog"), "ImportError"),
         ("    menu =", "    raise SystemExit('no')\n    menu =", line_of("    menu"), "SystemExit"),
         ('help="For', 'hlep="For', line_of("variant = "), "TypeError"),
+        ("if view.to_give", "if veiw.to_give", line_of("if view.to_give"), "NameError"),
+        (" if rank(card) == 7 else game", " if rank(crad) else game", line_of("rank(c"), "crad"),
+        ("wait_for_gift(1)", 'wait_for("pay")', CLASS_LINE, "waits for 'pay', which is not in"),
         ('key="lucky"', 'key="bus"', CLASS_LINE, "The key 'bus' is taken"),
         ('name="Lucky Seven"', 'name=""', CLASS_LINE, "its name 1 to 100"),
         ("accepts=LINE_OPTIONS", 'accepts=("lenght",)', CLASS_LINE, "'lenght'"),
@@ -55,6 +58,29 @@ def test_a_cog_that_fails_is_skipped_with_its_file_and_line(folder, old, new, li
     [warning] = cogs.warnings
     assert warning.startswith(f"{folder / 'lucky.py'} is skipped. Line {line}: ") and why in warning
     assert [*cogs.variants] == [*VARIANTS, "other"] and {*cogs.layouts} == {*cogs.variants}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ("own_events = (Called,)", "", "`own_events` lacks Called"),
+        ('MoveButton("Lower", "lower")', 'MoveButton("Lower", "Lower")', "board has 'Lower'"),
+        ("event.right", "event.rihgt", "rihgt"),
+    ],
+)
+def test_a_slip_that_would_end_a_game_is_found_at_the_start(folder, old, new, why):
+    source = Path(__file__).with_name("higher_or_lower.py").read_text("utf-8")
+    (folder / "good.py").write_text(source.replace('"higher", "H', '"good", "H'), "utf-8")
+    (folder / "slip.py").write_text(source.replace(old, new), "utf-8")
+    cogs = load_cogs(folder)
+    assert [*cogs.variants] == [*VARIANTS, "good"] and why in cogs.warnings[0]
+
+
+def test_the_cogs_of_earlier_releases_pass_their_trial(folder):
+    for path in Path(__file__).parents[1].glob("released/**/[fhps]*.py"):
+        shutil.copy(path, folder)
+    cogs = load_cogs(folder)
+    assert not cogs.warnings and len(cogs.variants) == len(VARIANTS) + 5
 
 
 @pytest.mark.parametrize(
@@ -137,10 +163,13 @@ async def test_the_games_of_a_cog_that_fails_are_kept_whole_until_it_is_back(
         cup = Cup(party, 7)
         await cup.begin(variant="lucky", length=3)
         await cup.ready(cup.heats[0])
+        thread = cups.threads[0]
 
         await restart_with(LUCKY + "oops")
         await party.wait(3600)
         assert "lucky.py is skipped" in caplog.text
+        party.channel = thread
+        await party.lobby(party.mod)
         party.channel = busy
         assert "it is kept" in await party.press(party.ana, "Flip")
         await party.deal(party.cy, party.dee, length=3)
@@ -150,9 +179,23 @@ async def test_the_games_of_a_cog_that_fails_are_kept_whole_until_it_is_back(
         await party.finish()
         for party.channel, table in tables.items():
             assert party.screen(table).text == table.text
-            assert "Total: " in await party.press(party.ana, "Flip", table)
+            await party.press(party.ana, "Flip", table)
+            assert party.screen(table).headline != table.headline
             await party.command(party.ana, "table")
             assert "🏆" in (await party.finish()).headline
             assert "ben hits `K" in await party.press(party.ana, "Game log")
+        party.channel = thread
+        await party.command(party.mod, "stop")
         party.channel = cups
+        assert "no winner" not in cup.bracket
+        await party.restart()
         assert "wins the cup" in await cup.finish()
+
+
+async def test_a_cog_load_that_fails_does_not_stop_the_bot(party, folder):
+    (folder / "lucky.py").write_text(
+        f"{LUCKY}\n    async def cog_load(self):\n        oops", "utf-8"
+    )
+    party.cogs_dir = folder
+    await party.restart()
+    assert "Flip" in (await party.deal(party.ana, party.ben)).labels

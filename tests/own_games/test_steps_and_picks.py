@@ -14,7 +14,10 @@ ODD = """
 from bot.cog import *
 
 class OddRules(LineRules):
-    actions = ("odd", "even")
+    actions = ("odd", "even", "point")
+
+    def targets(self, game, action):
+        return game.others if action == "point" else super().targets(game, action)
 
     def after_safe_card(self, game, card):
         return game.wait_for(*self.actions) if rank(card) == 7 else game
@@ -26,7 +29,7 @@ class OddLayout(LineLayout):
     def board(self, table, view):
         board = super().board(table, view)
         row = [MoveButton(call.title(), call, call in view.awaited) for call in ("odd", "even")]
-        return board._replace(moves=[*board.moves, row])
+        return board._replace(moves=[*board.moves, row, [PlayerMenu("Who?", "point")]])
 
 class Classic(VariantCog):
     layout, variant = OddLayout, Variant("odd", "Odd", "Odd.", "Odd.", OddRules, LINE_OPTIONS)
@@ -74,14 +77,14 @@ class Tag(VariantCog):
 
 @pytest.fixture
 def deal(party, tmp_path):
-    async def deal(source, key):
+    async def deal(source, key, **options):
         """The second card is a seven, between two other numbers."""
         party.cogs_dir = tmp_path
         (tmp_path / "mine.py").write_text(source, "utf-8")
         await party.restart()
         tops = ((s, [c[0] for c in Deck(s).gathered().cards[:3]]) for s in map(seed, count()))
         party.next_seed = next(s for s, (a, b, c) in tops if b == "7" and {a, c} <= {*"23456"})
-        return await party.deal(party.ana, party.ben, party.cy, variant=key)
+        return await party.deal(party.ana, party.ben, party.cy, variant=key, **options)
 
     return deal
 
@@ -100,6 +103,16 @@ async def test_the_manuals_seven_gives_a_sip(party, deal, tmp_path, monkeypatch)
     assert "🎁 ben gives cy **1 sip**" in (await party.verified(tmp_path))[0]
 
 
+async def test_a_step_buys_no_time_and_its_menu_cannot_give_the_stake_too(party, deal):
+    ends = (await deal(LUCKY, "lucky", give=True, timer=20)).countdown
+    await party.wait(5)
+    asked = await party.move("Flip", "Flip")
+    await party.wait(5)
+    table = await party.pick(party.ben, "ana")
+    assert asked.countdown == table.countdown == ends and "Give 2 now" in table
+    assert "earlier move" in await party.pick(party.ben, "ana", asked)
+
+
 async def test_with_no_layout_the_menu_comes_when_it_is_needed(party, deal):
     assert not (await deal(LUCKY.replace("layout = LuckyLayout", ""), "lucky")).player_menu
     assert "Pick a player to take 1" in await party.move("Run")
@@ -110,6 +123,7 @@ async def test_a_step_with_buttons_of_its_own(party, deal):
     before = await deal(ODD, "odd")
     table = await party.move("Flip", "Flip")
     assert (before.labels[:2], table.labels[:2]) == (["Flip", "Run"], ["Odd", "Even"])
+    assert not before.pickable and [*table.pickable] == ["ana", "cy"] and "choice first" in table
     assert await party.press(party.ben, "Flip", before) is None
     table = await party.move("Even")
     assert table.headline == "🎁 ben gives ana 2 sips" and table.labels == before.labels

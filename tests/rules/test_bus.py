@@ -94,11 +94,10 @@ def test_the_rider_crosses_five_alone_from_a_full_deck_with_no_closing_drink():
 
 
 @pytest.mark.parametrize("hands", [(MOST, NONE), (MOST, NONE, ONE)])
-@pytest.mark.parametrize(
-    ("how", "winner"), [("leave", 0), ("skip", 0), ("kick", 0), ("stop", None)]
-)
-def test_a_ride_that_is_cut_short_leaves_the_winner_standing(hands, how, winner):
-    assert play(BUS, called(*hands), how).ending.winner == winner
+@pytest.mark.parametrize("how", ["leave", "skip", "kick", "stop"])
+def test_a_ride_that_is_cut_short_leaves_the_winner_standing(hands, how):
+    assert play(BUS, called(*hands), how).ending.winner == 0
+    assert play(BUS, deal(*hands), "red", "stop").ending == Ended("stopped")
 
 
 def test_an_empty_seat_gets_its_cards_for_nothing_and_can_come_back_but_takes_no_turn_twice():
@@ -106,7 +105,7 @@ def test_an_empty_seat_gets_its_cards_for_nothing_and_can_come_back_but_takes_no
     assert BUS.play(game, Move("join", 1)).active == 2
     game = BUS.play(play(BUS, game, "red", "red", "higher", "higher"), Move("join", 1))
     assert game.hand(1) == (("2♥", False), ("K♥", False), ("5♥", False)) and sips(game)[1] == 0
-    assert play(BUS, game, "inside", "inside").active == 1
+    assert play(BUS, game, "inside", "inside").active == 1 and game.view().last == ("K♦", True)
     with pytest.raises(Refused, match="not free"):
         BUS.play(game, Move("join", 3))
 

@@ -146,6 +146,8 @@ class LineLayout(HitLayout[LineRules, LineView]):
             return to_go
         if view.to_give:
             return "🎁 " + say("Pick a player to take {number}", number=view.to_give)
+        if view.awaited:
+            return dotted(to_go, "❓ " + say("Make your choice first"))
         odds = dotted(to_go, say("{chance} safe", chance=say.percent(1 - view.risk)))
         return f"{odds}\n🎁 {self._stake(view)}" if self.rules.give else odds
 
@@ -156,7 +158,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
             choice = say("Give {stake} now, or flip to win", stake=stake)
             return choice if stake else say("Nothing to give. Flip to win")
         if not stake:
-            return say("Flip for {more} to give", more=more)
+            return say("Flip to build a stake")
         if more == stake:
             return say("Give {stake} now, or risk it and go on", stake=stake)
         return say("Give {stake} now, or flip for {more}", stake=stake, more=more)
@@ -189,10 +191,15 @@ class LineLayout(HitLayout[LineRules, LineView]):
             return Moment("😬 " + say("One card to go!"))
         return Moment(remark=grows)
 
+    def just_given(self, table: PublicTable) -> int:
+        """What the latest move gave, for the picture."""
+        latest = table.news[-1].events if table.live and table.news else ()
+        return sum(event.sips for event in latest if isinstance(event, Gave))
+
     def _scene(self, table: PublicTable, view: LineView) -> picture.LineScene:
-        """A gift, and a hit's new cards and its call, stay on show until another card is turned."""
+        """A hit's new cards and its call stay on show until another card is turned."""
         events = (event for entry in reversed(table.news) for event in reversed(entry.events))
-        last = next((e for e in events if isinstance(e, Hit | Flipped | Gave)), None)
+        last = next((event for event in events if isinstance(event, Hit | Flipped)), None)
         hit = last if isinstance(last, Hit) and view.trail[-1:] == (last.card,) else None
         if view.pending or (view.trail and not weight(view.trail[-1])):
             hit = None
@@ -206,7 +213,7 @@ class LineLayout(HitLayout[LineRules, LineView]):
             call_won=bool(hit and hit.drawn and colour(hit.drawn) == hit.call),
             stake=view.stake if self.rules.give else 0,
             to_give=view.to_give,
-            given=last.sips if isinstance(last, Gave) and not view.ending else 0,
+            given=self.just_given(table),
             ending=_look(view),
         )
 
@@ -214,9 +221,12 @@ class LineLayout(HitLayout[LineRules, LineView]):
 def _look(view: LineView) -> Literal["crossed", "bridge_won", "stopped"] | None:
     if not view.ending:
         return None
-    if view.ending.outcome == "bridge_won":
-        return "bridge_won"
-    return "crossed" if any(tally.crossings for tally in view.tallies) else "stopped"
+    match view.ending.outcome:
+        case "crossed" | "bridge_won" as outcome:
+            return outcome
+        case "finished" if not view.to_go:  # It was crossed, though perhaps not by the winner.
+            return "crossed"
+    return "stopped"
 
 
 def _sketch(view: LineView) -> str:
