@@ -6,6 +6,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module, invalidate_caches
 from pathlib import Path
@@ -136,7 +137,9 @@ def _explain(error: BaseException, path: Path, kind: type | None) -> str:
         lines, why = [error.lineno], f"{type(error).__name__}: {error.msg}"
     if re.search(r"null bytes|'utf-8' codec|Non-UTF-8", why):
         why += ". Save it as UTF-8"
-    line = lines[-1] if lines else kind and inspect.getsourcelines(kind)[1]
+    line = lines[-1] if lines else None
+    with suppress(OSError):  # A class that a function made has no source.
+        line = line or (inspect.getsourcelines(kind)[1] if kind else None)
     return f"{path} is skipped. Line {line or 1}: {why.rstrip('.')}. Its games are kept."
 
 

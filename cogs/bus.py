@@ -166,7 +166,7 @@ class BusLayout(LineLayout):
         scene = pictures.hand.HandScene(hand, last, bus.awaited, bus.to_give, given, not table.live)
         sketch, draw = f"🚌 {held} {'🎴' * (RIDE - len(hand))}", partial(pictures.hand.draw, scene)
         status = board.status if bus.to_give else question
-        return Board(sketch, status, [calls, board.moves[-1]], draw)
+        return Board(sketch, status, [calls[:2], calls[2:], board.moves[-1]], draw)
 
     def tell(self, table: PublicTable, event: BaseEvent) -> str:
         say, name = self.say, partial(self.name, table)
@@ -186,7 +186,7 @@ class BusLayout(LineLayout):
         return f"✓{merit(hand)[0]}{tie_breaker}" if hand else ""
 
     def merit(self, view: LineView, number: int) -> tuple[int, ...]:
-        return merit(cast(BusView, view).hands[number])
+        return *merit(cast(BusView, view).hands[number]), -number
 
 
 class RideTheBus(VariantCog):

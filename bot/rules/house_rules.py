@@ -12,8 +12,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from bot.rules.line import Restart
+from bot.rules.refusals import Refused
 from bot.text.language import Language
-from bot.text.marks import N_
+from bot.text.marks import N_, Keyword
 
 
 class Options(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -125,3 +126,9 @@ def clash(options: Options) -> tuple[str, str] | None:
     """Two of these that are on and do not combine."""
     on = [name for name, value in options.given().items() if value]
     return next(((a, b) for a in on for b in HOUSE_RULES[a].excludes if b in on), None)
+
+
+def require_no_clash(options: Options) -> None:
+    if both := clash(options):
+        one, other = map(Keyword, both)
+        raise Refused("{one} and {other} do not combine. Pick one.", one=one, other=other)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.rules.base import Rules
 from bot.rules.events import Event, Played
 from bot.rules.game import Game
-from bot.rules.house_rules import HOUSE_RULES, clash
+from bot.rules.house_rules import HOUSE_RULES, clash, require_no_clash
 from bot.rules.house_rules import Options as Options
 from bot.rules.refusals import Refused
 from bot.text.marks import Keyword
@@ -79,20 +79,15 @@ class Variant:
                     "{option} must be from {least} to {most}.", least=least, most=most, **about
                 )
         options = replace(self.defaults, **asked.given())
-        if both := clash(options):
-            one, other = map(Keyword, both)
-            raise Refused("{one} and {other} do not combine. Pick one.", one=one, other=other)
+        require_no_clash(options)
         return options
 
     def fitting(self, wanted: Options) -> Options:
         """The house rules in force with as many of these as it takes."""
         options = self.defaults
         for name, value in wanted.given().items():
-            if (
-                value
-                and name in self.accepts
-                and not clash(more := replace(options, **{name: value}))
-            ):
+            more = replace(options, **{name: value})
+            if value and name in self.accepts and not clash(more):
                 options = more
         return options
 

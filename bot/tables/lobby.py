@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.rules import record
 from bot.rules.base import Rules
 from bot.rules.game import Game
-from bot.rules.house_rules import Options
+from bot.rules.house_rules import Options, require_no_clash
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, guessing, guests_and_bots, hosting, names
@@ -44,10 +44,8 @@ def choose_variant(table: Table, now: float, user: User, variant: Variant) -> Ta
 
 def choose_rule(table: Table, now: float, user: User, name: str, value: Any) -> Table:
     table = _as_host(table, now, user)
-    asked = {
-        n: v for n, v in table.state.options.given().items() if v and n in table.variant.accepts
-    }
-    table.variant.settle(Options(**asked | {name: value}))
+    table.variant.settle(Options(**{name: value}))
+    require_no_clash(replace(table.state.options, **{name: value}))
     return settled(table, now, replace(table.state.chosen, **{name: value}))
 
 
@@ -124,10 +122,8 @@ def dealt(table: T, now: float, playing: list[Seat], game: Game) -> T:
 
 def settled(table: Table, now: float, chosen: Options) -> Table:
     """The host's rules are in force wherever the variant takes them."""
-    variant = table.variant
-    table = table.with_state(
-        variant_key=variant.key, chosen=chosen, options=variant.fitting(chosen)
-    )
+    variant, options = table.variant, table.variant.fitting(chosen)
+    table = table.with_state(variant_key=variant.key, chosen=chosen, options=options)
     return deadlines.new_wait(table, now)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.rules.cards import colour
 from bot.rules.deck import Deck
+from bot.ui.pictures import hand
 from tests.support.decks import seed
 from tests.support.games import lineup, wins
 
@@ -39,7 +40,7 @@ async def test_each_caller_sees_their_cards_and_the_rows_change_only_between_rou
     for round_, (row, question) in enumerate(zip(rows, questions, strict=True)):
         for place, name in enumerate(("ben", "cy", "ana")):
             table, held = party.table, CARDS[place : 3 * round_ : 3]
-            assert table.on_turn == name and table.rows == [row, ["Join", "More"]]
+            assert table.on_turn == name and table.labels == [*row, "Join", "More"]
             assert question.format(" ".join(f"`{card}`" for card in held)) in table
             assert table.has_picture and table.player_menu["disabled"]
             assert ("Next:" in table) == ((round_, name) != (3, "ana"))
@@ -56,6 +57,7 @@ async def test_a_right_suit_is_given_and_the_game_is_logged_and_counted(party, t
     await deal(party)
     wrong = "Red" if colour(CARDS[0]) == "black" else "Black"
     assert (await party.move(wrong)).headline == "💥 1 sip for ben"
+    assert party.picture == hand.draw(hand.HandScene((), (CARDS[0], False), ("red", "black")))
     for _ in range(8):
         await party.play_on()
     table = await party.move(CARDS[9][-1])

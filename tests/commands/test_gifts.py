@@ -3,6 +3,8 @@
 import json
 
 from bot.cli import main
+from bot.rules.deck import Deck
+from bot.ui.pictures import line
 from tests.support.decks import seed_dealing
 
 
@@ -151,3 +153,12 @@ async def test_the_lobby_offers_giving_only_where_it_combines(party):
     assert "Restart: redeal" in lobby and "Give or Go" not in {*offered(), *lobby.text.split(" · ")}
     rules = await party.command(party.ana, "rules", variant="give_or_go")
     assert "1, then 2, then 4 sips" in rules and "Run" not in rules
+
+
+async def test_the_picture_shows_the_stake_and_then_the_gift(party):
+    await deal(party)
+    turned = Deck(seed_dealing("nnnnn")).gathered().cards[:2]
+    await party.move("Flip", "Flip")
+    assert party.picture == line.draw(line.LineScene(8, turned, stake=2))
+    await party.pick(party.ben, "ana")
+    assert party.picture == line.draw(line.LineScene(8, turned, given=2))

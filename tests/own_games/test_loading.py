@@ -1,5 +1,6 @@
 """The operator's own folder of cogs, and what becomes of one that does not load."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli import main
 from bot.cog_loader import OUR_FOLDER, load_cogs
+from bot.ops.config import NAMES
 from tests.support.cups import Cup
 from tests.support.decks import VARIANTS
 from tests.support.party import open_party
@@ -22,6 +23,15 @@ CLASS_LINE = LUCKY[: LUCKY.index("class LuckySeven")].count("\n") + 1
 def folder(tmp_path):
     (tmp_path / "my cogs").mkdir()
     return tmp_path / "my cogs"
+
+
+def run_in(folder, settings, *words):
+    """With no token, so that it reaches out to nothing."""
+    (folder / ".env").write_text(settings)
+    environ = {name: value for name, value in os.environ.items() if name not in NAMES}
+    command = [sys.executable, "-m", "bot", *words]
+    done = subprocess.run(command, cwd=folder, env=environ, capture_output=True, text=True)
+    return done.stdout + done.stderr
 
 
 def line_of(words):
@@ -124,28 +134,21 @@ def test_a_cogs_folder_in_the_working_directory_never_takes_the_place_of_ours(tm
     (tmp_path / "cogs").mkdir()
     (tmp_path / "cogs/__init__.py").touch()
     (tmp_path / "cogs/lucky.py").write_text(LUCKY, "utf-8")
-    (tmp_path / ".env").write_text("COGS_DIR=cogs" if named else "")
-    command = [sys.executable, "-m", "bot", "simulate", "--variant", "none"]
-    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    said = run_in(tmp_path, "COGS_DIR=cogs" if named else "", "simulate", "--variant", "none")
     assert f"Try: {', '.join([*VARIANTS, 'lucky'] if named else VARIANTS)}." in said
     assert ("Set COGS_DIR=cogs" in said) != named
 
 
-def test_the_doctor_lists_the_games_and_what_was_skipped(folder, monkeypatch, capsys):
+def test_the_doctor_lists_the_games_and_what_was_skipped(folder):
     (folder / "lucky.py").write_text(LUCKY, "utf-8")
     (folder / "typo.py").write_text("\nimprot this")
-    monkeypatch.chdir(folder.parent)
-    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
-    monkeypatch.setenv("COGS_DIR", folder.name)
-    main(["doctor"])
-    said = capsys.readouterr().out
+    said = run_in(folder.parent, f"COGS_DIR={folder.name}", "doctor")
     assert re.search(r"ok    Games: classic.* lucky\nnote  .*typo.py is skipped. Line 2: Syn", said)
 
 
 async def test_the_games_of_a_cog_that_fails_are_kept_whole_until_it_is_back(
     config, folder, caplog
 ):
-    caplog.set_level("WARNING", "bot")
     async with open_party(config) as party:
 
         async def restart_with(source):
@@ -175,10 +178,12 @@ async def test_the_games_of_a_cog_that_fails_are_kept_whole_until_it_is_back(
         await party.deal(party.cy, party.dee, length=3)
 
         await restart_with(LUCKY)
+        await party.wait(31)
+        assert "it's your turn" in party.messages_in(quiet)[-1]
         assert "once the newer one" in await party.press(party.ana, "Flip", tables[busy])
         await party.finish()
         for party.channel, table in tables.items():
-            assert party.screen(table).text == table.text
+            assert party.screen(table).headline == table.headline
             await party.press(party.ana, "Flip", table)
             assert party.screen(table).headline != table.headline
             await party.command(party.ana, "table")

@@ -75,9 +75,9 @@ def test_the_last_receiver_is_spared_the_next_gift_unless_only_two_play():
     game = play(GIVE, deal("2♠ K♠", 4), "flip", 0, "flip", "flip")
     assert game.active == 3 and GIVE.targets(game, "give") == [1, 2]
     assert GIVE.targets(play(GIVE, game, 1, "flip", "skip", "flip"), "give") == [0, 2, 3]
-    for seat in (1, 2):
+    for seat, left in ((1, [2]), (2, [0])):
         game = GIVE.play(game, Move("leave", seat))
-    assert GIVE.targets(game, "give") == [0]
+        assert GIVE.targets(game, "give") == left
 
 
 @pytest.mark.parametrize(

@@ -174,6 +174,10 @@ class Party:
             await self.press(self.active, label)
         return self.table
 
+    @property
+    def picture(self):
+        return self.env.backend.cdn.get(self.table.stored.attachments[0]["url"])
+
     async def play_on(self):
         """One move, whatever the game."""
         custom_id, values = self.table.way_on

@@ -101,6 +101,21 @@ async def tour(party, language):
         await guide.moves(dee, "run")
     yield "bridge wins", dee, guide.table
 
+    await guide.deal(ana, ben, cy, cards="nnnK", variant="give_or_go")
+    yield "stake", ana, await guide.moves(ben, "flip", "flip")
+    yield "gift", ana, await guide.press(ben, "aim", pick="0")
+    yield "stake lost", ana, await guide.moves(cy, "flip", "flip")
+    await command(ana, "stop")
+    yield "bus", ana, await guide.deal(ana, ben, cards="n", variant="bus")
+    yield "bus rules", ana, await guide.more(ana, "help")
+    for _ in range(4):
+        for caller in (ben, ana):
+            await guide.press(caller, "move")
+            if guide.table.pickable:
+                await guide.press(caller, "aim", pick=min(guide.table.pickable.values()))
+        yield "bus round", ana, guide.table
+    await command(ana, "stop")
+
     await command(cy, "start", variant="royal_decree")
     for friend in (ben, ana, dee):
         await guide.press(friend, "join")

@@ -11,7 +11,7 @@ from PIL import Image
 from bot.cups import trophy
 from bot.rules.cards import ALL_CARDS, weight
 from bot.stats import podium
-from bot.ui.pictures import bridge, cards, diamond, hero, line
+from bot.ui.pictures import bridge, cards, diamond, gifts, hand, hero, line
 from bot.ui.pictures.diamond import DiamondScene
 from bot.ui.pictures.line import LineScene
 from tests.support import reading, scenes
@@ -162,6 +162,22 @@ def test_a_call_shows_the_drawn_card_and_how_it_went(drawn, won):
     picture = line_picture(8, ("A♠",), added=4, drawn=drawn, call_won=won)
     assert reading.card(picture, line.CALL_AT, line.CALL_HEIGHT, line.CALL_TILT) == drawn
     assert share(patch(picture, line.CALL_BADGE_AT, 32, 32), is_green if won else is_red) > 0.3
+
+
+@pytest.mark.parametrize("stake", [1, 2, 4])
+def test_the_stake_is_the_largest_present_that_is_wrapped(stake):
+    picture = line_picture(9, ("5♥",), stake=stake)
+    lids = [picture.getpixel((x - width // 4, y - width * 0.82)) for (x, y), width in gifts.LADDER]
+    assert [red > 200 > green for red, green, _ in lids] == [value <= stake for value in (1, 2, 4)]
+
+
+def test_the_bus_shows_the_hand_and_each_question_even_in_grey():
+    pictures = [opened(hand.draw(scene)) for scene in scenes.HANDS[:4]]
+    windows = [(x, hand.WINDOW_Y) for x in hand.WINDOWS_X[:3]]
+    held = [reading.card(pictures[3], at, hand.CARD_HEIGHT, 0) for at in windows]
+    assert held == [card for card, _ in scenes.HAND[:3]]
+    signs = [patch(picture, hand.SIGNS_AT, 170, 70) for picture in pictures]
+    assert all(grey_difference(*two) > PLAINLY for two in combinations(signs, 2))
 
 
 def test_each_ending_has_a_look_of_its_own():

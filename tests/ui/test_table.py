@@ -63,7 +63,7 @@ async def test_three_players_take_ten_lines_at_most_and_nobody_is_mentioned(part
         assert lines_of_words(table) <= 10 and "<@" not in table
         for place, button in enumerate(p for p in table.parts if "custom_id" in p):
             _, _, step, action = button["custom_id"].split(":", 3)
-            assert places.setdefault((action, len(table.rows[0])), place) == place
+            assert places.setdefault((action, table.rows[0][0]), place) == place
             assert (step == "0") == (action in ("join", "more"))
         table = await party.play_on()
     assert lines_of_words(table) <= 10

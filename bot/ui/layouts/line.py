@@ -124,9 +124,8 @@ class LineLayout(HitLayout[LineRules, LineView]):
             MoveButton(say("Red"), "red", bool(hit), ButtonStyle.danger),
             MoveButton(say("Black"), "black", bool(hit), ButtonStyle.secondary),
         ]
-        moves: list[list[MoveButton] | PlayerMenu] = (
-            [flips, calls] if rules.double_down else [flips]
-        )
+        moves: list[list[MoveButton] | PlayerMenu] = [flips]
+        moves += [calls] if rules.double_down else []
         if self.menu or rules.give or view.to_give:
             moves.append(PlayerMenu(say(self.menu) or say("Give to…"), "give"))
         return Board(
