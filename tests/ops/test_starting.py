@@ -200,7 +200,7 @@ async def test_the_doctor_checks_everything_and_gives_remedies(stage):
     assert "note  The bot is not running" in report and not list(stage.folder.iterdir())
     await stage.registered_bot()
     status, report = await doctor()
-    assert status == 0 and report.count("ok  ") == 4 and "oauth2/authorize" in report, report
+    assert status == 0 and report.count("ok  ") == 5 and "oauth2/authorize" in report, report
     assert "note" not in report
     assert "FAIL  Backups" in (await doctor(BACKUP_DIR="bridge.db"))[1]
     stage.discord.commands[0]["options"].pop()

@@ -285,12 +285,14 @@ def test_any_scene_is_a_small_jpeg_of_one_size_and_memory_stays_bounded():
             random.choice(scenes.LINES), to_go=to_go, turned=tuple(random.sample(ALL_CARDS, 5))
         )
         check_file(line.draw(scene), line.SIZE)
+    for scene in scenes.HANDS:
+        check_file(hand.draw(scene), hand.SIZE)
     for scene in scenes.DUELS:
         check_file(diamond.draw(scene), diamond.SIZE)
     for scene in scenes.PODIUMS:
         check_file(podium.draw(*scene), podium.SIZE)
     kept = [each for each in gc.get_objects() if type(each) is Image.Image]
-    assert sum(4 * image.width * image.height for image in kept) < 35_000_000
+    assert sum(4 * image.width * image.height for image in kept) < 40_000_000
 
 
 def check_file(file, size):

@@ -52,7 +52,7 @@ def burst(width: int, height: int) -> Sprite:
     return pen.sprite()
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def rays(radius: int) -> Sprite:
     """Beams of gold that fade outwards, to go behind a triumph."""
     pen = Pen(around(2 * radius, 2 * radius), oversample=2)
