@@ -12,7 +12,7 @@ from bot.commands.group import with_house_rules
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.store import games
-from bot.store.table_store import NoSuchGame
+from bot.store.saving import NoSuchGame
 from bot.tables import access, lobby, turns
 from bot.tables.gathering import Gathering, Redirect
 from bot.tables.holder import Holder

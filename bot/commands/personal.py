@@ -6,8 +6,8 @@ from discord.app_commands import Range
 from bot.commands.context import Context, answering
 from bot.commands.group import AUTOMATIC
 from bot.store import games, people
+from bot.store.saving import NoSuchGame
 from bot.store.settings_cache import look_up
-from bot.store.table_store import NoSuchGame
 from bot.tables import seating
 from bot.tables.gathering import Gathering
 from bot.ui import settings_pages

@@ -10,7 +10,7 @@ from bot.commands.group import AUTOMATIC
 from bot.commands.permissions import require_manager
 from bot.rules.refusals import Refused
 from bot.store import games, places
-from bot.store.table_store import NoSuchGame
+from bot.store.saving import NoSuchGame
 from bot.tables import access, timeouts
 from bot.tables.settings import ANY_NUMBER_OF_GUESTS
 from bot.text.language import Language

@@ -8,7 +8,7 @@ import discord
 from bot.commands.context import Context, answering, name_of
 from bot.rules.events import Pick
 from bot.rules.refusals import Refused
-from bot.store.table_store import NoSuchGame
+from bot.store.saving import NoSuchGame
 from bot.tables import access, guests_and_bots, seating, timeouts, turns
 from bot.tables.gathering import Gathering, Redirect
 from bot.tables.holder import Holder

@@ -18,7 +18,8 @@ from bot.delivery.supervisor import Supervisor
 from bot.rules.refusals import Refused
 from bot.store import games
 from bot.store.database import StorageError
-from bot.store.table_store import AlreadyApplied, NoSuchGame
+from bot.store.saving import NoSuchGame
+from bot.store.table_store import AlreadyApplied
 from bot.tables import seating
 from bot.tables.gathering import Gathering
 

@@ -12,7 +12,8 @@ from bot.cups.cup import Cup, CupState
 from bot.cups.heat import HeatTable
 from bot.store import games
 from bot.store.database import Database, Statement
-from bot.store.table_store import GameOnHold, NoSuchGame, TableStore
+from bot.store.saving import GameOnHold, NoSuchGame
+from bot.store.table_store import TableStore
 from bot.tables.gathering import Gathering
 from bot.tables.place import Address
 from bot.tables.seat import Seat

@@ -19,7 +19,8 @@ from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
 from bot.store.database import StorageError
-from bot.store.table_store import NoSuchGame, TableStore
+from bot.store.saving import NoSuchGame
+from bot.store.table_store import TableStore
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from bot.delivery.supervisor import Supervisor
 from bot.delivery.table_loop import TableLoop
 from bot.store import people
 from bot.store.database import StorageError
-from bot.store.saving import Change
-from bot.store.table_store import Action, AlreadyApplied, NoSuchGame
+from bot.store.saving import Change, NoSuchGame
+from bot.store.table_store import Action, AlreadyApplied
 from bot.tables import next_game
 from bot.tables.gathering import Gathering
 from bot.tables.place import Address

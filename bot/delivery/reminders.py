@@ -14,7 +14,8 @@ from bot.delivery.renderer import Renderer, as_named
 from bot.delivery.routes import Route, Routes, TokenRoute
 from bot.delivery.scheduler import Scheduler
 from bot.store.database import StorageError
-from bot.store.table_store import NoSuchGame, TableStore
+from bot.store.saving import NoSuchGame
+from bot.store.table_store import TableStore
 from bot.tables.gathering import Gathering
 from bot.ui import notices
 from bot.ui.markup import mentions

@@ -17,7 +17,8 @@ from bot.delivery.reply import Reply
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.writer import Missing, Writer
 from bot.store.database import StorageError
-from bot.store.table_store import NoSuchGame, TableStore
+from bot.store.saving import NoSuchGame
+from bot.store.table_store import TableStore
 from bot.tables import deadlines, seating, timeouts
 from bot.tables.gathering import Gathering
 from bot.tables.place import Address

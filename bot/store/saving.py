@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.store import games, places
 from bot.store.database import Database, Statement
@@ -33,8 +34,14 @@ class Unreadable(Exception):
     pass
 
 
-class OnHold(Exception):
-    """The game is whole, but cannot be played now. The message is for a player."""
+class NoSuchGame(Refused):
+    def __init__(self, sentence: str = "") -> None:
+        usual = N_("I can't find that game any more. /bridge start begins a new one.")
+        super().__init__(sentence or usual)
+
+
+class GameOnHold(NoSuchGame):
+    """It is kept whole, but cannot be played now."""
 
 
 class Change(NamedTuple):
@@ -106,7 +113,7 @@ async def load(
             if row.live == 1:
                 await games.put_on_hold(db, game_id)
                 log.warning("Game %d is kept until a cog has %r", game_id, state["variant_key"])
-            raise OnHold(_COG_MISSING)
+            raise GameOnHold(_COG_MISSING)
         table = {kind.kind: kind for kind in kinds}[row.kind].read(
             state,
             variants,
@@ -121,7 +128,7 @@ async def load(
     except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
         raise Unreadable(repr(error)) from error
     if row.live == games.ON_HOLD and not await games.take_off_hold(db, game_id):
-        raise OnHold(_CHANNEL_TAKEN)
+        raise GameOnHold(_CHANNEL_TAKEN)
     return None if table.live and not row.live else table  # A game that was put away stays so.
 
 

@@ -15,14 +15,13 @@ from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.store import games, saving
 from bot.store.database import Conflict, Database, Statement, StorageError
-from bot.store.saving import Change
+from bot.store.saving import Change, NoSuchGame
 from bot.store.settings_cache import SettingsCache
 from bot.tables import seating, wording
 from bot.tables.gathering import Gathering
 from bot.tables.holder import Holder
 from bot.tables.place import Audience
 from bot.tables.table import Table
-from bot.text.marks import N_
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
@@ -31,16 +30,6 @@ Action = Callable[Concatenate[Gathering, float, P], Gathering]
 
 # Some 9 kB each. Beyond this, the one that changed longest ago is read again when it is needed.
 MOST_IN_MEMORY = 2500
-
-
-class NoSuchGame(Refused):
-    def __init__(self, sentence: str = "") -> None:
-        usual = N_("I can't find that game any more. /bridge start begins a new one.")
-        super().__init__(sentence or usual)
-
-
-class GameOnHold(NoSuchGame):
-    """For now. It is kept, and may come back."""
 
 
 class AlreadyApplied(Exception):
@@ -191,8 +180,6 @@ class TableStore:
         theirs = [kind for feature in self._features for kind in feature.kinds]
         try:
             table = await saving.load(self._db, self._variants, [Table, *theirs], game_id)
-        except saving.OnHold as why:
-            raise GameOnHold(str(why)) from None
         except saving.Unreadable as error:
             await games.put_away(self._db, game_id)
             log.warning("Game %d cannot be read and was closed: %s", game_id, error)

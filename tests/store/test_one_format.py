@@ -21,7 +21,7 @@ from bot.ops.databases import open_database
 from bot.stats import boards
 from bot.store import games, migrations
 from bot.store.migrations import one_format
-from bot.store.table_store import NoSuchGame
+from bot.store.saving import NoSuchGame
 from bot.tables import endings
 from bot.tables.messages import Messages, Token
 from tests.support.stored import query
