@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import chain
 from random import Random
 from typing import Any, get_args
 
@@ -24,7 +25,7 @@ from bot.tables.table import Table
 from bot.text.language import ENGLISH
 from bot.text.units import SIPS
 from bot.ui.components import Extras
-from bot.ui.layouts.base import AnyLayout, PlayerMenu
+from bot.ui.layouts.base import AnyLayout
 from bot.ui.screens import table_screen
 
 # Discord's menus have 25 options, and the leaderboard's needs one for all games.
@@ -104,7 +105,6 @@ def _look_at(table: Table, layout: AnyLayout, *, pictures: bool) -> None:
     screen = table_screen(seen, layout, {}, Extras(), None, pictures=pictures)
     if screen.view.content_length() > MOST_CHARACTERS:
         raise Unfit(f"Its table has more than Discord's {MOST_CHARACTERS:,} characters.")
-    for each in layout.board(seen, seen.view).moves:
-        for item in [each] if isinstance(each, PlayerMenu) else each:
-            if not (rules.is_press(item.action) or item.action in get_args(Pick)):
-                raise Unfit(f"Its board has {item.action!r}, which is not in its `actions`.")
+    for item in chain(*layout.board(seen, seen.view).rows):
+        if not (rules.is_press(item.action) or item.action in get_args(Pick)):
+            raise Unfit(f"Its board has {item.action!r}, which is not in its `actions`.")

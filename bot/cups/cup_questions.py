@@ -12,7 +12,7 @@ from bot.cups.cup import Cup
 from bot.cups.heat import HeatTable
 from bot.cups.runner import CupRunner
 from bot.tables.gathering import Gathering
-from bot.tables.outcome import Outcome, by_forfeit, outcome
+from bot.tables.outcome import Outcome, outcome, winning_seat
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui import questions
@@ -47,7 +47,7 @@ class CupAsking(Asking):
         ctx, cup = self.ctx, self._cup
         final = next(iter(self._heats), None) if cup.bracket and cup.bracket.at_the_final else None
         stops_the_cup = answer.action == "stop" and table.id == cup.id
-        if stops_the_cup and expected.forfeit_to is not None and final:
+        if stops_the_cup and expected.winner is not None and final:
             return await self.question(ButtonId(final, "stop"))  # The forfeit decides the title.
         seen, say = await ctx.app.renderer.public(cup), await ctx.language()
         usual = questions.question(seen, say, answer, expected, ctx.user.id)
@@ -68,8 +68,8 @@ def _outcome(
     }
     cup = agreement.catch_up(cup, now, tables)
     assert cup.bracket
-    forfeit_to = next((id_ for id_ in map(by_forfeit, tables.values()) if id_ is not None), None)
-    here = here._replace(ended=False, forfeit_to=forfeit_to)
+    winner = next((id_ for id_ in map(winning_seat, tables.values()) if id_ is not None), None)
+    here = here._replace(ended=False, winner=winner)
     if not cup.live:
         return here._replace(beyond=OnTheBracket(cup_ends=True, champion=cup.bracket.champion))
     round_ = zip(was.bracket.heats, cup.bracket.rounds[len(was.bracket.rounds) - 1], strict=True)

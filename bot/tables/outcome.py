@@ -13,7 +13,7 @@ class Outcome(NamedTuple):
     gone: tuple[int, ...]
     barred: tuple[int, ...]
     ended: bool
-    forfeit_to: int | None
+    winner: int | None
     # What a feature foresees beyond this table.
     beyond: object = None
 
@@ -27,10 +27,10 @@ def outcome(before: Gathering, after: Gathering) -> Outcome:
     still_here = {seat.id for seat in after.present}
     gone = tuple(seat.id for seat in before.present if seat.id not in still_here)
     barred = tuple(seat.id for seat in after.seats if seat.id in gone and seat.status == "kicked")
-    return Outcome(gone, barred, after.game is not None and not after.live, by_forfeit(after))
+    return Outcome(gone, barred, after.game is not None and not after.live, winning_seat(after))
 
 
-def by_forfeit(table: Gathering) -> int | None:
+def winning_seat(table: Gathering) -> int | None:
     ending = table.game and table.game.ending
     if not ending or ending.winner is None or not is_decided(table.as_table()):
         return None

@@ -4,8 +4,6 @@ A chat holds its foot still, so all that varies is above the moves. From there d
 their labels stay the same all game, and a finger finds each button where it was.
 """
 
-from collections.abc import Sequence
-
 from discord import ButtonStyle
 
 from bot.rules.events import Flipped
@@ -143,8 +141,7 @@ def _moves(table: PublicTable, view: View, board: Board, say: Language) -> list[
         return menu(target, aimed.placeholder, choices)
 
     parts = []
-    for each in board.moves:
-        items: Sequence[object] = [each] if isinstance(each, PlayerMenu) else each
+    for items in board.rows:
         parts += rows([as_button(item) for item in items if isinstance(item, MoveButton)])
         parts += [as_menu(item) for item in items if isinstance(item, PlayerMenu)]
     return parts

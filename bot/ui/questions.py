@@ -37,7 +37,7 @@ def question(
     elif table.mode.shared:
         guests = [each for each in guests if table.seat(each).person_id != user_id]
         lead = say("Leave?")
-        forfeits = table.rules.duel and outcome.forfeit_to is not None
+        forfeits = table.rules.duel and outcome.winner is not None
         label = say("Leave and forfeit") if forfeits else say("Leave")
     else:
         lead, label = say("Give up? This game ends, and cannot be resumed."), say("Give up")
@@ -69,10 +69,10 @@ def _facts(table: PublicTable, say: Language, outcome: Outcome) -> list[str]:
         "🚪 " + say("{name} cannot join this game or its next ones", name=who(each))
         for each in outcome.barred
     ]
-    if outcome.forfeit_to is not None and table.rules.duel:
-        facts.append("🏳️ " + say("{name} wins by forfeit", name=who(outcome.forfeit_to)))
-    elif outcome.forfeit_to is not None:
-        facts.append("🏁 " + say("The game ends, and {name} wins", name=who(outcome.forfeit_to)))
+    if outcome.winner is not None and table.rules.duel:
+        facts.append("🏳️ " + say("{name} wins by forfeit", name=who(outcome.winner)))
+    elif outcome.winner is not None:
+        facts.append("🏁 " + say("The game ends, and {name} wins", name=who(outcome.winner)))
     elif outcome.ended:
         facts.append("🏁 " + say("The game ends with no winner"))
     return facts

@@ -42,7 +42,7 @@ class Board(NamedTuple):
     sketch: str
     # A few words under the name of whoever is on turn.
     status: str
-    # Rows of buttons. Each keeps its place and label all game, so that no tap lands on another.
+    # Rows of buttons, and a menu. Each keeps its place and label, so that no tap lands on another.
     moves: Sequence[Sequence[MoveButton] | PlayerMenu]
     # Draws the picture, as a JPEG.
     draw: Callable[[], bytes] | None = None
@@ -50,6 +50,11 @@ class Board(NamedTuple):
     trail: Cards = ()
     # A penalty that has been turned up but not yet settled.
     pending: str = ""
+
+    @property
+    def rows(self) -> list[Sequence[MoveButton | PlayerMenu]]:
+        """The moves, with each menu in a row of its own."""
+        return [[each] if isinstance(each, PlayerMenu) else each for each in self.moves]
 
 
 class Moment(NamedTuple):
