@@ -33,7 +33,7 @@ async def bring_to_the_table(party, moves):
 
 
 def verified(party, log, folder, capsys):
-    (folder / "game.json").write_bytes(party.env.backend.cdn.get(log.stored.attachments[0]["url"]))
+    (folder / "game.json").write_bytes(party.attachment(log))
     status = main(["verify", str(folder / "game.json")])
     report = "".join(capsys.readouterr())
     assert status == 0, report

@@ -38,7 +38,7 @@ async def test_the_log_attaches_a_record_with_the_fingerprint_shown_at_the_deal(
     while "Later" in log.labels:
         log = await party.press(party.dee, "Later", on=log)
     assert "🏆" in log
-    data = party.env.backend.cdn.get(log.stored.attachments[0]["url"])
+    data = party.attachment(log)
     assert str(party.ana.id).encode() not in data
     status, report = verify(data)
     assert status == 0 and f"Fingerprint: {fingerprint}" in report
@@ -50,7 +50,7 @@ async def test_a_forfeit_that_did_not_count_has_no_winner(party, verify):
     await party.move("Flip")
     await party.command(party.ben, "leave")
     log = await party.press(party.ana, "Game log")
-    status, report = verify(party.env.backend.cdn.get(log.stored.attachments[0]["url"]))
+    status, report = verify(party.attachment(log))
     assert status == 0 and "too soon to count, with no winner" in report
 
 
@@ -58,7 +58,7 @@ async def test_it_prints_the_outcome_and_each_total(party, verify):
     await party.deal(party.ana, party.ben, party.cy, cards="Qnnnn", length=3)
     await party.finish()
     log = await party.press(party.ana, "Game log")
-    _, report = verify(party.env.backend.cdn.get(log.stored.attachments[0]["url"]))
+    _, report = verify(party.attachment(log))
     assert "Outcome: seat 3 crossed and won." in report
     assert "seat 1: 1, seat 2: 3, seat 3: 0." in report
 
@@ -138,5 +138,5 @@ async def test_a_record_has_the_rules_version_that_its_game_was_dealt_under(part
     monkeypatch.setattr("bot.rules.record.RULES_VERSION", 3)
     await party.restart()
     logs = [await party.press(party.ana, "Game log", on=end) for end in ends]
-    files = (party.env.backend.cdn.get(log.stored.attachments[0]["url"]) for log in logs)
+    files = (party.attachment(log) for log in logs)
     assert [json.loads(file)["rules_version"] for file in files] == [1, 2]

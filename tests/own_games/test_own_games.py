@@ -23,10 +23,7 @@ async def installed(party, install_cog):
 
 
 async def log_and_report(party, tmp_path, capsys):
-    log = await party.press(party.ana, "Game log")
-    record = tmp_path / "record.json"
-    record.write_bytes(party.env.backend.cdn.get(log.stored.attachments[0]["url"]))
-    assert main(["verify", str(record)]) == 0
+    log, record = await party.verified(tmp_path)
     return log, capsys.readouterr().out, record
 
 

@@ -72,7 +72,7 @@ async def test_a_whole_game_its_rules_log_record_and_stats(party, install, tmp_p
         log.text,
     )
     record = tmp_path / "record.json"
-    record.write_bytes(party.env.backend.cdn.get(log.stored.attachments[0]["url"]))
+    record.write_bytes(party.attachment(log))
     assert main(["verify", str(record)]) == 0
     assert re.search(r"Verified: Higher or Lower.*\nOutcome: seat \d won", capsys.readouterr().out)
     for forged, why in (("lower", "move 1 differs"), ("sideways", "no such move")):

@@ -204,7 +204,7 @@ async def test_the_podium_shows_places(party):
     for winner in (party.ben, party.ben, party.cy):
         await win(party, winner, party.ana)
     recap = await party.press(party.ana, "Recap")
-    shown = party.env.backend.cdn.get(recap.stored.attachments[0]["url"])
+    shown = party.attachment(recap)
     assert shown == podium.draw((1, 2), (1, 2)) != podium.draw((2, 1), (1, 2))
 
 

@@ -174,9 +174,12 @@ class Party:
             await self.press(self.active, label)
         return self.table
 
+    def attachment(self, screen):
+        return self.env.backend.cdn.get(screen.stored.attachments[0]["url"])
+
     @property
     def picture(self):
-        return self.env.backend.cdn.get(self.table.stored.attachments[0]["url"])
+        return self.attachment(self.table)
 
     async def play_on(self):
         """One move, whatever the game."""
@@ -189,12 +192,11 @@ class Party:
         on = on or self.table
         return await self.send_id(who, on.player_menu["custom_id"], on, [on.pickable[name]])
 
-    async def verified(self, folder, end=None):
+    async def verified(self, folder):
         """The game's log, and its record once the command line has replayed it."""
-        log = await self.press(self.ana, "Game log", end)
-        (record := folder / "record.json").write_bytes(
-            self.env.backend.cdn.get(log.stored.attachments[0]["url"])
-        )
+        log = await self.press(self.ana, "Game log")
+        record = folder / "record.json"
+        record.write_bytes(self.attachment(log))
         assert main(["verify", str(record)]) == 0
         return log, record
 

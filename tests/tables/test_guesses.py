@@ -56,7 +56,7 @@ async def test_a_turns_question_is_settled_once_and_costs_nothing(party):
     await party.command(ana, "stop")
     assert "Right guesses: dee 2 · ana 1" in party.table and party.table.text.count("dee") == 1
     log = await party.press(ana, "Game log")
-    record = party.env.backend.cdn.get(log.stored.attachments[0]["url"])
+    record = party.attachment(log)
     assert "dee" not in log and not any(word in record for word in (b"right", b"guess", b"answer"))
     recap = await party.press(ana, "Recap")
     assert "**dee**\n-# Best guesser · 2 right guesses" in recap and recap.text.count("dee") == 1
