@@ -14,7 +14,7 @@ from discord.ext import commands
 
 from bot.check.feature import Checks
 from bot.cog_loader import Cogs, load_cogs
-from bot.commands import opening, pages, personal, place_settings, play
+from bot.commands import editing_cards, opening, pages, personal, place_settings, play
 from bot.commands.app import App, Feature
 from bot.commands.buttons import on_interaction
 from bot.commands.context import admit, apologise
@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 FEATURES: tuple[type[Feature], ...] = (Cups, Stats, Checks)
 _COMMANDS: tuple[Handler, ...] = (
     *(opening.start, play.join, play.leave, play.flip, play.table, play.skip, play.kick, play.stop),
-    *(pages.rules, personal.me, personal.forget, place_settings.settings),
+    *(pages.rules, personal.me, personal.forget, place_settings.settings, editing_cards.cards),
 )
 FINISHING_SECONDS = 0.7
 # Each shard is read by a task of its own, and only that task's first events name the shard.

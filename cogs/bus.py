@@ -199,5 +199,5 @@ class RideTheBus(VariantCog):
         rules=BusRules,
         accepts=(),
         max_players=10,
-        position=8,
+        position=9,
     )

@@ -1,4 +1,4 @@
-from bot.cog import LINE_OPTIONS, N_, LineRules, Options, Variant, VariantCog
+from bot.cog import N_, LineRules, Options, Variant, VariantCog
 
 
 class Speed(VariantCog):
@@ -8,7 +8,7 @@ class Speed(VariantCog):
         summary=N_("The shared bridge, against the clock."),
         help=N_("For 2 to 20 players, against the clock. Every card takes a press."),
         rules=LineRules,
-        accepts=LINE_OPTIONS,
+        accepts=("double_down", "give", "restart", "timer", "length"),
         defaults=Options(timer=30),
         position=3,
     )

@@ -8,6 +8,7 @@ from bot.cli import parser
 from bot.client import bridge_command
 from bot.cog_loader import load_cogs
 from bot.ops.config import NAMES, Config
+from bot.rules.card_rules import KINGS
 from bot.rules.variant import RANGES, Variant
 from tests.support.decks import VARIANTS
 
@@ -79,3 +80,8 @@ def test_the_tree_has_every_package_and_loose_module():
     real = {f"{path.parent.name}/" for path in ROOT.glob("bot/*/__init__.py")}
     real |= {path.name for path in ROOT.glob("bot/[a-z]*.py")}
     assert set(re.findall(r"^ +(\S+)", tree, re.MULTILINE)) == real
+
+
+def test_the_rules_page_has_the_lines_of_kings():
+    text = (ROOT / "docs" / "rules.md").read_text("utf-8")
+    assert all(f"| {rule.rank} | {rule.line} |" in text for rule in KINGS)

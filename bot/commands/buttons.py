@@ -5,7 +5,7 @@ from typing import Any
 import discord
 from discord import InteractionType
 
-from bot.commands import opening, pages, personal, play
+from bot.commands import editing_cards, opening, pages, personal, place_settings, play
 from bot.commands.asking import Asking
 from bot.commands.context import Context, admit, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
@@ -13,6 +13,7 @@ from bot.tables import guessing, guests_and_bots, hosting, lobby, seating, timeo
 from bot.text.marks import N_
 from bot.ui import guesses, notices, variant_words
 from bot.ui.components import NO_GAME, ButtonId
+from bot.ui.game_screen import NOBODY
 
 UNKNOWN = N_("That button no longer works. /bridge table shows the game, if there is one.")
 
@@ -61,8 +62,9 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(turns.press, user, target.step, "flip", pick)
         case "move" if target.detail:
             await ctx.change(turns.press, user, target.step, target.detail)
-        case "aim" if target.detail and picked.isdecimal():
-            await ctx.change(turns.pick_player, user, target.step, target.detail, int(picked))
+        case "aim" if target.detail and (picked.isdecimal() or picked == NOBODY):
+            number = None if picked == NOBODY else int(picked)
+            await ctx.change(turns.pick_player, user, target.step, target.detail, number)
         case "guess_none" | "guess_few" | "guess_many" as guess:
             await ctx.change(guessing.guess, user, target.step, guesses.ACTIONS.index(guess))
         case "join":
@@ -85,7 +87,9 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change_any(hosting.take_over, user)
 
         case "deal":
-            await ctx.change(lobby.deal, user, ctx.app.new_seed())
+            await ctx.change(
+                lobby.deal, user, ctx.app.new_seed(), (await ctx.settings()).card_rules
+            )
         case "variant":
             await ctx.change(lobby.choose_variant, user, ctx.app.variant(picked))
         case "rule" if picked in variant_words.MENU_VALUES:
@@ -94,6 +98,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change(lobby.choose_guesses, user, picked == "guesses:True")
         case "quick":
             await ctx.change(lobby.quick_duels, user)
+        case "make_usual":
+            await place_settings.make_usual(ctx)
 
         case "rematch":
             await opening.require_ending_seen(ctx, target.game_id)
@@ -125,7 +131,10 @@ async def _anywhere(ctx: Context, target: ButtonId, picked: str) -> None:
             await personal.ask_before_forgetting(ctx)
         case "forget":
             await personal.erase(ctx)
+        case "clear_usual":
+            await place_settings.clear_usual(ctx)
         case "cancel":
             await ctx.whisper(notices.plain_panel(notices.nothing_changed(await ctx.language())))
         case _:
-            raise Refused(UNKNOWN)
+            if not await editing_cards.press(ctx, target):
+                raise Refused(UNKNOWN)

@@ -57,6 +57,18 @@ class Context:
         """False in a private chat, and in a server that has only the app's commands."""
         return self.interaction.client.get_guild(self.place.id) is not None
 
+    @property
+    def answers(self) -> dict[str, Any]:
+        """What was filled in on a form, by each field's id."""
+        data: Any = self.interaction.data
+        fields = [label.get("component", {}) for label in data.get("components", ())]
+        return {field.get("custom_id"): field.get("value") for field in fields}
+
+    async def ask(self, form: discord.ui.Modal) -> None:
+        form.stop()  # So that discord.py does not keep it. Its answer is routed by its id.
+        if not await self.reply.ask(form):
+            raise Refused("That took me too long. Please press it again.")
+
     async def change(self, action: TableAction[P], *args: P.args, **kwargs: P.kwargs) -> None:
         """Apply an action to the table, and show the result."""
         await self._change(

@@ -17,6 +17,7 @@ from bot.tables import access, lobby, turns
 from bot.tables.gathering import Gathering, Redirect
 from bot.tables.holder import Holder
 from bot.tables.next_game import next_table, series
+from bot.tables.settings import UsualGame
 from bot.tables.table import Table
 from bot.ui import notices
 
@@ -103,18 +104,24 @@ async def new_table(
     *,
     for_several: bool = False,
 ) -> Table:
-    usual = ctx.app.default_variant((await ctx.settings()).variant)
-    if usual.solo and for_several:
-        usual = ctx.app.default_variant(None)
-    now = ctx.app.scheduler.now()
+    """With no variant named it is the usual game, and what is asked for comes before its rules."""
+    settings = await ctx.settings()
+    usual = UsualGame() if key else settings.usual
+    variant = ctx.app.variant(key) if key else ctx.app.default_variant(usual.variant)
+    if variant.solo and for_several and not key:
+        variant = ctx.app.default_variant(None)
+    variant.settle(options)
+    if options.cards == "ours" and not settings.card_rules:
+        raise Refused("No card rules are written here yet. /bridge cards writes some.")
+    usual, now = usual.of(variant), ctx.app.scheduler.now()
     table = lobby.new_table(
         now,
         game_id=ctx.interaction.id,
         address=ctx.address,
         host=ctx.user,
-        variant=ctx.app.variant(key) if key else usual,
-        options=options,
-    )
+        variant=variant,
+        options=variant.filled_in(options, usual.options),
+    ).with_state(guesses_wanted=usual.guesses)
     return table if guesses is None else lobby.choose_guesses(table, now, ctx.user, guesses)
 
 
@@ -130,6 +137,6 @@ async def open_table(ctx: Context, table: Gathering) -> None:
     for feature in app.features:
         table = await feature.opening(table)
     if not table.mode.shared:
-        table = lobby.deal(table.as_table(), now, ctx.user, app.new_seed())
+        table = lobby.deal(table.as_table(), now, ctx.user, app.new_seed(), settings.card_rules)
     if await ctx.exchange.open(table, joined=ctx.bot_is_member) and text_only and settings.pictures:
         await ctx.reply.whisper(notices.no_pictures(await ctx.language()))

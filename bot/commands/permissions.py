@@ -6,9 +6,13 @@ from bot.commands.context import Context
 from bot.rules.refusals import Refused
 
 
-def require_manager(ctx: Context) -> None:
+def is_manager(ctx: Context) -> bool:
     """Discord can restrict only the whole of /bridge. A private chat is everyone's."""
-    if not (ctx.place.private or ctx.interaction.permissions.manage_guild):
+    return ctx.place.private or ctx.interaction.permissions.manage_guild
+
+
+def require_manager(ctx: Context) -> None:
+    if not is_manager(ctx):
         raise Refused(
             "That needs the Manage Server permission. For your own settings, use /bridge me."
         )

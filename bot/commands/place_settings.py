@@ -1,18 +1,19 @@
-"""A place's settings, and resetting its boards."""
+"""A place's settings, and its usual game."""
 
 from contextlib import suppress
 
 import discord
 from discord.app_commands import Range
 
-from bot.commands.context import answering
+from bot.commands.context import Context, answering
 from bot.commands.group import AUTOMATIC
 from bot.commands.permissions import require_manager
 from bot.rules.refusals import Refused
 from bot.store import games, places
+from bot.store.database import Statement
 from bot.store.saving import NoSuchGame
 from bot.tables import access, timeouts
-from bot.tables.settings import ANY_NUMBER_OF_GUESTS
+from bot.tables.settings import ANY_NUMBER_OF_GUESTS, UsualGame
 from bot.text.language import Language
 from bot.text.marks import Keyword
 from bot.text.units import UNIT_LENGTH, parse_unit
@@ -44,26 +45,57 @@ async def settings(
         if unit is not None:
             access.require_may_write(ctx.user)
         if (unit, pictures, variant, idle, language, guests) != (None,) * 6:
-            await app.tables.settings.set_settings(
+            given = places.set_settings(
                 place,
                 unit=None if unit is None else _unit(unit, await ctx.language()),
                 pictures=pictures,
-                variant=variant and app.variant(variant).key,
                 idle=idle,
                 language="" if language == AUTOMATIC else language,
                 guests=guests,
             )
-            await app.db.write([places.used(place, app.scheduler.now(), joined=ctx.bot_is_member)])
-        current = await ctx.settings()
-        usual, say = app.default_variant(current.variant), await ctx.language()
-        await ctx.whisper(settings_pages.settings(say, current, usual, private=place.private))
-        in_view = (unit, pictures, language) != (None,) * 3
-        for game_id in await games.live_in_place(app.db, place) if idle or in_view else ():
-            if idle:
+            usual = (
+                [places.set_usual(place, UsualGame(app.variant(variant).key))] if variant else []
+            )
+            await save(ctx, given, *usual)
+        await _show(ctx)
+        if idle:
+            for game_id in await games.live_in_place(app.db, place):
                 with suppress(NoSuchGame):
-                    await app.tables.note(game_id, timeouts.set_idle_seconds, current.idle)
-            if in_view:
-                app.supervisor.show(game_id)
+                    await app.tables.note(game_id, timeouts.set_idle_seconds, idle)
+        if (unit, pictures, language) != (None,) * 3:
+            await redraw_tables(ctx)
+
+
+async def make_usual(ctx: Context) -> None:
+    require_manager(ctx)
+    table = (await ctx.table()).as_table()
+    variant, state = table.variant, table.state
+    usual = UsualGame(variant.key, variant.added(state.options), state.guesses_wanted)
+    await save(ctx, places.set_usual(ctx.place, usual))
+    await ctx.whisper(settings_pages.now_usual(await ctx.language(), variant, usual))
+
+
+async def clear_usual(ctx: Context) -> None:
+    require_manager(ctx)
+    await save(ctx, places.set_usual(ctx.place, UsualGame()))
+    await _show(ctx)
+
+
+async def save(ctx: Context, *changes: Statement) -> None:
+    """In one transaction. Any change counts as a use of the place, which keeps it from erasure."""
+    used = places.used(ctx.place, ctx.app.scheduler.now(), joined=ctx.bot_is_member)
+    await ctx.app.tables.settings.set_for_place(used, *changes)
+
+
+async def redraw_tables(ctx: Context) -> None:
+    for game_id in await games.live_in_place(ctx.app.db, ctx.place):
+        ctx.app.supervisor.show(game_id)
+
+
+async def _show(ctx: Context) -> None:
+    current, say = await ctx.settings(), await ctx.language()
+    variant = ctx.app.default_variant(current.usual.variant)
+    await ctx.whisper(settings_pages.settings(say, current, variant, private=ctx.place.private))
 
 
 def _unit(typed: str, say: Language) -> str:

@@ -1,7 +1,6 @@
 """The commands for a game in progress. Discord shows each docstring as its description."""
 
 from contextlib import suppress
-from typing import Any
 
 import discord
 
@@ -40,15 +39,12 @@ async def ask_for_guest(ctx: Context) -> None:
     if not theirs:
         access.require_may_write(ctx.user)
     form = guest_form(table.id, await ctx.language(), any_dry=any(guest.dry for guest in theirs))
-    if not await ctx.reply.ask(form):
-        raise Refused("That took me too long. Please press it again.")
+    await ctx.ask(form)
 
 
 async def add_guest(ctx: Context) -> None:
     """With neither box ticked, a guest takes what they took before."""
-    data: Any = ctx.interaction.data
-    fields = [label.get("component", {}) for label in data.get("components", ())]
-    answers = {field.get("custom_id"): field.get("value") for field in fields}
+    answers = ctx.answers
     dry = True if answers.get("dry") else False if answers.get("not_dry") else None
     typed, most = str(answers.get("name") or ""), (await ctx.settings()).guests
     refused: dict[str, Refused] = {}

@@ -41,6 +41,7 @@ def new_heat(cup: Cup, now: float, number: int, channel_id: int, seed: str) -> H
         state=HeatState(
             variant_key=cup.variant.key,
             options=cup.state.options,
+            card_rules=cup.state.card_rules,
             language=cup.state.language,
             round=round_,
             number=number,

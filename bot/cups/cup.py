@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from bot.cups import bracket
 from bot.cups.bracket import FEWEST_ENTRANTS, LARGEST_HEAT, MOST_ENTRANTS, Bracket, Heat
 from bot.delivery import notes
+from bot.rules.card_rules import CardRules
 from bot.rules.events import Exit
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
@@ -194,8 +195,15 @@ def _signing_up(table: Gathering, user: User) -> Cup:
     return table
 
 
-def start(table: Gathering, now: float, user: User, seed: str, no_threads: NoThreads | None) -> Cup:
-    cup = _signing_up(table, user)
+def start(
+    table: Gathering,
+    now: float,
+    user: User,
+    seed: str,
+    no_threads: NoThreads | None,
+    own_cards: CardRules = (),
+) -> Cup:
+    cup = lobby.with_card_rules(_signing_up(table, user), own_cards)
     entrants = cup.present
     if len(entrants) < FEWEST_ENTRANTS:
         raise Refused(

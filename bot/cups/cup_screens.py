@@ -10,7 +10,7 @@ from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.text.escaping import likeness
 from bot.text.language import Language
-from bot.ui import lobby_screen, notices, story
+from bot.ui import card_lines, lobby_screen, notices, story
 from bot.ui.components import (
     GOLD,
     GREY,
@@ -57,6 +57,7 @@ def sign_ups(
         words.title(table, say),
         "## 🏆 " + say("Who's in?"),
         _course(cup, say),
+        card_lines.none_written(table, say),
         forecast and small(say("If you reach the final:")),
         forecast and small(lobby_screen.expect(table, say, forecast, extras.tonight)),
         words.why_no_threads(cup, say) if len(cup.course) > 1 else None,
@@ -108,7 +109,7 @@ def _entrants(table: PublicTable, say: Language) -> str:
 
 
 def more(table: PublicTable, say: Language, reader: Reader) -> Message:
-    user_id, in_charge, removable, has_commands, may_take_over = reader
+    user_id, in_charge, removable, has_commands, may_take_over, _ = reader
     own = [seat for seat in table.waiting if seat.user_id == user_id]
 
     def offer(label: str, action: str, shown: object = True) -> Part | None:

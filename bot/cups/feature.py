@@ -68,7 +68,8 @@ class Cups(Feature):
             case "no_cup":
                 await ctx.change_any(cups.back_to_lobby, ctx.user)
             case "start_cup":
-                await ctx.change_any(cups.start, ctx.user, ctx.app.new_seed(), why_no_threads(ctx))
+                seed, own = ctx.app.new_seed(), (await ctx.settings()).card_rules
+                await ctx.change_any(cups.start, ctx.user, seed, why_no_threads(ctx), own)
             case "ready":
                 await ctx.change(heat.ready, ctx.user)
             case "bracket" if target.step.isdecimal():

@@ -81,3 +81,7 @@ def bot_access(table: G, now: float, allowed: bool) -> G:
 
 def hide_names(table: G, now: float) -> G:
     return table.with_messages(names_hidden_in=turn_number(table))
+
+
+def hide_line(table: G, now: float, rank: int, moves: int) -> G:
+    return table.with_messages(hidden_lines=table.messages.hidden_lines | {rank: moves})

@@ -12,6 +12,7 @@ from bot.rules.variant import Variant
 from bot.store.table_store import TableStore
 from bot.tables.forecast import forecast
 from bot.tables.gathering import G, Gathering
+from bot.tables.lobby import with_card_rules
 from bot.tables.public import PublicTable, public
 from bot.tables.settings import SettingsInForce
 from bot.tables.table import Table
@@ -44,6 +45,7 @@ class Renderer:
         in_force = await self._tables.settings.at(table)
         if plain := self.lay_out(table, in_force, pictures=pictures):
             return plain
+        table = with_card_rules(table, in_force.settings.card_rules)  # For its forecast.
         seen, say, extras = self._public(table, in_force), _language(table, in_force), Extras()
         pictures = pictures and _has_pictures(table, in_force)
         for feature in self._features:

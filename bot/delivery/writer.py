@@ -15,6 +15,8 @@ from bot.delivery.failures import AUTOMOD, FAILURES, UNKNOWN_MESSAGE
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
+from bot.rules.card_rules import rule_for
+from bot.rules.line import Line
 from bot.store.saving import Change
 from bot.store.table_store import TableStore
 from bot.tables.gathering import Gathering
@@ -219,7 +221,7 @@ class Writer:
     ) -> tuple[T, Message]:
         """With its names, or without if AutoMod refuses it. It does not say which one it minds."""
         try:
-            sent = await self._send_with_picture(table, request)
+            sent = await self._send_with_line(table, request)
         except discord.HTTPException as error:
             if error.code != AUTOMOD:
                 raise
@@ -230,6 +232,23 @@ class Writer:
             return await self._send(await self._tables.note(table.id, notes.hide_names), request)
         self.blocked = False
         return sent
+
+    async def _send_with_line(
+        self, table: Gathering, request: Callable[[Message], Awaitable[T]]
+    ) -> tuple[T, Message]:
+        """Or without the last card's, which is to blame only if AutoMod then lets it through."""
+        try:
+            return await self._send_with_picture(table, request)
+        except discord.HTTPException as error:
+            rank = _rank_with_own_line(table)
+            if error.code != AUTOMOD or rank is None or rank in table.messages.hidden_lines:
+                raise
+        hide = partial(notes.hide_line, rank=rank, moves=table.as_table().state.moves)
+        result, message = await self._send_with_picture(hide(table, 0), request)
+        if result is not False:
+            log.warning("AutoMod refused the line of rank %d in game %d", rank, table.id)
+            await self._tables.note(table.id, hide)
+        return result, message
 
     async def _send_with_picture(
         self, table: Gathering, request: Callable[[Message], Awaitable[T]]
@@ -263,3 +282,12 @@ class Writer:
         return await self._renderer.screen(
             table, pictures=self._routes.now() >= self._pictures_from
         )
+
+
+def _rank_with_own_line(table: Gathering) -> int | None:
+    """That of the last card turned, if users wrote a line for it. A table shows no other line."""
+    game, state = table.game, table.state
+    if not (isinstance(game, Line) and game.trail and state.options.cards == "ours"):
+        return None
+    rule = rule_for(game.trail[-1], state.card_rules)
+    return rule.rank if rule else None

@@ -26,6 +26,8 @@ def main(args: Namespace) -> None:
         raise SetupError(f"There is no variant {args.variant!r}. Try: {', '.join(variants)}.")
     if args.games < 1:
         raise SetupError("--games must be 1 or more.")
+    if args.cards == "ours":
+        raise SetupError("A simulation has no server's own card rules. Try --cards kings.")
     players = variant.min_players if args.players is None else args.players
     try:
         variant.check_players(players)

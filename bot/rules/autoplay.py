@@ -19,6 +19,8 @@ def autoplay(rules: Rules[Any], players: int, series: str, number: int) -> Game:
         if game.ending:
             break
         choices = rules.bot_choices(game)
+        if choices[0].kind == "pick-player":  # A bot picks nobody, but these stand in for people.
+            choices = [each for each in rules.choices(game) if each.target is not None]
         blind = rules.actions or choices[0].target is not None
         pick = sha256(f"{seed}/{move}".encode()).digest()[0] if blind else 0
         game = rules.play(game, choices[pick % len(choices)])

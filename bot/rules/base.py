@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.rules.deck import Deck
 from bot.rules.events import (
+    Aimed,
     BaseEvent,
     Call,
     Ended,
@@ -27,7 +28,7 @@ from bot.rules.refusals import GameOver, NoSuchMove, NotNow, NotYourTurn, Refuse
 
 G = TypeVar("G", bound=Game)
 
-PRESSES = get_args(Press)
+PRESSES, AIMED = get_args(Press), get_args(Aimed)
 # A long duel has some 300. This bounds a game's log and its record.
 MAX_MOVES = 5000
 # The one target of a plain move.
@@ -68,8 +69,8 @@ class Rules(ABC, Generic[G]):
         """Play the one of `actions` that `move.kind` names, for the active player."""
         raise NoSuchMove
 
-    def targets(self, game: G, action: str) -> Sequence[int]:
-        """The seats that this move may name now, in `move.target`. A plain move has none."""
+    def targets(self, game: G, action: str) -> Sequence[int | None]:
+        """The seats that this move may name now, with None for Nobody. A plain move has none."""
         return ()
 
     def interrupt(self, game: G) -> G:
@@ -146,12 +147,14 @@ class Rules(ABC, Generic[G]):
                 return self.run(game)
             case "give" if move.target is not None:
                 return self.give_to(game.count(move.seat, actions=1), move.target)
+            case "pick-player":
+                return self.pick_player(game.count(move.seat, actions=1), move.target)
             case "red" | "black" | "take":
                 return self.call(game, move.kind)
         raise NoSuchMove
 
     def _check_target(self, game: G, move: Move) -> None:
-        may_aim = move.kind in self.actions or move.kind == "give"
+        may_aim = move.kind in self.actions or move.kind in AIMED
         if move.target in ((may_aim and self.targets(game, move.kind)) or _NOBODY):
             return
         if move.target is None:
@@ -163,6 +166,9 @@ class Rules(ABC, Generic[G]):
     def give_to(self, game: G, target: int) -> G:
         raise NoSuchMove
 
+    def pick_player(self, game: G, target: int | None) -> G:
+        raise NoSuchMove
+
     def run(self, game: G) -> G:
         raise Refused("This game is played one card at a time.")
 
@@ -172,6 +178,10 @@ class Rules(ABC, Generic[G]):
     def time_limit(self, game: G) -> int | None:
         """The seconds that the rules allow for what is awaited now, if they set a limit."""
         return None
+
+    def patience(self, game: G) -> int:
+        """How many of its usual waits a table allows for what is awaited now."""
+        return 1
 
     def clock_runs_on(self, before: G, game: G) -> bool:
         """Whether a move that keeps the turn leaves its clock running, as a flip does."""

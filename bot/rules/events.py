@@ -8,7 +8,9 @@ from bot.rules.cards import Card, Cards
 
 Pick = Literal["left", "middle", "right"]
 Call = Literal["red", "black", "take"]
-Press = Literal["flip", "run", "give", Call]
+# The second answers a card's rule. Its hyphen keeps it apart from a cog's own `pick`.
+Aimed = Literal["give", "pick-player"]
+Press = Literal["flip", "run", Aimed, Call]
 Exit = Literal["leave", "kick", "unseat"]
 MoveKind = Literal[Press, Exit, "timeout", "skip", "join", "stop", "abandon"]
 Outcome = Literal["crossed", "finished", "bridge_won", "forfeit", "gave_up", "stopped", "abandoned"]
@@ -81,7 +83,7 @@ class TimedOut(BaseEvent, frozen=True):
         return {self.seat: self.sips}
 
 
-# These two have tags that no class name gives, since a cog may well have a `Gave` of its own.
+# These four have tags that no class name gives, since a cog may well have a `Gave` of its own.
 class Gave(BaseEvent, frozen=True, tag="gift-given"):
     seat: int
     target: int
@@ -95,6 +97,25 @@ class Gave(BaseEvent, frozen=True, tag="gift-given"):
 class StakeLost(BaseEvent, frozen=True, tag="stake-lost"):
     seat: int
     stake: int
+
+
+class RulePlayed(BaseEvent, frozen=True, tag="rule-played"):
+    seat: int
+    card: Card
+    takers: tuple[int, ...] = ()
+
+    @property
+    def penalties(self) -> dict[int, int]:
+        return dict.fromkeys(self.takers, 1)
+
+
+class Picked(BaseEvent, frozen=True, tag="player-picked"):
+    seat: int
+    target: int | None
+
+    @property
+    def penalties(self) -> dict[int, int]:
+        return {} if self.target is None else {self.target: 1}
 
 
 class Skipped(BaseEvent, frozen=True):
@@ -117,8 +138,8 @@ class Ended(BaseEvent, frozen=True):
 
 
 # The events that every variant may cause. `Variant.read` decodes its own as well.
-Event = (
-    Cut | Flipped | Hit | Crossed | TimedOut | Gave | StakeLost | Skipped | Joined | Left | Ended
+Event = (Cut | Flipped | Hit | Crossed | TimedOut | Gave | StakeLost | RulePlayed | Picked) | (
+    Skipped | Joined | Left | Ended
 )
 
 

@@ -22,8 +22,10 @@ class Tally(Struct, frozen=True, omit_defaults=True):
     best_run: int = 0
     gambles: int = 0
     gambles_won: int = 0
-    # How often they took one of the rules' own `actions`, or gave.
+    # How often they took one of the rules' own `actions`, gave or picked.
     actions: int = 0
+    # The cards with a rule that they turned.
+    lines: int = 0
 
     @property
     def has_played(self) -> bool:
@@ -64,9 +66,12 @@ class Game(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
 
     @property
     def step(self) -> str:
-        """Names the decision that is open now, so that a late press cannot land on another."""
-        actions = sum(tally.actions for tally in self.tallies)
-        return f"{self.turn}.{actions}" if actions else str(self.turn)
+        """Names the decision that is open now, so that a late press cannot land on another.
+
+        A card's line opens a new one, or a flip that was tapped ahead would wipe it out unread.
+        """
+        steps = sum(tally.actions + tally.lines for tally in self.tallies)
+        return f"{self.turn}.{steps}" if steps else str(self.turn)
 
     @property
     def others(self) -> tuple[int, ...]:

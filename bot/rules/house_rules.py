@@ -11,6 +11,7 @@ from typing import Any, get_args
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from bot.rules.card_rules import SetName
 from bot.rules.line import Restart
 from bot.rules.refusals import Refused
 from bot.text.language import Language
@@ -26,6 +27,7 @@ class Options(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     length: int | None = None
     crossings: int | None = None
     give: bool | None = None
+    cards: SetName | None = None
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
@@ -72,6 +74,26 @@ HOUSE_RULES = {
         offered=(True, None),
         label=lambda say, on: say("Give or Go") if on else say("No giving"),
         excludes=("restart",),
+    ),
+    "cards": HouseRule(
+        summary=N_("Number cards have rules: the Kings set, or your own from /bridge cards"),
+        explanation=N_(
+            "A number card may have a line to play out, and one effect. It is still safe, and the "
+            "card that crosses has no rule. A pick has twice the usual wait, and without one "
+            "nobody takes anything. It does not combine with a clock, restarts or giving."
+        ),
+        takes=get_args(SetName),
+        offered=("kings", "ours", None),
+        label=lambda say, name: {
+            "kings": say("Kings rules"),
+            "ours": say("Our own card rules"),
+            None: say("No card rules"),
+        }[name],
+        about={
+            "kings": N_("Rhymes, categories and more, on every number card"),
+            "ours": N_("The lines written here with /bridge cards"),
+        },
+        excludes=("timer", "restart", "give"),
     ),
     "restart": HouseRule(
         summary=N_("A hit sends the next attempt back to the first card"),

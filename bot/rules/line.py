@@ -8,9 +8,10 @@ from typing import ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from bot.rules.base import Rules
+from bot.rules.card_rules import CardRule, CardRules, SetName, rule_for
 from bot.rules.cards import NUMBERS, Card, Cards, colour, weight
 from bot.rules.deck import Deck
-from bot.rules.events import Call, Hit, Move, Outcome, Pick, StakeLost, TimedOut
+from bot.rules.events import Call, Hit, Move, Outcome, Pick, Picked, RulePlayed, StakeLost, TimedOut
 from bot.rules.game import Game, Tally, View
 from bot.rules.refusals import CallFirst, Refused
 from bot.text.marks import Label
@@ -45,6 +46,8 @@ class LineView(View):
     awaited: tuple[str, ...] = ()
     # What the awaited gift is worth, if one is.
     to_give: int = 0
+    # A card's rule waits for the player to name someone, or nobody.
+    picking: bool = False
 
 
 class Line(Game, frozen=True, kw_only=True):
@@ -73,6 +76,10 @@ class Line(Game, frozen=True, kw_only=True):
         candidates = self.ahead if self.shuffled else self.ahead[:1]
         return fsum(map(self.deck.risk, candidates)) / len(candidates) if candidates else 0.0
 
+    @property
+    def picking(self) -> bool:
+        return "pick-player" in self.awaited and not self.ending
+
     def view(self) -> LineView:
         return LineView(
             **vars(super().view()),
@@ -87,6 +94,7 @@ class Line(Game, frozen=True, kw_only=True):
             stake=0 if self.pending or self.ending else self.stake,
             awaited=self.awaited,
             to_give=self.to_give if "give" in self.awaited and not self.ending else 0,
+            picking=self.picking,
         )
 
     def wait_for(self, *actions: str) -> Self:
@@ -109,6 +117,8 @@ class LineRules(Rules[Line]):
     timer: int | None = None
     double_down: bool = False
     give: bool = False
+    cards: SetName | None = None
+    card_rules: CardRules = ()
 
     @property
     def has_steps(self) -> bool:
@@ -147,13 +157,17 @@ class LineRules(Rules[Line]):
         return [Move("flip", game.active), *aimed]
 
     def bot_choices(self, game: Line) -> list[Move]:
+        if game.picking:
+            return [Move("pick-player", game.active)]
         choices = self.choices(game)
         if game.awaited or not self.give:
             return choices
         gives = game.stake == STAKES[-1] and len(game.ahead) > NEARLY_ACROSS
         return [move for move in choices if (move.kind == "give") == gives] or choices
 
-    def targets(self, game: Line, action: str) -> Sequence[int]:
+    def targets(self, game: Line, action: str) -> Sequence[int | None]:
+        if action == "pick-player" and game.picking:
+            return (*game.present, None)
         if action != "give" or game.pending:
             return ()
         if game.awaited:
@@ -164,7 +178,7 @@ class LineRules(Rules[Line]):
     def is_open(self, game: Line, kind: str) -> bool:
         if game.awaited:
             return kind in game.awaited
-        return not (kind in self.actions and self.has_steps)
+        return not (kind == "pick-player" or (kind in self.actions and self.has_steps))
 
     def press(self, game: Line, move: Move) -> Line:
         return super().press(replace(game, awaited=()) if game.awaited else game, move)
@@ -192,7 +206,13 @@ class LineRules(Rules[Line]):
             return self.finish(game.cross(self.closing_sips), "crossed", winner=game.active)
         if self.give:
             game = replace(game, stake=raised(game.stake))
-        return self.after_safe_card(game, card)
+        if rule := rule_for(card, self.card_rules):
+            game = _play_rule(game, card, rule)
+        return game if game.picking else self.after_safe_card(game, card)
+
+    def pick_player(self, game: Line, target: int | None) -> Line:
+        game = game.count(game.active, handed_out=target in game.others)
+        return self.after_safe_card(game.note(Picked(game.active, target)), game.trail[-1])
 
     def give_to(self, game: Line, target: int) -> Line:
         """A step's gift is part of a turn. Giving the stake ends one."""
@@ -210,9 +230,9 @@ class LineRules(Rules[Line]):
             raise Refused(
                 "With a stake, it is one card at a time. Press {flip}.", flip=Label("Flip")
             )
-        turn = game.turn
+        step = game.step
         game = self.flip(game, None)
-        while game.turn == turn and not (game.pending or game.awaited or game.ending):
+        while game.step == step and not (game.pending or game.awaited or game.ending):
             game = self.flip(game, None)
         return game
 
@@ -231,6 +251,10 @@ class LineRules(Rules[Line]):
 
     def time_limit(self, game: Line) -> int | None:
         return CALL_SECONDS if game.pending else self.timer
+
+    def patience(self, game: Line) -> int:
+        """The group plays out a line before anyone is picked."""
+        return 2 if game.picking else 1
 
     def clock_runs_on(self, before: Line, game: Line) -> bool:
         return not game.pending
@@ -286,3 +310,9 @@ class LineRules(Rules[Line]):
             attempt=game.attempt + 1,
             shuffled=self.restart == "shuffle",
         )
+
+
+def _play_rule(game: Line, card: Card, rule: CardRule) -> Line:
+    takers = {"take": (game.active,), "everyone": game.present}.get(rule.effect, ())
+    game = game.count(game.active, lines=1).note(RulePlayed(game.active, card, takers))
+    return game.wait_for("pick-player") if rule.effect == "pick" else game

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from bot.rules.card_rules import CardRules
 from bot.rules.deck import fingerprint
 from bot.rules.events import Event, Played
 from bot.rules.game import Game
@@ -32,9 +33,10 @@ class _Header(Struct, frozen=True):
     rules_version: int
 
 
-class Record(_Header, frozen=True, forbid_unknown_fields=True):
+class Record(_Header, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     variant: str
     options: Options
+    card_rules: CardRules = ()
     players: int
     seed: Hex256
     fingerprint: Hex256
@@ -77,7 +79,7 @@ def replay(record: Record, variants: Mapping[str, Variant]) -> Game:
     variant = _installed(record, variants)
     try:
         variant.check_players(record.players)
-        rules = variant.build(variant.settle(record.options))
+        rules = variant.build(variant.settle(record.options), record.card_rules)
     except Refused as refusal:
         raise BadRecord(f"its set-up is impossible: {refusal}") from None
     if not record.log or record.log[0].move:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.rules.base import Rules
+from bot.rules.card_rules import KINGS, CardRules
 from bot.rules.events import Event, Played
 from bot.rules.game import Game
 from bot.rules.house_rules import HOUSE_RULES, clash, require_no_clash
@@ -25,7 +26,7 @@ RANGES = {
     for name, rule in HOUSE_RULES.items()
     if isinstance(rule.takes, range)
 }
-LINE_OPTIONS = ("double_down", "give", "restart", "timer", "length")
+LINE_OPTIONS = ("double_down", "give", "cards", "restart", "timer", "length")
 DIAMOND_OPTIONS = ("crossings",)
 
 
@@ -78,21 +79,30 @@ class Variant:
                 raise Refused(
                     "{option} must be from {least} to {most}.", least=least, most=most, **about
                 )
-        options = replace(self.defaults, **asked.given())
+        options = self._in_force(asked)
         require_no_clash(options)
         return options
 
     def fitting(self, wanted: Options) -> Options:
         """The house rules in force with as many of these as it takes."""
-        options = self.defaults
-        for name, value in wanted.given().items():
-            more = replace(options, **{name: value})
-            if value and name in self.accepts and not clash(more):
-                options = more
-        return options
+        return self._in_force(self.filled_in(Options(), wanted))
 
-    def build(self, options: Options) -> Rules[Any]:
-        return self.rules(**options.given())
+    def filled_in(self, asked: Options, usual: Options) -> Options:
+        """What is asked for, and as many of the usual house rules as go with it."""
+        for name, value in usual.given().items():
+            more, unset = replace(asked, **{name: value}), getattr(asked, name) is None
+            if value and unset and name in self.accepts and not clash(self._in_force(more)):
+                asked = more
+        return asked
+
+    def added(self, options: Options) -> Options:
+        """Those of these house rules that are on, and that it does not imply."""
+        implied, given = self.defaults.given(), options.given().items()
+        return Options(**{name: on for name, on in given if on and on != implied.get(name)})
+
+    def build(self, options: Options, card_rules: CardRules = KINGS) -> Rules[Any]:
+        dealt_with = {"card_rules": card_rules} if options.cards else {}
+        return self.rules(**options.given(), **dealt_with)
 
     def check_players(self, count: int) -> None:
         if self.min_players <= count <= self.max_players:
@@ -117,6 +127,9 @@ class Variant:
         """Decoded JSON as a struct whose `events` may include this variant's own."""
         events = msgspec.convert(data.get("events"), self._events_type)
         return replace(msgspec.convert({**data, "events": ()}, kind, str_keys=True), events=events)
+
+    def _in_force(self, asked: Options) -> Options:
+        return replace(self.defaults, **asked.given())
 
     @cached_property
     def _state_type(self) -> type[Game]:

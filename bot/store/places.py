@@ -1,11 +1,15 @@
-"""Each place's settings, and erasing a place that the bot has left behind."""
+"""Each place's settings and card rules, and erasing a place that the bot has left behind."""
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from bot.store.database import Database, Statement, StorageError, in_batches, upsert
+import msgspec
+
+from bot.rules.card_rules import CardRule, CardRules
+from bot.rules.house_rules import Options
+from bot.store.database import Database, Statement, StorageError, in_batches, insert, upsert
 from bot.tables.place import Audience, Place
-from bot.tables.settings import Settings
+from bot.tables.settings import Settings, UsualGame
 
 log = logging.getLogger(__name__)
 
@@ -17,35 +21,55 @@ SWEEP_SECONDS, RETRY_SECONDS = 24 * 3600, 3600
 
 async def settings(db: Database, place: Place) -> Settings:
     rows = await db.read(
-        "SELECT unit, pictures, variant, idle, language, guests FROM places WHERE id = ?", place.id
+        "SELECT unit, pictures, idle, language, guests, variant, house_rules, guesses, "
+        "card_rank, effect, line FROM places LEFT JOIN card_rules ON place_id = id "
+        "WHERE id = ? ORDER BY card_rank",
+        place.id,
     )
-    unit, pictures, variant, idle, language, guests = rows[0] if rows else (None,) * 6
-    usual = Settings()
+    default = Settings()
+    if not rows:
+        return default
+    unit, pictures, idle, language, guests, variant, house_rules, guesses, *_ = rows[0]
+    options = msgspec.json.decode(house_rules or "{}", type=Options)
     return Settings(
-        unit or usual.unit,
+        unit or default.unit,
         pictures != 0,
-        variant,
-        idle or usual.idle,
+        UsualGame(variant, options, None if guesses is None else bool(guesses)),
+        idle or default.idle,
         language or None,
-        usual.guests if guests is None else guests,
+        default.guests if guests is None else guests,
+        tuple(CardRule(*row[-3:]) for row in rows if row[-1] is not None),
     )
 
 
-async def update_settings(
-    db: Database,
+def set_settings(
     place: Place,
     *,
     unit: str | None = None,
     pictures: bool | None = None,
-    variant: str | None = None,
     idle: int | None = None,
     language: str | None = None,
     guests: int | None = None,
-) -> None:
+) -> Statement:
     """Set those that are given, and keep the rest. An empty language unsets it."""
-    given = {"unit": unit, "pictures": pictures, "variant": variant, "idle": idle}
-    given |= {"language": language, "guests": guests}
-    await db.write([upsert("places", "id", place.id, given)])
+    given = {"unit": unit, "pictures": pictures, "idle": idle}
+    return upsert("places", "id", place.id, given | {"language": language, "guests": guests})
+
+
+def set_usual(place: Place, usual: UsualGame) -> Statement:
+    return (
+        "UPDATE places SET variant = ?, house_rules = ?, guesses = ? WHERE id = ?",
+        (usual.variant, msgspec.json.encode(usual.options).decode(), usual.guesses, place.id),
+    )
+
+
+def set_card_rules(place: Place, ranks: Iterable[int], rules: CardRules) -> Iterator[Statement]:
+    """Each of these ranks gets its rule, or has none. The others are left alone."""
+    for rank in ranks:
+        yield "DELETE FROM card_rules WHERE place_id = ? AND card_rank = ?", (place.id, rank)
+    for rule in rules:
+        columns = ("place_id", "card_rank", "effect", "line")
+        yield insert("card_rules", columns, (place.id, rule.rank, rule.effect, rule.line))
 
 
 def used(place: Place, now: float, *, joined: bool) -> Statement:

@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from bot.store import games, people, places
-from bot.store.database import Database
+from bot.store.database import Database, Statement
 from bot.tables.gathering import Gathering
-from bot.tables.place import Address, Place
+from bot.tables.place import Address
 from bot.tables.settings import SettingsInForce
 
 # All is looked up anew this often, since old penalties drop out of tonight, and beyond this size.
@@ -23,8 +23,8 @@ class SettingsCache:
     async def set_preferences(self, user_id: int, **given: Any) -> None:
         await self._save(people.update_preferences(self._db, user_id, **given))
 
-    async def set_settings(self, place: Place, **given: Any) -> None:
-        await self._save(places.update_settings(self._db, place, **given))
+    async def set_for_place(self, *changes: Statement) -> None:
+        await self._save(self._db.write(changes))
 
     async def forget(self, user_id: int) -> None:
         await self._save(people.forget(self._db, user_id))

@@ -4,14 +4,16 @@ import math
 
 from msgspec.structs import replace
 
+from bot.rules.events import RulePlayed
 from bot.tables.gathering import G, Gathering
 from bot.tables.state import Clock
 from bot.tables.table import T, Table
 
 SOLO_SECONDS = 10 * 60
 PAUSE_SECONDS = 15 * 60
-# A bot takes longer over its first card, while people read what happened before it.
-BOT_SECONDS, BOT_FIRST_SECONDS = 1.5, 2.5
+# A bot takes longer over its first card, while people read what happened before it, and
+# longer still after a card whose line they have to read.
+BOT_SECONDS, BOT_FIRST_SECONDS, BOT_LINE_SECONDS = 1.5, 2.5, 5
 
 # A countdown may stand still on a phone, so the table is redrawn this long before it ends.
 WARNING_SECONDS = 10
@@ -144,6 +146,9 @@ def _usual_seconds(table: Gathering) -> float:
     if not (isinstance(table, Table) and table.game):
         return table.lobby_seconds
     if table.active.controller == "bot":
+        if any(isinstance(event, RulePlayed) for event in table.game.events):
+            return BOT_LINE_SECONDS
         return BOT_SECONDS if table.state.pressed_this_turn else BOT_FIRST_SECONDS
-    patience = SOLO_SECONDS if table.variant.solo else table.state.idle_seconds
+    usual = SOLO_SECONDS if table.variant.solo else table.state.idle_seconds
+    patience = min(usual * table.rules.patience(table.game), table.messages.longest_wait)
     return table.rules.time_limit(table.game) or patience

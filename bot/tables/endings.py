@@ -29,6 +29,7 @@ def record(table: Table, log: Sequence[Entry]) -> Record:
         rules_version=table.state.rules_version,
         variant=table.variant.key,
         options=table.state.options,
+        card_rules=tuple(rule.without_line() for rule in table.state.card_rules),
         players=sum(_was_dealt_in(number, log) for number in range(len(game.tallies))),
         seed=game.deck.seed,
         fingerprint=fingerprint(game.deck.seed),

@@ -1,6 +1,6 @@
 """Roughly how long and how heavy a game is, from playing it a few times."""
 
-from functools import cache
+from functools import lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from bot.tables.table import Table
 
 SAMPLE_GAMES = 40
 # A guess at the pace of friends who are also talking.
-SECONDS_PER_FLIP, SECONDS_PER_HIT, SECONDS_PER_ACTION = 3, 10, 6
+SECONDS_PER_FLIP, SECONDS_PER_HIT, SECONDS_PER_ACTION, SECONDS_PER_LINE = 3, 10, 6, 15
 
 
 class Forecast(NamedTuple):
@@ -37,7 +37,7 @@ def estimate(variant: Variant, rules: Rules[Any], present: int) -> Forecast | No
     return Forecast(max(1, round(seconds / 60)), max(1, round(sips / players)))
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _sample(rules: Rules[Any], players: int) -> tuple[float, float] | None:
     seconds, sips, actions = [], [], 0
     for number in range(SAMPLE_GAMES):
@@ -53,4 +53,5 @@ def _sample(rules: Rules[Any], players: int) -> tuple[float, float] | None:
 
 def _seconds(rules: Rules[Any], tally: Tally) -> int:
     flipping = tally.flips * SECONDS_PER_FLIP + tally.hits * SECONDS_PER_HIT
-    return tally.actions * SECONDS_PER_ACTION + (flipping if rules.has_hits else 0)
+    talking = tally.actions * SECONDS_PER_ACTION + tally.lines * SECONDS_PER_LINE
+    return talking + (flipping if rules.has_hits else 0)

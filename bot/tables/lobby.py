@@ -1,17 +1,19 @@
 """Before the deal: opening a table, choosing its game, and dealing."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from bot.rules import record
 from bot.rules.base import Rules
+from bot.rules.card_rules import KINGS, CardRules
 from bot.rules.game import Game
 from bot.rules.house_rules import Options, require_no_clash
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, guessing, guests_and_bots, hosting, names
+from bot.tables.gathering import G
 from bot.tables.place import Address
 from bot.tables.seat import Seat, User
 from bot.tables.state import Clock, Entry, State
@@ -66,10 +68,18 @@ def quick_duels(table: Table, now: float, user: User) -> Table:
     return settled(table, now, replace(table.state.chosen, crossings=1))
 
 
-def deal(table: Table, now: float, user: User, seed: str) -> Table:
+def with_card_rules(table: G, own: CardRules) -> G:
+    """With the set that it would be dealt now. From its deal or its draw on, it keeps that one."""
+    if table.game or table.mode.drawn or not table.state.options.cards:
+        return table
+    return table.with_state(card_rules=KINGS if table.state.options.cards == "kings" else own)
+
+
+def deal(table: Table, now: float, user: User, seed: str, own_cards: CardRules = ()) -> Table:
     """Someone who is alone gets a bot for company, and the first turn."""
     table.require_lobby()
     access.require_present(table, user)
+    table = with_card_rules(table, own_cards)
     table = replace(table, seats=names.without_spare_numbers(table.seats, table.seats))
     alone = len(table.present) == 1
     for _ in names.BOT_NAMES[: table.variant.min_players - 1] if alone else ():
@@ -100,7 +110,7 @@ def starter(table: Table) -> Seat | None:
     return None if others else playing[first]
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _first_turns(rules: Rules[Any], players: int) -> frozenset[int]:
     return frozenset(rules.start(f"{number:064x}", players).active for number in range(12))
 

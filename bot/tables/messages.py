@@ -27,6 +27,8 @@ class Messages(Struct, frozen=True, omit_defaults=True):
     text_only: bool = False
     # The turn in which AutoMod refused the table. From then on it shows no names.
     names_hidden_in: int | None = None
+    # The ranks whose line it refused, each with how many moves had been made by then.
+    hidden_lines: dict[int, int] = {}
     # The bot's own token cannot draw here.
     token_only: bool = False
 
@@ -68,4 +70,4 @@ class Messages(Struct, frozen=True, omit_defaults=True):
 
     def put_away(self) -> "Messages":
         """What still holds if a finished table is posted again."""
-        return Messages(self.text_only, self.names_hidden_in, self.token_only)
+        return Messages(self.text_only, self.names_hidden_in, self.hidden_lines, self.token_only)

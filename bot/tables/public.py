@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from bot.rules.base import Rules
+from bot.rules.base import AIMED, Rules
+from bot.rules.card_rules import CardRules
 from bot.rules.game import Game, View
 from bot.rules.house_rules import Options
 from bot.rules.variant import Variant
@@ -29,6 +30,9 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     mode: PlayMode
     options: Options
     rules: Rules[Any]
+    # Without any line that AutoMod has refused. The table says so until the next move.
+    card_rules: CardRules
+    line_just_hidden: bool
     game_number: int
     in_force: SettingsInForce
     room: int
@@ -59,7 +63,7 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     # The players after the one on turn, in order.
     coming: Sequence[Seat] = ()
     # The seats that each move may name now.
-    targets: Mapping[str, Sequence[int]] = {}
+    targets: Mapping[str, Sequence[int | None]] = {}
     # After a duel with a queue, who play the next.
     next_pair: Sequence[Seat] = ()
     turn: int = 0
@@ -94,7 +98,8 @@ def public(
     gathering: Gathering, in_force: SettingsInForce, skew: float = 0.0, now: float = 0.0
 ) -> PublicTable:
     """`skew` is how far the table's times are ahead of everyone's wall clock."""
-    table, hidden_in = gathering.as_table(), gathering.messages.names_hidden_in
+    table = lobby.with_card_rules(gathering, in_force.settings.card_rules).as_table()
+    hidden_in, hidden_lines = table.messages.names_hidden_in, table.messages.hidden_lines
     state, game = table.state, table.game
     progress: dict[str, Any] = {}
     safe = 0
@@ -130,6 +135,10 @@ def public(
         variant=table.variant,
         mode=gathering.mode,
         options=state.options,
+        card_rules=tuple(
+            rule.without_line() if rule.rank in hidden_lines else rule for rule in state.card_rules
+        ),
+        line_just_hidden=state.moves in hidden_lines.values(),
         rules=table.rules,
         game_number=state.game_number,
         in_force=in_force,
@@ -155,8 +164,8 @@ def public(
     )
 
 
-def _targets(rules: Rules[Any], game: Game) -> dict[str, Sequence[int]]:
-    kinds = ("give", *rules.actions)
+def _targets(rules: Rules[Any], game: Game) -> dict[str, Sequence[int | None]]:
+    kinds = (*AIMED, *rules.actions)
     return {kind: rules.targets(game, kind) for kind in kinds if rules.is_open(game, kind)}
 
 

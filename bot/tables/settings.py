@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.rules.card_rules import CardRules
+from bot.rules.house_rules import Options
+from bot.rules.variant import Variant
 from bot.tables.seat import Seat
 from bot.text.units import POINTS, SIPS, Amount, apart_from_points
 
@@ -14,13 +17,27 @@ OFFER_POINTS_AFTER = 20
 ANY_NUMBER_OF_GUESTS = 20
 
 
+class UsualGame(NamedTuple):
+    """What opens when no variant is named."""
+
+    variant: str | None = None
+    options: Options = Options()
+    # None leaves it to the size of the table.
+    guesses: bool | None = None
+
+    def of(self, variant: Variant) -> "UsualGame":
+        """Its house rules hold only for its own variant, and not for one that stands in."""
+        return self if self.variant == variant.key else UsualGame()
+
+
 class Settings(NamedTuple):
     unit: str = SIPS
     pictures: bool = True
-    variant: str | None = None
+    usual: UsualGame = UsualGame()
     idle: int = 90
     language: str | None = None
     guests: int = ANY_NUMBER_OF_GUESTS
+    card_rules: CardRules = ()
 
 
 class Preferences(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from bot.rules.card_rules import CardRules
 from bot.rules.events import Played
 from bot.rules.game import Game
 from bot.rules.house_rules import Options
@@ -98,6 +99,8 @@ class SharedState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     options: Options
     # The house rules that the host asked for, which outlast a look at another variant.
     chosen: Options = Options()
+    # The set that `options.cards` stood for at the deal, or at the draw.
+    card_rules: CardRules = ()
     # None leaves it to the size of the table.
     guesses_wanted: bool | None = None
     # Which game of its night this is.

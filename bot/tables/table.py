@@ -1,7 +1,7 @@
 """A table as it is stored: one game, the seats around it and the message that shows it."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
@@ -44,7 +44,7 @@ class Table(Gathering, frozen=True, kw_only=True):
 
     @property
     def rules(self) -> Rules[Any]:
-        return _rules(self.variant, self.state.options)
+        return _rules(self.variant, self.state.options, self.state.card_rules)
 
     @property
     def mode(self) -> PlayMode:
@@ -98,4 +98,4 @@ def lineup(seats: list[Seat], variant: Variant) -> list[Seat]:
     return sorted(seats, key=lambda seat: queued and seat.controller == "bot")
 
 
-_rules = cache(Variant.build)
+_rules = lru_cache(maxsize=4096)(Variant.build)

@@ -34,7 +34,9 @@ def press(
         raise ExtraTap from None
 
 
-def pick_player(table: Table, now: float, user: User, step: str, kind: str, target: int) -> Table:
+def pick_player(
+    table: Table, now: float, user: User, step: str, kind: str, target: int | None
+) -> Table:
     """Play from the menu of players. Nobody picks by a slip of the thumb, so it is never silent."""
     if not table.rules.is_press(kind):
         raise NoSuchMove

@@ -67,8 +67,11 @@ def shortened(name: str) -> str:
     return f"{stem[: _NAME_LENGTH - 1].rstrip()}…{name.removeprefix(stem)}"
 
 
+def defused(words: str) -> str:
+    """For what is `visible`. No markdown, link, emoji code or ping survives this."""
+    return isolated(_INVISIBLE * words.startswith("-") + words.translate(_DEFUSED))
+
+
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
-    """No markdown, link, emoji code or ping survives this."""
-    shown = shortened(name).translate(_DEFUSED)
-    return isolated(_INVISIBLE * shown.startswith("-") + shown)
+    return defused(shortened(name))

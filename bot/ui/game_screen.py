@@ -10,7 +10,7 @@ from bot.rules.events import Flipped
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.text.language import Language
-from bot.ui import guesses, headline, seats, variant_words
+from bot.ui import card_lines, guesses, headline, seats, variant_words
 from bot.ui.components import (
     GOLD,
     GREEN,
@@ -35,6 +35,8 @@ from bot.ui.markup import bold, cards, countdown, dotted, name, name_in_a_label,
 
 # Beyond this many players, the totals are under More.
 _MOST_WITH_TOTALS = 4
+# Its value in the menu of players.
+NOBODY = "nobody"
 
 
 def game_table(
@@ -43,6 +45,7 @@ def game_table(
     say, board = layout.say, layout.board(table, view)
     news = headline.news(table, view, layout, board.trail, extras.opening)
     asides = [
+        card_lines.hidden(say) if table.line_just_hidden else "",
         headline.earlier_penalties(table, say),
         *_totals(table, view, layout),
         say("Queue: {names}", names=names(say, table.waiting, 1)) if table.waiting else "",
@@ -136,7 +139,11 @@ def _moves(table: PublicTable, view: View, board: Board, say: Language) -> list[
 
     def as_menu(aimed: PlayerMenu) -> Part:
         numbers = table.targets.get(aimed.action, ()) if playable else ()
-        choices = (Choice(name_in_a_label(say, table.at(n)), str(n)) for n in numbers)
+        nobody = Choice(say("Nobody"), NOBODY, say("No penalty"))
+        choices = (
+            nobody if n is None else Choice(name_in_a_label(say, table.at(n)), str(n))
+            for n in numbers
+        )
         target = ButtonId(table.id, "aim", view.menu_step, aimed.action)
         return menu(target, aimed.placeholder, choices)
 

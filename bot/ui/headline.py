@@ -1,13 +1,13 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
 from bot.rules.cards import Cards
-from bot.rules.events import Crossed, Cut, Ended, Flipped, Gave
+from bot.rules.events import Crossed, Cut, Ended, Flipped, Gave, Picked
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.language import Language
 from bot.text.units import worded
-from bot.ui import story
+from bot.ui import card_lines, story
 from bot.ui.layouts.base import AnyLayout, Moment, News
 from bot.ui.markup import cards, name, within
 
@@ -29,7 +29,11 @@ def news(
         headline, details = told or _anything_else(table, view, layout, latest, opening)
 
     headline = moment.headline or headline
-    if told and len(latest.owed) == 1 and not view.ending:
+    if played := story.rule_played(latest):
+        how = card_lines.how_to_play(table, say, played.card)
+        details[:0] = [how, *story.takers(table, say, played, latest.owed), headline]
+        headline = card_lines.with_its_line(table, say, played.card)
+    elif told and len(latest.owed) == 1 and not view.ending:
         headline, details = _owed(table, say, latest), [headline, *details]
     elif told:
         crossed = any(isinstance(event, Crossed) for event in latest.events)
@@ -44,12 +48,14 @@ def news(
 
 
 def _owed(table: PublicTable, say: Language, latest: Entry) -> str:
-    """A gift names both people. Otherwise the amount is first, where no long name can push it."""
+    """A gift or a pick names both people. Otherwise the amount is first, so no name can push it."""
     [(number, owed)] = latest.owed.items()
     who, amount = name(say, table.at(number)), worded(say, owed) or "0"
     match [event for event in latest.events if event.penalties]:
         case [Gave() as gave]:
             return story.gift(table, say, gave, amount)
+        case [Picked(seat)]:
+            return story.pick(table, say, seat, number, amount)
     return "💥 " + say("{amount} for {name}", amount=amount, name=who)
 
 
@@ -58,12 +64,14 @@ def earlier_penalties(table: PublicTable, say: Language) -> str:
     told = 2 if table.news and table.news[-1].joint else 1
     most = 1 if table.mode.rivals else _EARLIER_SHOWN  # A duel has its totals in view anyway.
     owing = [entry for entry in table.news[:-told] if entry.owed][-most:]
-    owed = [
-        f"{name(say, table.at(number))} {worded(say, amount)}"
-        for entry in reversed(owing)
-        for number, amount in entry.owed.items()
-    ]
+    owed = [each for entry in reversed(owing) for each in _in_brief(table, say, entry)]
     return say("Before: {penalties}", penalties=within(say, 300, owed, " · ")) if owed else ""
+
+
+def _in_brief(table: PublicTable, say: Language, entry: Entry) -> list[str]:
+    if len(entry.owed) > 2 and (played := story.rule_played(entry)):
+        return story.takers(table, say, played, entry.owed)
+    return [f"{name(say, table.at(n))} {worded(say, each)}" for n, each in entry.owed.items()]
 
 
 def _ending(

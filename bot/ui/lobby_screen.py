@@ -10,7 +10,7 @@ from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, Amount, apart_from_points, worded
-from bot.ui import story, variant_words
+from bot.ui import card_lines, story, variant_words
 from bot.ui.components import (
     GREY,
     NO_GAME,
@@ -46,6 +46,7 @@ def lobby(
         f"## {say(variant.name)}",
         say(variant.summary),
         small(dotted(*rules)) if rules else None,
+        card_lines.none_written(table, say),
         forecast and small(expect(table, say, forecast, extras.tonight)),
         small(extras.top),
     ]
@@ -56,7 +57,7 @@ def lobby(
         text(*_seats(table, layout), *foot),
         variant_words.variant_menu(say, ButtonId(table.id, "variant"), variants, variant),
     ]
-    offered = variant_words.on_offer(say, variant, table.rules, table.options)
+    offered = variant_words.on_offer(table, say)
     if changes := [*offered, *_guesses(table, say)]:
         parts.append(menu(ButtonId(table.id, "rule"), say("Change a house rule"), changes))
     return Message(

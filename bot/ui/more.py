@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discord import ButtonStyle
+from discord import ButtonStyle, ui
 
 from bot.tables.names import BOT_NAMES
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.escaping import isolated
 from bot.text.language import Language
-from bot.ui import guesses, notices, seats, variant_words
+from bot.ui import card_lines, guesses, notices, seats, variant_words
 from bot.ui.components import (
     GREY,
     NO_GAME,
@@ -19,13 +19,17 @@ from bot.ui.components import (
     Message,
     Part,
     button,
+    divider,
     menu,
     row,
     text,
 )
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.lobby_screen import points_button
-from bot.ui.markup import dotted, name, name_in_a_label, small, within
+from bot.ui.markup import dotted, length, name, name_in_a_label, small, within
+
+# They fill the panel up to this many characters. At a crowded table, How to play has the rest.
+_CARD_RULES_UP_TO = 2800
 
 
 class Reader(NamedTuple):
@@ -36,10 +40,11 @@ class Reader(NamedTuple):
     removable: Sequence[Seat]
     has_commands: bool
     may_take_over: bool
+    is_manager: bool = False
 
 
 def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
-    user_id, in_charge, removable, has_commands, may_take_over = reader
+    user_id, in_charge, removable, has_commands, may_take_over, is_manager = reader
     say, view = layout.say, table.view
     own = [seat for seat in table.seats if seat.present and seat.user_id == user_id]
 
@@ -57,6 +62,7 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
         any(s.controller == "guest" for s in own) or (may_add and table.in_force.settings.guests)
     )
     bots = sum(seat.controller == "bot" for seat in table.waiting)
+    in_a_lobby = not (view or table.mode.organised)
     rows = [
         [offer(*pause, may_pause), offer(say("Move down"), "down")],
         [offer(say("How to play"), "help", view), points if view or is_dry else None],
@@ -65,6 +71,7 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
             offer(say("Add a bot"), "add_bot", may_add and not view and bots < len(BOT_NAMES)),
         ],
         [offer(say("Quick duels"), "quick", own and _has_a_long_queue(table))],
+        [offer(say("Make this the usual game"), "make_usual", is_manager and in_a_lobby)],
         [offer(say("Take over as host"), "take_over", may_take_over)],
         [
             offer(say("Leave") if table.mode.shared else say("Give up"), "leave", own),
@@ -93,6 +100,10 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
     if view:
         proof = say("The deck's fingerprint, to compare with the game log afterwards:")
         parts.append(text(small(proof), small(view.fingerprint)))
+    if view and table.card_rules:
+        used = sum(length(part.content) for part in parts if isinstance(part, ui.TextDisplay))
+        listed = card_lines.listed(say, table.card_rules, table.options.cards)
+        parts[:0] = [text(within(say, _CARD_RULES_UP_TO - used, listed, "\n")), divider()]
     return Message(parts, GREY)
 
 

@@ -90,5 +90,4 @@ def guest_form(game_id: int, say: Language, *, any_dry: bool) -> ui.Modal:
         boxes["not_dry"] = say("No more points for them")
     for custom_id, label in boxes.items():
         form.add_item(ui.Label(text=label[:45], component=ui.Checkbox(custom_id=custom_id)))
-    form.stop()  # So that discord.py does not keep it. Its answer is routed by its id.
     return form

@@ -1,6 +1,6 @@
 """The rules, for players: a few steps, with the house rules and rulings a tap away."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.rules.house_rules import HOUSE_RULES
 from bot.rules.variant import Variant
@@ -12,7 +12,12 @@ from bot.ui.variant_words import variant_menu
 
 
 def how_to_play(
-    variant: Variant, layout: AnyLayout, unit: str, variants: Mapping[str, Variant], game_id: int
+    variant: Variant,
+    layout: AnyLayout,
+    unit: str,
+    variants: Mapping[str, Variant],
+    game_id: int,
+    card_rules: Sequence[str],
 ) -> Message:
     """With a `game_id`, the layout has that table's house rules."""
     say = layout.say
@@ -26,6 +31,7 @@ def how_to_play(
             text(f"### {say(variant.name)}", say(variant.help)),
             divider(),
             text(*steps),
+            *([divider(), text(*card_rules), divider()] if card_rules else []),
             *([text(guesses.how_to(say))] if may_guess else []),
             text(None if variant.solo else small(away), small(start)),
             row(

@@ -9,12 +9,14 @@ from bot.tables.settings import (
     Preferences,
     Settings,
     SettingsInForce,
+    UsualGame,
 )
 from bot.text.catalogues import own_name
 from bot.text.language import Language
 from bot.text.units import POINTS, SIPS, counted
+from bot.ui import variant_words
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, row, text
-from bot.ui.markup import bold, code, duration, small
+from bot.ui.markup import bold, code, dotted, duration, small
 
 
 def setting(option: str, value: str, meaning: str = "") -> str:
@@ -29,8 +31,10 @@ def language_name(say: Language, chosen: str | None) -> str:
     return own_name(chosen) if chosen else say("automatic")
 
 
-def confirmation(say: Language, question: str, warning: str, label: str, yes: ButtonId) -> Message:
-    cancel = button(say("Cancel"), ButtonId(NO_GAME, "cancel"))
+def confirmation(
+    say: Language, question: str, warning: str, label: str, yes: ButtonId, no: str = "cancel"
+) -> Message:
+    cancel = button(say("Cancel"), ButtonId(NO_GAME, no))
     buttons = row(button(label, yes, ButtonStyle.danger), cancel)
     return Message([text(f"### {question}", warning), buttons], GREY)
 
@@ -127,12 +131,18 @@ def settings(say: Language, current: Settings, variant: Variant, *, private: boo
     guests = (
         say.number(current.guests) if current.guests < ANY_NUMBER_OF_GUESTS else say("no limit")
     )
+    governs = say(
+        "The usual game. It opens unless you name a variant, as with a bare {start}. To keep "
+        "house rules with it, press **{more}** in a lobby.",
+        start=code("/bridge start"),
+        more=say("More"),
+    )
     page = text(
         f"### {say('Settings for this chat') if private else say('Settings for this server')}",
         setting("unit", forms),
         None if current.unit in (SIPS, POINTS) else small(correction),
         setting("pictures", on_or_off(say, current.pictures)),
-        setting("variant", say(variant.name)),
+        setting("variant", _usual_game(say, variant, current.usual.of(variant)), governs),
         setting("idle", duration(say, current.idle), idle),
         setting(
             "language", language_name(say, current.language), say("This is for what everyone sees.")
@@ -140,4 +150,20 @@ def settings(say: Language, current: Settings, variant: Variant, *, private: boo
         setting("guests", guests, say("How many each person may bring.")),
         small(say("To change one, add it: {example}", example=code("/bridge settings idle:60"))),
     )
-    return Message([page])
+    clear = button(say("Clear the usual game"), ButtonId(NO_GAME, "clear_usual"))
+    return Message([page, row(clear)] if current.usual.variant else [page])
+
+
+def now_usual(say: Language, variant: Variant, usual: UsualGame) -> Message:
+    words = say(
+        "From now on, {start} opens {game}. {settings} can clear that.",
+        start=code("/bridge start"),
+        game=bold(_usual_game(say, variant, usual)),
+        settings=code("/bridge settings"),
+    )
+    return Message([text(words)])
+
+
+def _usual_game(say: Language, variant: Variant, usual: UsualGame) -> str:
+    guesses = {True: say("Guesses"), False: say("No guesses"), None: ""}[usual.guesses]
+    return dotted(variant_words.title(say, variant, variant.fitting(usual.options)), guesses)

@@ -10,6 +10,8 @@ from bot.rules.events import (
     Gave,
     Joined,
     Left,
+    Picked,
+    RulePlayed,
     Skipped,
     StakeLost,
     TimedOut,
@@ -19,6 +21,7 @@ from bot.tables.state import Entry
 from bot.tables.wording import share_out
 from bot.text.language import Language
 from bot.text.units import Amount, worded
+from bot.ui import card_lines
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import bold, cards, dotted, name, names
 
@@ -88,6 +91,14 @@ def sentence(
             return "⏰ " + say("{name} runs out of time: {amount}", name=who(seat), amount=amount)
         case Gave(_, target):
             return gift(table, say, event, bold(worded(say, owed[target]))) if owed else ""
+        case RulePlayed(_, card):
+            return dotted(
+                card_lines.with_its_line(table, say, card), *takers(table, say, event, owed)
+            )
+        case Picked(seat, target):
+            if target is None:
+                return "🤝 " + say("{name} picks nobody", name=who(seat))
+            return pick(table, say, seat, target, bold(worded(say, owed[target]))) if owed else ""
         case StakeLost(_, stake):
             return "💨 " + say("The stake of {number} is lost", number=stake)
         case Skipped(seat) if entry.by is not None:
@@ -117,6 +128,27 @@ def sentence(
 def gift(table: PublicTable, say: Language, gave: Gave, amount: str) -> str:
     giver, who = name(say, table.at(gave.seat)), name(say, table.at(gave.target))
     return "🎁 " + say("{giver} gives {name} {amount}", giver=giver, name=who, amount=amount)
+
+
+def pick(table: PublicTable, say: Language, seat: int, target: int, amount: str) -> str:
+    by, who = name(say, table.at(seat)), name(say, table.at(target))
+    if seat == target:
+        return "🎯 " + say("{name} takes {amount}", name=who, amount=amount)
+    return "🎯 " + say("{by} picks {name}: {amount}", by=by, name=who, amount=amount)
+
+
+def takers(
+    table: PublicTable, say: Language, played: RulePlayed, owed: dict[int, Amount]
+) -> list[str]:
+    everyone, amounts = len(played.takers) > 1, {worded(say, each) for each in owed.values()}
+    if everyone and len(amounts) == 1:
+        return [say("Everyone takes {amount}", amount=bold(*amounts))]
+    return shares(table, say, owed, all_the_others=everyone)
+
+
+def rule_played(entry: Entry) -> RulePlayed | None:
+    """A move has at most one, since Run stops there."""
+    return next((event for event in entry.events if isinstance(event, RulePlayed)), None)
 
 
 def shares(

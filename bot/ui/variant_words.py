@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.rules.base import Rules
 from bot.rules.house_rules import HOUSE_RULES, Options, clash
 from bot.rules.variant import Variant
+from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui.components import ButtonId, Choice, Part, menu
 from bot.ui.markup import dotted
@@ -20,13 +21,8 @@ MENU_VALUES = {
 
 def title(say: Language, variant: Variant, options: Options) -> str:
     """The variant's name, and the house rules that it does not imply."""
-    implied = variant.defaults.given()
-    extras = (
-        HOUSE_RULES[name].label(say, value)
-        for name, value in options.given().items()
-        if value and value != implied.get(name)
-    )
-    return dotted(say(variant.name), *extras)
+    added = variant.added(options).given().items()
+    return dotted(say(variant.name), *(HOUSE_RULES[name].label(say, on) for name, on in added))
 
 
 def in_force(say: Language, variant: Variant, rules: Rules[Any]) -> list[str]:
@@ -45,7 +41,8 @@ def variant_menu(
     return menu(target, say("Game"), choices, current=current.key)
 
 
-def on_offer(say: Language, variant: Variant, rules: Rules[Any], options: Options) -> list[Choice]:
+def on_offer(table: PublicTable, say: Language) -> list[Choice]:
+    variant, rules, options = table.variant, table.rules, table.options
     return [
         Choice(
             HOUSE_RULES[name].label(say, value),
@@ -58,5 +55,6 @@ def on_offer(say: Language, variant: Variant, rules: Rules[Any], options: Option
         if name in variant.accepts
         and value != (getattr(rules, name, None) or None)
         and (value or not getattr(variant.defaults, name))
+        and (value != "ours" or table.in_force.settings.card_rules)
         and not clash(replace(options, **{name: value}))
     ]

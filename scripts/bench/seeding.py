@@ -68,7 +68,7 @@ def live_games(number, pictures, timer=None):
             tables.append(BridgeTable(discord, message_id))
         async with open_sqlite(path) as db:
             await db.write(statements)
-            await places.update_settings(db, Place(GUILD_ID), pictures=pictures, idle=600)
+            await db.write([places.set_settings(Place(GUILD_ID), pictures=pictures, idle=600)])
         return tables
 
     return seed

@@ -118,7 +118,7 @@ async def test_a_kill_loses_no_move_that_was_shown_and_doubles_none(stage, confi
     assert stored >= 10 * rounds
 
 
-@pytest.mark.parametrize("variant", ["give_or_go", "bus"])
+@pytest.mark.parametrize("variant", ["give_or_go", "bus", "kings"])
 async def test_a_kill_in_the_middle_of_a_pick_gives_once(stage, config, variant):
     """It is killed when the gift is stored and its answer is on the way."""
     discord, url = stage.discord, config.database_url
@@ -132,11 +132,13 @@ async def test_a_kill_in_the_middle_of_a_pick_gives_once(stage, config, variant)
         else:
             await stage.flip(table)
             table = await stage.changed(table)
-    name, seat = min(table.pickable.items())
+    name, seat = min(
+        each for each in table.pickable.items() if each[0] not in (table.on_turn, "Nobody")
+    )
     pick = table.active, table.id, table.player_menu["custom_id"], seat
 
     async def gifts():
-        sql = "SELECT 1 FROM moves WHERE played LIKE '%gift-given%'"
+        sql = "SELECT 1 FROM moves WHERE played LIKE '%gift-given%' OR played LIKE '%-picked%'"
         return len(await query(stage.folder, sql, url))
 
     await bot.stop(signal.SIGKILL)  # With the menu open.
@@ -148,6 +150,8 @@ async def test_a_kill_in_the_middle_of_a_pick_gives_once(stage, config, variant)
     await bot.stop(signal.SIGKILL)
     discord.faults.clear()
     await stage.bot(DATABASE_URL=url or "")
-    await stage.shows(table.id, f"{table.on_turn} gives {name}")
+    await stage.shows(
+        table.id, f"{table.on_turn} {'picks' if variant == 'kings' else 'gives'} {name}"
+    )
     again = await discord.pick(*pick)
     assert "earlier move" in (await until(again.whispers.copy))[0] and await gifts() == 1

@@ -1,5 +1,6 @@
 """Discord refuses what a message says: AutoMod a name, or its validation a picture."""
 
+import re
 import signal
 
 import pytest
@@ -112,3 +113,57 @@ async def test_the_menu_of_players_has_the_neutral_names(stage):
     assert {giver, *table.pickable} == {"Player A", "Player B", "Player C"}
     await discord.pick(" ABC".index(giver[-1]), table.id, table.player_menu["custom_id"], value)
     await stage.shows(table.id, f"{giver} gives {name} 1 sip")
+
+
+async def with_own_cards(stage, rude_ranks):
+    """In a group chat, where anyone may write them. Every number has a line, and a pick."""
+    discord = stage.discord
+    discord.declare(1, "group_dm")
+    bot = await stage.bot()
+    editor = await stage.command(2, 1, "cards")
+    for rank in range(2, 11):
+        form = await stage.answer(discord.press(rank, editor.id, editor.button(str(rank))))
+        line = f"{RUDE if rank in rude_ranks else 'Fine'} {rank}"
+        await discord.submit(form, {"line": line, "effect": "pick"})
+        await stage.shows(editor.id, line)
+    discord.blocked_words = (RUDE,)
+    return bot
+
+
+async def lines_turned(stage):
+    """Each table that waits for a pick, in game after game."""
+    while True:
+        table = await stage.deal(guild_id=None, cards="ours")
+        while not table.over:
+            if table.pickable:
+                yield table
+                table = stage.discord.screen(table.id)
+            await stage.flip(table)
+            table = await stage.changed(table)
+
+
+async def test_a_line_that_automod_refuses_leaves_its_rank_and_effect_and_says_why_once(stage):
+    rude = (2, 3, 4, 5, 6)
+    await with_own_cards(stage, rude)
+    seen = {}
+    async for table in lines_turned(stage):
+        rank = int(re.match(r"`(\d+)", table.headline)[1])
+        ranks = seen.setdefault(table.id, [])
+        ranks.append(rank)
+        words = "The player picks who takes 1" if rank in rude else f"Fine {rank}"
+        assert table.headline.endswith(words) and "user1" in table.pickable
+        assert ("AutoMod refused this card's line" in table) == (
+            rank in rude and ranks.count(rank) == 1
+        )
+        if {*ranks} - {*rude} and any(ranks.count(each) > 1 for each in rude):
+            break
+    assert len(stage.discord.refusals) == sum(len({*ranks} & {*rude}) for ranks in seen.values())
+
+
+async def test_a_line_is_not_blamed_for_a_name(stage):
+    await with_own_cards(stage, ())
+    table = await anext(lines_turned(stage))
+    stage.discord.blocked_words = ("user3",)
+    await stage.discord.press(3, table.id, table.button("Join"))
+    table = await stage.shows(table.id, "Player C joins")
+    assert "Fine" in table and table.text.count("AutoMod") == 1

@@ -29,6 +29,7 @@ from tests.support.tabletop import EXAMPLES, as_screen
 CHOICES = {
     "double_down": (None, True),
     "give": (None, True),
+    "cards": (None, "ours"),
     "restart": (None, "shuffle", "redeal"),
     "timer": (None, 5),
     "length": (3, 20),
@@ -70,7 +71,7 @@ async def test_contract(tmp_path, variant, options):
     random, top = Random(repr(options)), crowded_table(variant, options)
     assert len(top.table.present) == variant.room
     as_screen(top.message())
-    top.do(lobby.deal, USERS[0], seed(random.getrandbits(256)))
+    top.do(lobby.deal, USERS[0], seed(random.getrandbits(256)), top.in_force.settings.card_rules)
 
     async with open_sqlite(tmp_path / "bridge.db") as db:
         shapes, screen = set(), as_screen(top.message())

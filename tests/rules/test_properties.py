@@ -9,9 +9,10 @@ import msgspec
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from bot.rules.card_rules import KINGS
 from bot.rules.cards import ALL_CARDS
 from bot.rules.diamond import DiamondRules
-from bot.rules.events import Crossed, Gave, Move, MoveKind
+from bot.rules.events import Crossed, Gave, Move, MoveKind, Picked
 from bot.rules.line import LineRules
 from bot.rules.refusals import Refused
 from tests.support.decks import VARIANTS, all_cards, face_down, seed, sips
@@ -26,6 +27,7 @@ any_rules = st.one_of(
     st.builds(LineRules, restart=st.sampled_from([None, "shuffle", "redeal"]), **usual),
     st.builds(LineRules, give=st.just(True), **usual),
     st.builds(LuckyRules, give=st.booleans(), **usual),
+    st.builds(LuckyRules, card_rules=st.just(KINGS), double_down=st.booleans()),
     st.builds(DiamondRules, crossings=st.integers(1, 5)),
     st.builds(VARIANTS["bus"].rules),
 )
@@ -42,7 +44,7 @@ def games(draw):
         move = random.choice(rules.choices(game))
         if random.random() < 0.15:
             kind, seats = random.choice(get_args(MoveKind)[:-2]), range(len(game.tallies) + 1)
-            target = random.choice(seats) if kind == "give" else None
+            target = random.choice(seats) if kind in ("give", "pick-player") else None
             move = Move(kind, random.choice(seats), target=target)
         with suppress(Refused):
             game = rules.play(game, move)
@@ -98,6 +100,9 @@ def test_what_is_handed_out_is_what_others_take_and_nobody_gives_to_themselves(p
         for event in (e for e in game.events if isinstance(e, Gave | Crossed)):
             assert move.seat == event.seat and {*event.penalties} <= {*game.present} - {move.seat}
             dealt[event.seat] += sum(event.penalties.values())
+        for event in (e for e in game.events if isinstance(e, Picked)):
+            assert event.target in (*game.present, None)
+            dealt[event.seat] += event.target in game.others
         assert [t.handed_out for t in game.tallies] == [dealt[n] for n in range(len(game.tallies))]
 
 

@@ -11,6 +11,7 @@ from bot.store import games, migrations, people, places
 from bot.store.database import Conflict, StorageError
 from bot.tables.place import Address, Place
 from bot.tables.seat import Seat
+from bot.tables.settings import Settings, UsualGame
 from tests.support.stored import BIG, creation, row
 
 
@@ -66,12 +67,12 @@ async def test_a_failing_transaction_fails_alone(db):
 
 
 async def test_settings_and_preferences_change_one_at_a_time(db):
-    await places.update_settings(db, Place(1), unit="points", pictures=False)
-    await places.update_settings(db, Place(1), idle=30)
+    await db.write([places.set_settings(Place(1), unit="points", pictures=False)])
+    await db.write([places.set_settings(Place(1), idle=30)])
     await people.update_preferences(db, 1, dry=True, pings=False)
     await people.update_preferences(db, 1, limit=5)
-    assert await places.settings(db, Place(1)) == ("points", False, None, 30, None, 20)
-    assert await places.settings(db, Place(2)) == ("sips", True, None, 90, None, 20)
+    assert await places.settings(db, Place(1)) == Settings("points", False, idle=30)
+    assert await places.settings(db, Place(2)) == ("sips", True, UsualGame(), 90, None, 20, ())
     assert await people.preferences(db, [1, 2]) == {1: (True, 5, False, None, 0)}
     assert await people.preferences_of(db, 2) == (False, 0, True, None, 0)
 

@@ -39,10 +39,12 @@ async def test_a_stored_database_plays_on(stage, config, version):
     board = await stage.command(1, 1, "stats", guild_id=guild, board="sips")
     assert "ben · **7 points**" in board and "ana · **1 push-up**" in board
 
-    assert len(live) == (8 if version > 3 else 6)
+    assert len(live) == (9 if version > 3 else 6)
     for _, channel in live:
         [table] = await until(lambda channel=channel: discord.channel(channel))
-        assert re.search(r"\d (points?|push-ups?) for|hits `Q|calls Red", table.headline), table
+        assert re.search(
+            r"\d (points?|push-ups?) for|hits `Q|calls Red|picks ana", table.headline
+        ), table
         [(user,)] = await query(
             folder, f"SELECT MIN(user_id) FROM players WHERE name = '{table.on_turn}'"
         )

@@ -6,6 +6,7 @@ from bot.rules.refusals import Refused
 from bot.tables import deadlines, guessing, guests_and_bots, seating, timeouts
 from bot.tables.seat import User
 from bot.tables.settings import Preferences, Settings, SettingsInForce
+from tests.support.own_cards import FULLEST
 from tests.support.tabletop import Tabletop
 
 # No two are alike, since a twin's name would be cut short and numbered.
@@ -21,7 +22,7 @@ def crowded_table(variant, options, users=USERS, unit="w" * 16):
     top = Tabletop(variant, options, users[0], game_id=2**63 - 1, place=2**63 - 1)
     top.users = users
     top.in_force = SettingsInForce(
-        Settings(unit=unit),
+        Settings(unit=unit, card_rules=FULLEST),
         {user.id: Preferences(limit=999) for user in USERS},
         {user.id: 998 for user in USERS},
     )

@@ -42,6 +42,16 @@ def seed_dealing(pattern, duel=False):
     raise AssertionError
 
 
+@cache
+def seed_turning(*ranks):
+    """The first seed whose bridge begins with cards of these ranks, such as 9 or "K"."""
+    for candidate in map(seed, count()):
+        top = Deck(candidate).gathered().cards[: len(ranks)]
+        if [card[:-1] for card in top] == [*map(str, ranks)]:
+            return candidate
+    raise AssertionError
+
+
 def play(rules, game, *kinds):
     """By whoever is active. A pick is a flip of that card, and a number a gift to that seat."""
     for kind in kinds:

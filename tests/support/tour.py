@@ -2,7 +2,8 @@
 
 from bot.store import people
 from tests.support.cups import Cup
-from tests.support.decks import seed_dealing
+from tests.support.decks import seed_dealing, seed_turning
+from tests.support.own_cards import write
 from tests.support.screen import actions
 
 
@@ -116,6 +117,9 @@ async def tour(party, language):
         yield "bus round", ana, guide.table
     await command(ana, "stop")
 
+    async for each in card_rules(party):
+        yield each
+
     await command(cy, "start", variant="royal_decree")
     for friend in (ben, ana, dee):
         await guide.press(friend, "join")
@@ -149,6 +153,33 @@ async def tour(party, language):
 
     async for each in _a_cup(party, [*party.members.values(), party.member("eli")]):
         yield each
+
+
+async def card_rules(party):
+    guide, command = Guide(party), party.command
+    ana, ben, mod, admin = party.ana, party.ben, party.mod, party.admin
+    party.next_seed = seed_turning(9, 7, 6)
+    await command(ana, "start", variant="kings")
+    for friend in (ben, party.cy):
+        await guide.press(friend, "join")
+    yield "kings lobby", ana, guide.table
+    yield "kings rules", ana, await guide.press(ana, "help")
+    yield "manager's more", admin, (panel := await guide.press(admin, "more"))
+    yield "usual", admin, await guide.press(admin, "make_usual", panel)
+    yield "usual settings", admin, (page := await command(admin, "settings"))
+    await guide.press(admin, "clear_usual", page)
+    await guide.press(ana, "deal")
+    yield "pick", ana, await guide.moves(ben, "flip")
+    yield "picked", ana, await guide.press(ben, "aim", pick="0")
+    yield "everyone", ana, await guide.moves(ben, "flip")
+    yield "line", ana, await guide.moves(ben, "flip")
+    yield "kings more", ana, await guide.press(ana, "more")
+    await command(ana, "stop")
+    yield "editor", mod, (editor := await write(party, 5, "Sam!", "take"))
+    yield "copy", mod, (question := await guide.press(mod, "ask_copy_cards", editor))
+    yield "copied", mod, (editor := await guide.press(mod, "copy_cards", question))
+    yield "empty", mod, await guide.press(mod, "ask_empty_cards", editor)
+    yield "cards", ana, await command(ana, "cards")
 
 
 async def _a_cup(party, people):

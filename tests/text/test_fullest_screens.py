@@ -21,10 +21,11 @@ from bot.tables.public import public
 from bot.tables.seat import User
 from bot.tables.settings import Settings, SettingsInForce
 from bot.text import catalogues
-from bot.ui import game_log, more
+from bot.ui import card_lines, game_log, more, rulebook
 from bot.ui.components import Extras
 from tests.support.crowd import USERS, WIDE_USERS, crowded_table, play_one_move
 from tests.support.decks import VARIANTS, seed
+from tests.support.own_cards import FULLEST
 from tests.support.tabletop import as_screen
 
 pytestmark = [
@@ -48,19 +49,29 @@ def night_of(users):
 
 @pytest.mark.parametrize(
     ("key", "options"),
-    [("double_down", {"length": 20, "give": True}), ("royal_decree", {}), ("bus", {})],
+    [
+        ("double_down", {"length": 20, "give": True}),
+        ("royal_decree", {}),
+        ("bus", {}),
+        ("kings", {"cards": "ours", "double_down": True}),
+    ],
 )
 async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     say, random = catalogues.language(code), Random(1)
     top = crowded_table(VARIANTS[key], Options(**options), users, unit)
     as_screen(top.message(say=say, night=night_of(users)._replace(ended_at=-1e6)))
-    top.do(lobby.deal, users[0], seed(1))
+    top.do(lobby.deal, users[0], seed(1), FULLEST)
     seen = public(top.table.with_messages(names_hidden_in=0), top.in_force)
     host = more.Reader(users[0].id, True, top.table.present[1:], False, False)
     as_screen(more.more(seen, top.layout(say), host))
+    listed = card_lines.listed(say, seen.card_rules, "ours")
+    as_screen(rulebook.how_to_play(seen.variant, top.layout(say), unit, VARIANTS, seen.id, listed))
     while top.table.live:
         play_one_move(top, random)
         as_screen(top.message(say=say))
+        if top.table.live and top.table.state.moves % 20 == 0:
+            seen = public(top.table.with_messages(names_hidden_in=0), top.in_force)
+            as_screen(more.more(seen, top.layout(say), host))
     top.table = top.table.with_messages(names_hidden_in=top.table.game.turn)
     assert "AutoMod" in as_screen(top.message(say=say, night=night_of(users)))
 

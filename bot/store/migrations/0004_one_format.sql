@@ -13,3 +13,16 @@ ALTER TABLE games RENAME COLUMN pending_messages TO messages;
 
 -- `live` is 2 while an unfinished game waits for its cog to be loaded again, and holds no channel.
 CREATE INDEX games_on_hold ON games (id) WHERE live = 2;
+
+-- The rest of the usual game, beside `variant`. `house_rules` is JSON.
+ALTER TABLE places ADD COLUMN house_rules TEXT;
+ALTER TABLE places ADD COLUMN guesses INTEGER;
+
+-- A place's own set. Each rank is a row, so that edits of different ranks cannot undo each other.
+CREATE TABLE card_rules (
+    place_id  BIGINT NOT NULL REFERENCES places (id) ON DELETE CASCADE,
+    card_rank INTEGER NOT NULL,
+    effect    TEXT NOT NULL,
+    line      TEXT NOT NULL,
+    PRIMARY KEY (place_id, card_rank)
+);

@@ -1,7 +1,7 @@
 """What the line and the diamond share: a number is safe, and a J, Q, K or A is a hit."""
 
 from bot.rules.cards import Card, Cards, colour, weight
-from bot.rules.events import BaseEvent, Crossed, Flipped, Hit, TimedOut
+from bot.rules.events import BaseEvent, Crossed, Flipped, Hit, RulePlayed, TimedOut
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.units import Amount, worded
@@ -59,6 +59,8 @@ class HitLayout(Layout[R, V]):
                 details = [turned]
             case TimedOut():
                 headline, details = "⏰ " + say("Time's up!"), []
+            case _ if story.rule_played(latest):  # Its line is the headline.
+                headline, details = "", [cards(*(flip.card for flip in flips[:-1])), moment.remark]
             case _ if weight(flips[-1].card) and not moment.headline:
                 headline = self._hits(table, flips[-1].seat, flips[-1].card)
                 details = [cards(*(flip.card for flip in flips[:-1])), moment.remark]
@@ -70,7 +72,7 @@ class HitLayout(Layout[R, V]):
         also = [
             story.sentence(table, self, latest, event, {})
             for event in events
-            if not isinstance(event, Flipped | Hit | Crossed | TimedOut)
+            if not isinstance(event, Flipped | Hit | Crossed | TimedOut | RulePlayed)
         ]
         return News(headline, [*details, *also])
 

@@ -5,11 +5,12 @@ from typing import ClassVar, Literal
 from discord import ButtonStyle
 
 from bot.rules.cards import Card, colour, weight
-from bot.rules.events import Flipped, Gave, Hit
+from bot.rules.events import Flipped, Gave, Hit, Picked
 from bot.rules.line import STAKES, TIMEOUT_SIPS, LineRules, LineView, raised
 from bot.tables.public import PublicTable
 from bot.tables.state import Entry
 from bot.text.units import counted, worded
+from bot.ui import card_lines, story
 from bot.ui.layouts.base import Board, Moment, MoveButton, PlayerMenu
 from bot.ui.layouts.hits import HitLayout
 from bot.ui.markup import bold, dotted, name
@@ -41,8 +42,14 @@ class LineLayout(HitLayout[LineRules, LineView]):
                 "2 to 10 are safe, so keep going. **{run}** flips until something happens.",
                 run=say.label("Run"),
             ),
-            say("J, Q, K and A are hits. They cost {costs}, and add 1 to 4 cards.", costs=costs),
         ]
+        if rules.card_rules:
+            steps.append(
+                say("When you turn a card from the list below, play out its line, and go on.")
+            )
+        steps.append(
+            say("J, Q, K and A are hits. They cost {costs}, and add 1 to 4 cards.", costs=costs)
+        )
         if rules.double_down:
             steps.append(
                 say(
@@ -119,6 +126,8 @@ class LineLayout(HitLayout[LineRules, LineView]):
             status = say("Right: {right} · Wrong: {wrong}", right=right, wrong=wrong)
         else:
             status = self._progress(view)
+        if view.picking and not story.rule_played(table.news[-1]):  # Other news has the headline.
+            pending = card_lines.line_of(table, say, view.trail[-1])
         calls = [
             MoveButton(say("Take"), "take", bool(hit), ButtonStyle.success),
             MoveButton(say("Red"), "red", bool(hit), ButtonStyle.danger),
@@ -126,7 +135,11 @@ class LineLayout(HitLayout[LineRules, LineView]):
         ]
         moves: list[list[MoveButton] | PlayerMenu] = [flips]
         moves += [calls] if rules.double_down else []
-        if self.menu or rules.give or view.to_give:
+        if any(rule.effect == "pick" for rule in rules.card_rules):
+            moves.append(
+                PlayerMenu(say("Who takes it?"), "pick-player" if view.picking else "give")
+            )
+        elif self.menu or rules.give or view.to_give:
             moves.append(PlayerMenu(say(self.menu) or say("Give to…"), "give"))
         return Board(
             sketch=_sketch(view),
@@ -145,6 +158,8 @@ class LineLayout(HitLayout[LineRules, LineView]):
             return to_go
         if view.to_give:
             return "🎁 " + say("Pick a player to take {number}", number=view.to_give)
+        if view.picking:
+            return "🎯 " + say("Pick who takes 1, or nobody")
         if view.awaited:
             return dotted(to_go, "❓ " + say("Make your choice first"))
         odds = dotted(to_go, say("{chance} safe", chance=say.percent(1 - view.risk)))
@@ -181,6 +196,8 @@ class LineLayout(HitLayout[LineRules, LineView]):
         if view.ending and view.ending.outcome == "bridge_won":
             why = say("It has more cards than the deck has safe ones, so nobody could cross it.")
             return Moment(remark=why)
+        if any(isinstance(event, Picked) for event in latest.events):
+            return Moment(remark=card_lines.with_its_line(table, say, view.trail[-1]))
         grows = ""
         if hit and hit.added:
             grows = say.plural("+{count} card", "+{count} cards", hit.added)
