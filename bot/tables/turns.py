@@ -93,8 +93,8 @@ def _stand_in(table: Table, now: float, presser: Seat, move: Move) -> Table:
         raise NotYourTurn(idler.called)
     table = advance(seating.count_miss(table), now, move).explained(by=presser)
     if table.live and table.active.id == idler.id:
-        if deadlines.on_the_clock(table):  # A call is theirs alone.
-            return table
+        if deadlines.on_the_clock(table) or table.rules.patience(table.game) > 1:
+            return table  # A call or a pick is theirs alone, and has its own wait.
         # They are still away, so the next card is anyone's too. If it is not, their wait goes on.
         table = deadlines.without_reminder(table)
         return table if open_to_stand_ins(table) else table.with_state(clock=clock)

@@ -29,7 +29,7 @@ def news(
         headline, details = told or _anything_else(table, view, layout, latest, opening)
 
     headline = moment.headline or headline
-    if played := story.rule_played(latest):
+    if not view.ending and (played := story.rule_played(latest)):
         how = card_lines.how_to_play(table, say, played.card)
         details[:0] = [how, *story.takers(table, say, played, latest.owed), headline]
         headline = card_lines.with_its_line(table, say, played.card)

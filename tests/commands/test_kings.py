@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -106,6 +107,29 @@ async def test_a_pick_has_twice_the_wait_and_then_nobody_drinks(party):
     assert party.table.headline == "⏭️ ben is skipped" and "sip" not in party.table
     await party.wait(90)
     assert party.table.headline == "⏭️ cy is skipped"
+
+
+async def test_so_has_a_pick_that_was_turned_for_an_idle_player(party):
+    await deal(party, 9)
+    await party.wait(88)
+    await party.press(party.cy, "Flip")
+    await party.wait(179)
+    assert said(party.table) == f"9 {RHYMES}"
+    assert "It's **ben**'s turn" in await party.pick(party.cy, "ana")
+    await party.wait(1)
+    assert party.table.headline == "⏭️ ben is skipped"
+
+
+async def test_a_cog_that_ends_the_game_on_a_card_with_a_rule_has_its_verdict(party, install_cog):
+    lucky = (Path(__file__).parents[1] / "own_games" / "lucky_seven.py").read_text("utf-8")
+    wins = 'self.finish(game, "finished", game.active)'
+    install_cog("lucky", lucky.replace("game.wait_for_gift(1)", wins))
+    await party.restart()
+    party.next_seed = seed_turning(7)
+    await party.lobby(party.ana, party.ben, variant="lucky", cards="kings")
+    await party.press(party.ana, "Deal")
+    end = await party.move("Flip")
+    assert end.headline == "🏆 ben wins!" and "ana and ben each take **1 sip**" in end
 
 
 async def test_a_pick_ends_before_the_only_token_does(party):
