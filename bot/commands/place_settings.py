@@ -12,7 +12,7 @@ from bot.rules.refusals import Refused
 from bot.store import games, places
 from bot.store.database import Statement
 from bot.store.saving import NoSuchGame
-from bot.tables import access, timeouts
+from bot.tables import access, guessing, timeouts
 from bot.tables.settings import ANY_NUMBER_OF_GUESTS, UsualGame
 from bot.text.language import Language
 from bot.text.marks import Keyword
@@ -69,8 +69,10 @@ async def settings(
 async def make_usual(ctx: Context) -> None:
     require_manager(ctx)
     table = (await ctx.table()).as_table()
+    table.require_lobby()
     variant, state = table.variant, table.state
-    usual = UsualGame(variant.key, variant.added(state.options), state.guesses_wanted)
+    guesses = state.guesses_wanted if guessing.possible(table.rules) else None
+    usual = UsualGame(variant.key, variant.added(state.options), guesses)
     await save(ctx, places.set_usual(ctx.place, usual))
     await ctx.whisper(settings_pages.now_usual(await ctx.language(), variant, usual))
 

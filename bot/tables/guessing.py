@@ -1,7 +1,10 @@
 """Guessing how far the next player gets. It is no part of the rules."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
+from bot.rules.base import Rules
 from bot.rules.cards import weight
 from bot.rules.events import Crossed, Flipped, Move
 from bot.rules.game import Game
@@ -17,9 +20,13 @@ NONE, FEW, MANY = range(3)
 _MANY_FROM = 3
 
 
+def possible(rules: Rules[Any]) -> bool:
+    return rules.guesses and not getattr(rules, "timer", None)
+
+
 def wanted(table: Table) -> bool:
     state = table.state
-    if state.options.timer or not table.rules.guesses:
+    if not possible(table.rules):
         return False
     if state.guesses_wanted is None:
         return len(table.present) >= USUAL_FROM_PLAYERS

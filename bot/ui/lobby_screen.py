@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from discord import ButtonStyle
 
 from bot.rules.variant import Variant
+from bot.tables import guessing
 from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
@@ -143,8 +144,7 @@ def _guesses(table: PublicTable, say: Language) -> list[Choice]:
     if table.guessing:
         return [Choice(say("No guesses"), "guesses:False")]
     about = say("The others guess how far each turn gets")
-    possible = table.rules.guesses and not table.options.timer
-    return [Choice(say("Guesses"), "guesses:True", about)] if possible else []
+    return [Choice(say("Guesses"), "guesses:True", about)] if guessing.possible(table.rules) else []
 
 
 def expect(

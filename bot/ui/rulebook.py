@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.rules.house_rules import HOUSE_RULES
 from bot.rules.variant import Variant
+from bot.tables import guessing
 from bot.ui import guesses
 from bot.ui.components import NO_GAME, ButtonId, Message, button, divider, row, text
 from bot.ui.layouts.base import AnyLayout
@@ -24,7 +25,6 @@ def how_to_play(
     steps = [f"{n}. {step}" for n, step in enumerate(layout.steps(unit, variant.solo), 1)]
     command = code(f"/bridge start variant:{variant.key}")
     start = say("To play, type {command}, or pick it in a lobby's menu.", command=command)
-    may_guess = layout.rules.guesses and not getattr(layout.rules, "timer", None)
     away = say("Miss two turns in a row and you lose your seat.")
     return Message(
         [
@@ -32,7 +32,7 @@ def how_to_play(
             divider(),
             text(*steps),
             *([divider(), text(*card_rules), divider()] if card_rules else []),
-            *([text(guesses.how_to(say))] if may_guess else []),
+            *([text(guesses.how_to(say))] if guessing.possible(layout.rules) else []),
             text(None if variant.solo else small(away), small(start)),
             row(
                 button(

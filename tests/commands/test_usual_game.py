@@ -58,7 +58,7 @@ async def test_what_is_asked_for_comes_first(party, asked, rules):
 
 
 async def test_it_keeps_only_the_rules_that_were_in_force_and_not_implied(party):
-    await party.lobby(party.ana, cards="kings")
+    await party.lobby(party.ana, cards="kings", guesses=True)
     await party.choose(party.ana, "Game", "Speed Bridge")
     assert "opens **Speed Bridge**." in await party.more(party.admin, MAKE)
     await party.command(party.ana, "stop")
@@ -91,12 +91,14 @@ async def test_it_still_opens_when_its_card_rules_are_gone(party):
 
 async def test_only_someone_who_may_change_the_settings_and_only_in_a_lobby(party):
     await party.lobby(party.ana, length=5)
-    make = (await party.press(party.admin, "More")).button(MAKE)
+    earlier = await party.press(party.admin, "More")
+    make = earlier.button(MAKE)
     for other in (party.ana, party.mod):
         panel = await party.press(other, "More")
         assert MAKE not in panel.labels
         for custom_id in (make, "bridge:0:0:clear_usual"):
             assert "Manage Server" in await party.send_id(other, custom_id, panel)
     await party.press(party.ana, "Deal")
+    assert "already dealt" in await party.press(party.admin, MAKE, earlier)
     assert MAKE not in (await party.press(party.admin, "More")).labels
     assert not (await party.command(party.admin, "settings")).labels
