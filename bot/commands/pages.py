@@ -58,10 +58,10 @@ async def _game_in_question(
     say = await ctx.language_at_table()
     if ctx.game_id:
         seen = await ctx.app.renderer.public(await ctx.table())
-        cards = card_lines.listed(say, seen.card_rules, seen.options.cards)
+        cards = card_lines.taught(say, seen.card_rules, seen.options.cards)
         return seen.variant, ctx.app.renderer.layout(seen, say), cards
     variant = ctx.app.variant(key or "") if named else ctx.app.default_variant(key)
-    cards = card_lines.listed(say, KINGS, "kings") if variant.defaults.cards == "kings" else []
+    cards = card_lines.taught(say, KINGS, "kings") if variant.defaults.cards == "kings" else []
     return variant, ctx.app.layouts[variant.key](variant.build(variant.defaults), say), cards
 
 

@@ -1,7 +1,7 @@
 """The number cards' rules in words."""
 
 from bot.rules.card_rules import KINGS, CardRule, CardRules, SetName, rule_for
-from bot.rules.cards import Card, rank
+from bot.rules.cards import Card
 from bot.tables.public import PublicTable
 from bot.text.escaping import defused
 from bot.text.language import Language
@@ -39,11 +39,10 @@ def with_its_line(table: PublicTable, say: Language, card: Card) -> str:
     return f"{cards(card)} {line_of(table, say, card)}"
 
 
-def how_to_play(table: PublicTable, say: Language, card: Card) -> str:
+def how_to_play(say: Language, rule: CardRule | None) -> str:
     """A line that was copied from Kings has this too, until it is changed."""
-    rule, original = rule_for(card, table.card_rules), rule_for(card, KINGS)
-    unchanged = rule and original and rule.line in (original.line, say(original.line))
-    return say(_HOW_TO_PLAY.get(rank(card), "")) if unchanged else ""
+    same = (each for each in KINGS if rule and rule.line in (each.line, say(each.line)))
+    return next((say(_HOW_TO_PLAY.get(each.rank, "")) for each in same), "")
 
 
 def entry(say: Language, rule: CardRule, set_name: SetName | None) -> str:
@@ -52,8 +51,10 @@ def entry(say: Language, rule: CardRule, set_name: SetName | None) -> str:
     return f"{code(str(rule.rank))} {line(say, rule, set_name)}\n{about}"
 
 
-def listed(say: Language, rules: CardRules, set_name: SetName | None) -> list[str]:
-    return [entry(say, rule, set_name) for rule in rules]
+def taught(say: Language, rules: CardRules, set_name: SetName | None) -> list[str]:
+    """The list for a rules page."""
+    lines = ((entry(say, rule, set_name), small(how_to_play(say, rule))) for rule in rules)
+    return [each for both in lines for each in both if each]
 
 
 def hidden(say: Language) -> str:

@@ -1,5 +1,6 @@
 """What just happened, for someone who is half watching. It teases the luck, never the person."""
 
+from bot.rules.card_rules import rule_for
 from bot.rules.cards import Cards
 from bot.rules.events import Crossed, Cut, Ended, Flipped, Gave, Picked
 from bot.rules.game import View
@@ -30,7 +31,7 @@ def news(
 
     headline = moment.headline or headline
     if not view.ending and (played := story.rule_played(latest)):
-        how = card_lines.how_to_play(table, say, played.card)
+        how = card_lines.how_to_play(say, rule_for(played.card, table.card_rules))
         details[:0] = [how, *story.takers(table, say, played, latest.owed), headline]
         headline = card_lines.with_its_line(table, say, played.card)
     elif told and len(latest.owed) == 1 and not view.ending:

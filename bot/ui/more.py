@@ -102,7 +102,7 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
         parts.append(text(small(proof), small(view.fingerprint)))
     if view and table.card_rules:
         used = sum(length(part.content) for part in parts if isinstance(part, ui.TextDisplay))
-        listed = card_lines.listed(say, table.card_rules, table.options.cards)
+        listed = [card_lines.entry(say, rule, table.options.cards) for rule in table.card_rules]
         parts[:0] = [text(within(say, _CARD_RULES_UP_TO - used, listed, "\n")), divider()]
     return Message(parts, GREY)
 

@@ -170,6 +170,7 @@ async def test_the_rules_page_and_more_list_the_set(party):
     await party.lobby(party.ana, cards="kings")
     in_the_lobby = await party.press(party.ana, "How to play")
     await party.press(party.ana, "Deal")
+    assert "Say a word, and take turns to rhyme with it." in page
     for screen in (page, in_the_lobby, await party.press(party.dee, "More")):
         words = screen.text
         assert all(f"`{rule.rank}` {rule.line}" in words for rule in KINGS)

@@ -81,6 +81,7 @@ async def test_a_cup_keeps_the_set_of_its_draw(party):
     await cup.press(cup.host, "start_cup")
     await cup.settled()
     await write(party, 5, "New")
+    assert "`5` Drawn" in await party.command(cup.host, "rules")
     heat = await cup.ready(cup.heats[0])
     assert "`5` Drawn" in await cup.press(cup.host, "more", heat)
 

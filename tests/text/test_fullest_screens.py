@@ -64,7 +64,7 @@ async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     seen = public(top.table.with_messages(names_hidden_in=0), top.in_force)
     host = more.Reader(users[0].id, True, top.table.present[1:], False, False)
     as_screen(more.more(seen, top.layout(say), host))
-    listed = card_lines.listed(say, seen.card_rules, "ours")
+    listed = card_lines.taught(say, seen.card_rules, "ours")
     as_screen(rulebook.how_to_play(seen.variant, top.layout(say), unit, VARIANTS, seen.id, listed))
     while top.table.live:
         play_one_move(top, random)

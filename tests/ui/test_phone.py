@@ -13,7 +13,11 @@ MOST_PX, EVERY_SO_MANY_TABLES = 760, 3
 
 @pytest.mark.parametrize(
     ("language", "variants"),
-    [("en", ("classic", "diamond")), ("de", ("double_down", "speed")), ("fr", ("give_or_go",))],
+    [
+        ("en", ("classic", "diamond")),
+        ("de", ("double_down", "speed")),
+        ("fr", ("give_or_go", "kings")),
+    ],
 )
 async def test_a_table_of_ten_fits_and_its_moves_stay_where_they_are(party, language, variants):
     """A chat holds a message by its foot."""
