@@ -26,6 +26,8 @@ def test_the_summary_has_a_histogram_and_no_progress_bar_off_a_terminal(capsys):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
+        ("--cards ours", "Try --cards kings"),
+        ("--cards kings --give", "do not combine"),
         ("--variant poker", "classic, solo"),
         ("--variant diamond --length 5", "length does not apply"),
         ("--variant solo --players 2", "for 1 player, not 2"),
@@ -45,3 +47,11 @@ def test_gifts_and_the_bus_match_the_model(capsys, options, figures):
     found = json.loads(simulate(capsys, f"{options} --games 1000 --json")[1])
     means = [found[f"mean_{name}"] for name in ("flips", "hits", "sips")]
     assert means == pytest.approx(figures, rel=0.07) and found["crossed_rate"] == 1
+
+
+def test_kings_has_the_cards_of_classic_and_seven_sips_more_for_every_nine_numbers(capsys):
+    """For two: four picks, one for the player, and one for both. The last number has no rule."""
+    plain, kings = (json.loads(simulate(capsys, f"{o} --json")[1]) for o in ("", "--cards kings"))
+    assert (kings["mean_flips"], kings["mean_hits"]) == (plain["mean_flips"], plain["mean_hits"])
+    numbers = plain["mean_flips"] - plain["mean_hits"] - 1
+    assert kings["mean_sips"] - plain["mean_sips"] == pytest.approx(numbers * 7 / 9, rel=0.05)
