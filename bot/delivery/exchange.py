@@ -59,7 +59,7 @@ class Exchange:
             return self._with_press(new, now) if self.pressed_table_id and new is not table else new
 
         def prepare(change: Change) -> None:
-            self._supervisor.loop_of(before).writer.prepare(change)
+            self._supervisor.loop_of(before).writer.sender.prepare(change)
 
         for feature in self._supervisor.features:
             await feature.before_change(before, self._user, guess=guess)
@@ -185,7 +185,7 @@ class Exchange:
         return table.address.channel_id == self._address.channel_id and self._needs_new_token(table)
 
     async def _tell_if_blocked(self, loop: TableLoop) -> None:
-        if loop.writer.blocked and not self.blocked:
+        if loop.writer.sender.blocked and not self.blocked:
             self.blocked = True
             await self.reply.whisper(notices.table_blocked(await self.language()))
 

@@ -10,6 +10,7 @@ from bot.delivery.reminders import Reminders
 from bot.delivery.renderer import Renderer
 from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler
+from bot.delivery.sender import Sender
 from bot.delivery.table_loop import TableLoop
 from bot.delivery.writer import Writer
 from bot.store import games
@@ -145,7 +146,8 @@ class Supervisor:
         ]
 
     def _add(self, game_id: int, address: Address) -> TableLoop:
-        writer = Writer(self.tables, self.renderer, self.routes)
+        sender = Sender(self.tables, self.renderer, self.routes.now)
+        writer = Writer(self.tables, self.renderer, self.routes, sender)
         shared = self.tables, self.scheduler, self.reach, self.gateway, self._reminders
         self._loops[game_id] = TableLoop(
             game_id, address, writer, *shared, self.features, self._remove

@@ -1,38 +1,30 @@
 """Making a table's messages match what is stored. Its loop calls one method at a time."""
 
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from typing import TypeVar
 
 import discord
 
 from bot.delivery import failures, notes
-from bot.delivery.failures import AUTOMOD, FAILURES, UNKNOWN_MESSAGE
+from bot.delivery.failures import FAILURES, UNKNOWN_MESSAGE
 from bot.delivery.renderer import Renderer
 from bot.delivery.reply import Reply
 from bot.delivery.routes import Route, Routes, TokenRoute
-from bot.rules.card_rules import rule_for
-from bot.rules.line import Line
-from bot.store.saving import Change
+from bot.delivery.sender import Sender
 from bot.store.table_store import TableStore
 from bot.tables.gathering import Gathering
 from bot.tables.messages import Token
 from bot.ui import notices
 from bot.ui.components import Message
 
-log = logging.getLogger(__name__)
-T = TypeVar("T")
 # A new message, and the token that leads to it.
 Found = tuple[discord.Message, Token | None]
 
 # An edit that got no answer is taken to have landed by then, if it ever will.
 LANDING_SECONDS = 10
-# After a second rejected picture in a row, the table is in text for this long.
-NO_PICTURES_SECONDS = 60
 
 
 class Missing(Exception):
@@ -46,16 +38,12 @@ class Writer:
     _tables: TableStore
     _renderer: Renderer
     _routes: Routes
-    # AutoMod refuses the table even without its names.
-    blocked: bool = False
+    sender: Sender
     # The message, and the digest of what it is known to show.
     _drawn: tuple[int, int] | None = None
-    _prepared: tuple[Change, Message] | None = None
     _due_at: float = inf
     _again: bool = False
     _lands_by: float = inf
-    _pictures_rejected: int = 0
-    _pictures_from: float = 0.0
 
     @property
     def due_at(self) -> float:
@@ -70,13 +58,6 @@ class Writer:
         self._due_at = min(self._due_at, when)
         self._again |= again
 
-    def prepare(self, change: Change) -> None:
-        """Lay out a move while it is being saved. It is sent only once it is the stored table."""
-        table, _, in_force = change
-        if self._routes.now() >= self._pictures_from:
-            message = self._renderer.lay_out(table, in_force, pictures=True)
-            self._prepared = (change, message) if message else None
-
     async def answer(self, reply: Reply, table: Gathering) -> bool:
         """Draw as the answer to a press, unless that was on an old copy."""
         pressed = reply.interaction.message
@@ -85,7 +66,7 @@ class Writer:
         self._drawn, self._due_at, self._again = None, inf, False
         try:
             with suppress(*FAILURES):
-                arrived, message = await self._send(table, reply.edit)
+                arrived, message = await self.sender.send(table, reply.edit)
                 self._drawn = (pressed.id, message.digest) if arrived else None
         finally:
             if self._drawn is None:
@@ -96,7 +77,7 @@ class Writer:
         """Draw as the answer that is a new message. If in doubt, `draw` finds out what happened."""
         message_id, cause = None, reply.interaction.id
         with suppress(*FAILURES):
-            message_id, message = await self._send(table, reply.post)
+            message_id, message = await self.sender.send(table, reply.post)
         if reply.kept_private and not table.address.message_id:
             await self._tables.discard(table.id)
         elif reply.kept_private or message_id:
@@ -117,7 +98,7 @@ class Writer:
                 table = await self._finish_post(table, cause, token)
         if message_id := table.address.message_id:
             try:
-                _, message = await self._send(table, partial(self._edit, table, message_id))
+                _, message = await self.sender.send(table, partial(self._edit, table, message_id))
             except discord.HTTPException as error:
                 if error.code != UNKNOWN_MESSAGE:
                     hopeful = (
@@ -215,79 +196,3 @@ class Writer:
         if first and table.in_thread:  # Its parent opens it again, in the channel.
             await self._tables.discard(table.id)
         return await self._tables.note(table.id, notes.posted, cause, None)
-
-    async def _send(
-        self, table: Gathering, request: Callable[[Message], Awaitable[T]]
-    ) -> tuple[T, Message]:
-        """With its names, or without if AutoMod refuses it. It does not say which one it minds."""
-        try:
-            sent = await self._send_with_line(table, request)
-        except discord.HTTPException as error:
-            if error.code != AUTOMOD:
-                raise
-            if table.messages.names_hidden_in is not None:
-                self.blocked = True
-                raise
-            log.warning("AutoMod refused game %d, which hides its names from now on", table.id)
-            return await self._send(await self._tables.note(table.id, notes.hide_names), request)
-        self.blocked = False
-        return sent
-
-    async def _send_with_line(
-        self, table: Gathering, request: Callable[[Message], Awaitable[T]]
-    ) -> tuple[T, Message]:
-        """Or without the last card's, which is to blame only if AutoMod then lets it through."""
-        try:
-            return await self._send_with_picture(table, request)
-        except discord.HTTPException as error:
-            rank = _rank_with_own_line(table)
-            if error.code != AUTOMOD or rank is None or rank in table.messages.hidden_lines:
-                raise
-        hide = partial(notes.hide_line, rank=rank, moves=table.as_table().state.moves)
-        result, message = await self._send_with_picture(hide(table, 0), request)
-        if result is not False:
-            log.warning("AutoMod refused the line of rank %d in game %d", rank, table.id)
-            await self._tables.note(table.id, hide)
-        return result, message
-
-    async def _send_with_picture(
-        self, table: Gathering, request: Callable[[Message], Awaitable[T]]
-    ) -> tuple[T, Message]:
-        """Or without, if Discord rejects that."""
-        message = await self._screen(table)
-        try:
-            result = await request(message)
-        except discord.HTTPException as error:
-            if not (message.file and failures.is_rejection(error)) or error.code == AUTOMOD:
-                raise
-            message = await self._renderer.screen(table, pictures=False)
-            result = await request(message)
-            if result is not False:  # The picture is to blame only if the text alone gets through.
-                why = failures.reason(error)
-                log.warning("Discord rejected a picture of game %d (%s)", table.id, why)
-                self._pictures_rejected += 1
-            if self._pictures_rejected > 1:
-                self._pictures_from = self._routes.now() + NO_PICTURES_SECONDS
-        else:
-            if message.file:
-                self._pictures_rejected = 0
-        return result, message
-
-    async def _screen(self, table: Gathering) -> Message:
-        prepared, self._prepared = self._prepared, None
-        if prepared:
-            change, message = prepared
-            if change.table is table and change.in_force == await self._tables.settings.at(table):
-                return message
-        return await self._renderer.screen(
-            table, pictures=self._routes.now() >= self._pictures_from
-        )
-
-
-def _rank_with_own_line(table: Gathering) -> int | None:
-    """That of the last card turned, if users wrote a line for it. A table shows no other line."""
-    game, state = table.game, table.state
-    if not (isinstance(game, Line) and game.trail and state.options.cards == "ours"):
-        return None
-    rule = rule_for(game.trail[-1], state.card_rules)
-    return rule.rank if rule else None
