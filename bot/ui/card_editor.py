@@ -49,7 +49,7 @@ def form(say: Language, rank: int, rules: CardRules) -> ui.Modal:
         style=TextStyle.paragraph,
         default=rule.line or None,
         max_length=LINE_LENGTH,
-        required=not rule.line,
+        required=not rule.line,  # A rule may be cleared with its line rubbed out.
     )
     labels = {effect: say(words) for effect, words in card_lines.EFFECTS.items()}
     labels |= {NO_RULE: say("Clear this rule")} if rule.line else {}
@@ -57,11 +57,8 @@ def form(say: Language, rank: int, rules: CardRules) -> ui.Modal:
         RadioGroupOption(label=label[:100], value=value, default=value == rule.effect)
         for value, label in labels.items()
     ]
-    title, target = (
-        say("The rule for the {rank}", rank=rank),
-        ButtonId(NO_GAME, "save_card", str(rank)),
-    )
-    asked = ui.Modal(title=title[:45], custom_id=str(target))
+    title = say("The rule for the {rank}", rank=rank)[:45]
+    asked = ui.Modal(title=title, custom_id=str(ButtonId(NO_GAME, "save_card", str(rank))))
     about = say("Everyone sees it when the card is turned.")[:100]
     asked.add_item(ui.Label(text=say("The line")[:45], description=about, component=line))
     effect: ui.RadioGroup[ui.Modal] = ui.RadioGroup(custom_id="effect", options=options)
