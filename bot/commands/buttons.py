@@ -87,9 +87,8 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
             await ctx.change_any(hosting.take_over, user)
 
         case "deal":
-            await ctx.change(
-                lobby.deal, user, ctx.app.new_seed(), (await ctx.settings()).card_rules
-            )
+            own_cards = (await ctx.settings()).card_rules
+            await ctx.change(lobby.deal, user, ctx.app.new_seed(), own_cards)
         case "variant":
             await ctx.change(lobby.choose_variant, user, ctx.app.variant(picked))
         case "rule" if picked in variant_words.MENU_VALUES:

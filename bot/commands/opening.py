@@ -110,9 +110,6 @@ async def new_table(
     variant = ctx.app.variant(key) if key else ctx.app.default_variant(usual.variant)
     if variant.solo and for_several and not key:
         variant = ctx.app.default_variant(None)
-    variant.settle(options)
-    if options.cards == "ours" and not settings.card_rules:
-        raise Refused("No card rules are written here yet. /bridge cards writes some.")
     usual, now = usual.of(variant), ctx.app.scheduler.now()
     table = lobby.new_table(
         now,
@@ -122,6 +119,8 @@ async def new_table(
         variant=variant,
         options=variant.filled_in(options, usual.options),
     ).with_state(guesses_wanted=usual.guesses)
+    if options.cards == "ours" and not settings.card_rules:
+        raise Refused("No card rules are written here yet. /bridge cards writes some.")
     return table if guesses is None else lobby.choose_guesses(table, now, ctx.user, guesses)
 
 

@@ -45,18 +45,19 @@ async def settings(
         if unit is not None:
             access.require_may_write(ctx.user)
         if (unit, pictures, variant, idle, language, guests) != (None,) * 6:
-            given = places.set_settings(
-                place,
-                unit=None if unit is None else _unit(unit, await ctx.language()),
-                pictures=pictures,
-                idle=idle,
-                language="" if language == AUTOMATIC else language,
-                guests=guests,
-            )
-            usual = (
-                [places.set_usual(place, UsualGame(app.variant(variant).key))] if variant else []
-            )
-            await save(ctx, given, *usual)
+            changes = [
+                places.set_settings(
+                    place,
+                    unit=None if unit is None else _unit(unit, await ctx.language()),
+                    pictures=pictures,
+                    idle=idle,
+                    language="" if language == AUTOMATIC else language,
+                    guests=guests,
+                )
+            ]
+            if variant:
+                changes.append(places.set_usual(place, UsualGame(app.variant(variant).key)))
+            await save(ctx, *changes)
         await _show(ctx)
         if idle:
             for game_id in await games.live_in_place(app.db, place):
