@@ -138,8 +138,20 @@ class Ended(BaseEvent, frozen=True):
 
 
 # The events that every variant may cause. `Variant.read` decodes its own as well.
-Event = (Cut | Flipped | Hit | Crossed | TimedOut | Gave | StakeLost | RulePlayed | Picked) | (
-    Skipped | Joined | Left | Ended
+Event = (
+    Cut
+    | Flipped
+    | Hit
+    | Crossed
+    | TimedOut
+    | Gave
+    | StakeLost
+    | RulePlayed
+    | Picked
+    | Skipped
+    | Joined
+    | Left
+    | Ended
 )
 
 

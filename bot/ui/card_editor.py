@@ -6,7 +6,7 @@ from bot.rules.card_rules import LINE_LENGTH, RANKS, CardRule, CardRules
 from bot.text.language import Language
 from bot.text.marks import N_
 from bot.ui import card_lines
-from bot.ui.components import NO_GAME, ButtonId, Message, button, divider, row, text
+from bot.ui.components import NO_GAME, ButtonId, Message, button, divider, row, rows, text
 from bot.ui.markup import code, small
 from bot.ui.settings_pages import confirmation
 
@@ -35,7 +35,7 @@ def editor(say: Language, rules: CardRules, *, may_edit: bool) -> Message:
     ]
     if may_edit:
         keys = [button(str(rank), ButtonId(NO_GAME, "edit_card", str(rank))) for rank in RANKS]
-        parts += [row(*keys[n : n + _RANKS_IN_A_ROW]) for n in range(0, len(keys), _RANKS_IN_A_ROW)]
+        parts += rows(keys, _RANKS_IN_A_ROW)
         copy = button(say("Copy Kings"), ButtonId(NO_GAME, "ask_copy_cards"))
         empty = button(say("Clear all"), ButtonId(NO_GAME, "ask_empty_cards"), enabled=bool(rules))
         parts.append(row(copy, empty))

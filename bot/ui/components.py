@@ -111,9 +111,9 @@ def row(*buttons: Part | None) -> Part:
     return ui.ActionRow(*filter(None, buttons))
 
 
-def rows(buttons: Sequence[Part]) -> list[Part]:
+def rows(buttons: Sequence[Part], length: int = _ROW_LENGTH) -> list[Part]:
     """As many as they need."""
-    return [row(*buttons[at : at + _ROW_LENGTH]) for at in range(0, len(buttons), _ROW_LENGTH)]
+    return [row(*buttons[at : at + length]) for at in range(0, len(buttons), length)]
 
 
 def button(
