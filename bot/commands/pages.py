@@ -7,7 +7,7 @@ import discord
 
 from bot.commands.context import Context, answering
 from bot.commands.permissions import is_manager
-from bot.rules.card_rules import KINGS
+from bot.rules.card_rules import card_set
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.store import games
@@ -17,9 +17,9 @@ from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
-from bot.ui import card_lines, rulebook
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
+from bot.ui import rulebook
 from bot.ui.components import NO_GAME
 from bot.ui.layouts.base import AnyLayout
 
@@ -38,31 +38,30 @@ async def rules(interaction: discord.Interaction, variant: str | None = None) ->
 
 async def how_to_play(ctx: Context, key: str | None) -> None:
     in_force = await look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
-    variant, layout, cards = await _game_in_question(
+    variant, layout = await _game_in_question(
         ctx, key or in_force.settings.usual.variant, bool(key)
     )
     [unit] = in_force.amount(ctx.user.id, 1)
     game_id = ctx.game_id or NO_GAME
-    await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, game_id, cards))
+    await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, game_id))
 
 
 async def rulings(ctx: Context, key: str | None) -> None:
-    variant, layout, _ = await _game_in_question(ctx, key, True)
+    variant, layout = await _game_in_question(ctx, key, True)
     await ctx.whisper(rulebook.rulings(variant, layout, ctx.game_id or NO_GAME))
 
 
 async def _game_in_question(
     ctx: Context, key: str | None, named: bool
-) -> tuple[Variant, AnyLayout, list[str]]:
-    """A table's own game with its house rules and card rules, or else a variant as it comes."""
+) -> tuple[Variant, AnyLayout]:
+    """A table's own game with its house rules, or else a variant as it comes."""
     say = await ctx.language_at_table()
     if ctx.game_id:
         seen = await ctx.app.renderer.public(await ctx.table())
-        cards = card_lines.taught(say, seen.card_rules, seen.options.cards)
-        return seen.variant, ctx.app.renderer.layout(seen, say), cards
+        return seen.variant, ctx.app.renderer.layout(seen, say)
     variant = ctx.app.variant(key or "") if named else ctx.app.default_variant(key)
-    cards = card_lines.taught(say, KINGS, "kings") if variant.defaults.cards == "kings" else []
-    return variant, ctx.app.layouts[variant.key](variant.build(variant.defaults), say), cards
+    plain = variant.build(variant.defaults, card_set(variant.defaults.cards, own=()))
+    return variant, ctx.app.layouts[variant.key](plain, say)
 
 
 async def more(ctx: Context) -> None:

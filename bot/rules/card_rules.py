@@ -44,3 +44,7 @@ KINGS: CardRules = (
 
 def rule_for(card: Card, among: CardRules) -> CardRule | None:
     return next((rule for rule in among if rule.rank == rank(card)), None)
+
+
+def card_set(name: SetName | None, own: CardRules) -> CardRules:
+    return KINGS if name == "kings" else own

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.rules import record
 from bot.rules.base import Rules
-from bot.rules.card_rules import KINGS, CardRules
+from bot.rules.card_rules import CardRules, card_set
 from bot.rules.game import Game
 from bot.rules.house_rules import Options, require_no_clash
 from bot.rules.refusals import Refused
@@ -72,7 +72,7 @@ def with_card_rules(table: G, own: CardRules) -> G:
     """With the set that it would be dealt now. From its deal or its draw on, it keeps that one."""
     if table.game or table.mode.drawn or not table.state.options.cards:
         return table
-    return table.with_state(card_rules=KINGS if table.state.options.cards == "kings" else own)
+    return table.with_state(card_rules=card_set(table.state.options.cards, own))
 
 
 def deal(table: Table, now: float, user: User, seed: str, own_cards: CardRules = ()) -> Table:

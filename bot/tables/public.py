@@ -100,6 +100,9 @@ def public(
     """`skew` is how far the table's times are ahead of everyone's wall clock."""
     table = lobby.with_card_rules(gathering, in_force.settings.card_rules).as_table()
     hidden_in, hidden_lines = table.messages.names_hidden_in, table.messages.hidden_lines
+    if hidden_lines:
+        shown = (r.without_line() if r.rank in hidden_lines else r for r in table.state.card_rules)
+        table = table.with_state(card_rules=tuple(shown))
     state, game = table.state, table.game
     progress: dict[str, Any] = {}
     safe = 0
@@ -135,9 +138,7 @@ def public(
         variant=table.variant,
         mode=gathering.mode,
         options=state.options,
-        card_rules=tuple(
-            rule.without_line() if rule.rank in hidden_lines else rule for rule in state.card_rules
-        ),
+        card_rules=state.card_rules,
         line_just_hidden=state.moves in hidden_lines.values(),
         rules=table.rules,
         game_number=state.game_number,

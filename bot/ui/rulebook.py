@@ -1,11 +1,12 @@
 """The rules, for players: a few steps, with the house rules and rulings a tap away."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from bot.rules.house_rules import HOUSE_RULES
+from bot.rules.line import LineRules
 from bot.rules.variant import Variant
 from bot.tables import guessing
-from bot.ui import guesses
+from bot.ui import card_lines, guesses
 from bot.ui.components import NO_GAME, ButtonId, Message, button, divider, row, text
 from bot.ui.layouts.base import AnyLayout
 from bot.ui.markup import code, small
@@ -13,15 +14,15 @@ from bot.ui.variant_words import variant_menu
 
 
 def how_to_play(
-    variant: Variant,
-    layout: AnyLayout,
-    unit: str,
-    variants: Mapping[str, Variant],
-    game_id: int,
-    card_rules: Sequence[str],
+    variant: Variant, layout: AnyLayout, unit: str, variants: Mapping[str, Variant], game_id: int
 ) -> Message:
     """With a `game_id`, the layout has that table's house rules."""
-    say = layout.say
+    say, rules = layout.say, layout.rules
+    listed = (
+        card_lines.taught(say, rules.card_rules, rules.cards)
+        if isinstance(rules, LineRules)
+        else []
+    )
     steps = [f"{n}. {step}" for n, step in enumerate(layout.steps(unit, variant.solo), 1)]
     command = code(f"/bridge start variant:{variant.key}")
     start = say("To play, type {command}, or pick it in a lobby's menu.", command=command)
@@ -31,8 +32,8 @@ def how_to_play(
             text(f"### {say(variant.name)}", say(variant.help)),
             divider(),
             text(*steps),
-            *([divider(), text(*card_rules), divider()] if card_rules else []),
-            *([text(guesses.how_to(say))] if guessing.possible(layout.rules) else []),
+            *([divider(), text(*listed), divider()] if listed else []),
+            *([text(guesses.how_to(say))] if guessing.possible(rules) else []),
             text(None if variant.solo else small(away), small(start)),
             row(
                 button(

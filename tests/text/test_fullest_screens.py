@@ -21,7 +21,7 @@ from bot.tables.public import public
 from bot.tables.seat import User
 from bot.tables.settings import Settings, SettingsInForce
 from bot.text import catalogues
-from bot.ui import card_lines, game_log, more, rulebook
+from bot.ui import game_log, more, rulebook
 from bot.ui.components import Extras
 from tests.support.crowd import USERS, WIDE_USERS, crowded_table, play_one_move
 from tests.support.decks import VARIANTS, seed
@@ -64,8 +64,7 @@ async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     seen = public(top.table.with_messages(names_hidden_in=0), top.in_force)
     host = more.Reader(users[0].id, True, top.table.present[1:], False, False)
     as_screen(more.more(seen, top.layout(say), host))
-    listed = card_lines.taught(say, seen.card_rules, "ours")
-    as_screen(rulebook.how_to_play(seen.variant, top.layout(say), unit, VARIANTS, seen.id, listed))
+    as_screen(rulebook.how_to_play(seen.variant, top.layout(say), unit, VARIANTS, seen.id))
     while top.table.live:
         play_one_move(top, random)
         as_screen(top.message(say=say))
