@@ -203,6 +203,19 @@ async def test_a_line_is_mere_text_wherever_it_is_shown(party, typed, shown):
         assert f"{shown}\n" in screen.text.replace("\u200b", "·") + "\n", screen
 
 
+@pytest.mark.long
+async def test_a_form_with_no_known_effect_is_refused(stage):
+    """On the stand-in, since SimCord would not send it."""
+    stage.discord.declare(1, "group_dm")
+    await stage.bot()
+    editor = await stage.command(1, 1, "cards")
+    for effect in (None, "dance"):
+        form = await stage.answer(stage.discord.press(1, editor.id, editor.button("5")))
+        sent = await stage.shown(stage.discord.submit(form, {"line": "Ours", "effect": effect}))
+        assert "pick what happens" in sent.whispers[0]
+    assert "Ours" not in await stage.command(1, 1, "cards")
+
+
 async def test_the_set_has_no_author_and_belongs_to_its_place(party, tmp_path):
     await write(party, 5, "Ours")
     assert not await tables_holding(party.db, party.mod.id)
