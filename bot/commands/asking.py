@@ -64,8 +64,8 @@ class Asking:
             await ctx.turn_to_the_holder()
         table = await ctx.table()
         question = await self.question(ButtonId(table.id, action, str(seat_id)))
-        gone, barred, ended, *_ = question.outcome
-        if action == "stop" or table.mode.drawn or barred or ended or len(gone) > 1:
+        gone, barred, ended, _, beyond = question.outcome
+        if action == "stop" or table.mode.drawn or barred or ended or beyond or len(gone) > 1:
             await ctx.whisper(questions.panel(await ctx.language(), question))
         else:
             await self._confirm(question.answer)

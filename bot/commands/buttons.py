@@ -9,7 +9,7 @@ from bot.commands import editing_cards, opening, pages, personal, place_settings
 from bot.commands.asking import Asking
 from bot.commands.context import Context, admit, answering
 from bot.rules.refusals import ExtraTap, GameOver, Refused
-from bot.tables import guessing, guests_and_bots, hosting, lobby, seating, timeouts, turns
+from bot.tables import guessing, guests_and_bots, hosting, lobby, timeouts, turns
 from bot.text.marks import N_
 from bot.ui import guesses, notices, variant_words
 from bot.ui.components import NO_GAME, ButtonId
@@ -68,7 +68,7 @@ async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:
         case "guess_none" | "guess_few" | "guess_many" as guess:
             await ctx.change(guessing.guess, user, target.step, guesses.ACTIONS.index(guess))
         case "join":
-            await ctx.change_any(seating.join, user)
+            await play.take_a_seat(ctx)
         case "ask_guest":
             await play.ask_for_guest(ctx)
         case "add_guest":

@@ -17,7 +17,7 @@ from bot.rules.refusals import ExtraTap, Refused
 from bot.store import places
 from bot.store.database import StorageError
 from bot.store.table_store import Action, AlreadyApplied
-from bot.tables import guessing, hosting
+from bot.tables import access, guessing, hosting
 from bot.tables.gathering import Gathering
 from bot.tables.holder import Holder, require_table
 from bot.tables.place import Address, Place
@@ -113,6 +113,15 @@ class Context:
             holder = await self.app.tables.holder_of(await self.table())
         if holder:
             self.game_id = holder.id
+
+    async def turn_to_whoever_seats(self) -> None:
+        """A holder that takes newcomers does, except for someone who has a seat to take back."""
+        table = await self.table()
+        holder = await self.app.tables.holder_of(table) if table.parent else None
+        back = table.live and access.may_come_back(table, table.find(self.user.id))
+        if holder and not (holder.mode.drawn or back):
+            await self.exchange.catch_up()
+            self.game_id, self.exchange.pressed_table_id = holder.id, None
 
     async def settings(self) -> Settings:
         return await places.settings(self.app.db, self.place)

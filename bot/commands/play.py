@@ -24,13 +24,20 @@ async def join(interaction: discord.Interaction, guest: str | None = None) -> No
     """
     async with answering(interaction) as ctx:
         if guest is None:
-            await ctx.change_any(seating.join, ctx.user)
+            await take_a_seat(ctx)
         else:
+            await ctx.turn_to_whoever_seats()
             most = (await ctx.settings()).guests
             await ctx.change_any(guests_and_bots.add_guest, ctx.user, guest, most=most)
 
 
+async def take_a_seat(ctx: Context) -> None:
+    await ctx.turn_to_whoever_seats()
+    await ctx.change_any(seating.join, ctx.user)
+
+
 async def ask_for_guest(ctx: Context) -> None:
+    await ctx.turn_to_whoever_seats()
     table = await ctx.table()
     access.require_present(table, ctx.user)
     theirs = guests_and_bots.guests_of(table, ctx.user)

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import ClassVar, Literal, Self
 
-from msgspec import field
 from msgspec.structs import replace
 
 from bot.cups import bracket
@@ -21,9 +20,8 @@ from bot.rules.variant import Variant
 from bot.tables import access, deadlines, hosting, lobby
 from bot.tables.forecast import Forecast, estimate
 from bot.tables.gathering import G, Gathering, PlayMode, Redirect
-from bot.tables.holder import Holder
+from bot.tables.holder import Holder, HolderState
 from bot.tables.seat import Seat, User
-from bot.tables.state import SharedState
 from bot.tables.table import Table
 from bot.text.marks import N_, Keyword, Label
 
@@ -39,7 +37,7 @@ REMOVED = N_("You were removed from this cup.")
 NO_SHOW = N_("You missed the roll call, so you're out of the cup. You can still watch.")
 
 
-class CupState(SharedState, frozen=True, kw_only=True):
+class CupState(HolderState, frozen=True, kw_only=True):
     # None during the sign-ups. Its entrants are seat ids.
     bracket: Bracket | None = None
     no_threads: NoThreads | None = None
@@ -48,13 +46,11 @@ class CupState(SharedState, frozen=True, kw_only=True):
     threads_above: int = 0
     # After the draw, the seat ids of those who have kicked someone or stopped a heat.
     intervened: frozenset[int] = frozenset()
-    # After the draw, by seat id: that of whoever removed them.
-    removed_by: dict[int, int] = field(default_factory=dict)
 
 
 class Cup(Holder, frozen=True, kw_only=True):
     kind: ClassVar[str] = "cup"
-    state_type: ClassVar[type[SharedState]] = CupState
+    state_type: ClassVar[type[HolderState]] = CupState
     link_label: ClassVar[str] = N_("Go to the cup")
 
     state: CupState
@@ -73,7 +69,8 @@ class Cup(Holder, frozen=True, kw_only=True):
 
     @property
     def mode(self) -> PlayMode:
-        return PlayMode(organised=True, drawn=self.bracket is not None)
+        drawn = self.bracket is not None
+        return PlayMode(organised=True, begun=drawn, drawn=drawn)
 
     @property
     def room(self) -> int:
@@ -128,11 +125,8 @@ class Cup(Holder, frozen=True, kw_only=True):
     def ruled_on(self, by: Seat, exits: Mapping[Seat, Exit]) -> Self:
         if self.bracket is None:
             return self
-        removed = {seat.id: by.id for seat in exits if seat.present}
-        return self.with_state(
-            removed_by=self.state.removed_by | removed,
-            intervened=self.state.intervened | intervention(by, exits),
-        )
+        intervened = self.state.intervened | intervention(by, exits)
+        return super().ruled_on(by, exits).with_state(intervened=intervened)
 
     def after_departures(self, now: float) -> Self:
         return self.with_results(now, {})

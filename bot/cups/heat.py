@@ -33,13 +33,16 @@ class HeatState(State, frozen=True, kw_only=True):
 class HeatTable(Table, frozen=True, kw_only=True):
     kind: ClassVar[str] = "heat"
     state_type: ClassVar[type[State]] = HeatState
-    lobby_seconds: ClassVar[int] = 60
 
     state: HeatState
 
     @property
     def mode(self) -> PlayMode:
-        return super().mode._replace(organised=True, drawn=True)
+        return super().mode._replace(organised=True, begun=True, drawn=True)
+
+    @property
+    def wait_seconds(self) -> int:
+        return 60
 
     @property
     def unready(self) -> list[Seat]:

@@ -182,7 +182,8 @@ class Exchange:
         ending = table.game and table.game.ending
         if ending and not self.on_panel:
             return ending.winner is not None or ending.outcome == "bridge_won"
-        return table.address.channel_id == self._address.channel_id and self._needs_new_token(table)
+        here = table.awaits_players and table.address.channel_id == self._address.channel_id
+        return here and self._needs_new_token(table)
 
     async def _tell_if_blocked(self, loop: TableLoop) -> None:
         if loop.writer.sender.blocked and not self.blocked:

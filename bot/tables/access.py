@@ -37,7 +37,7 @@ def require_present(table: Gathering, user: User) -> Seat:
     if seat and seat.present:
         return seat
     require_welcome(table, user)
-    if (guests := table.guests_here(user.id)) and not _may_come_back(table, seat):
+    if (guests := table.guests_here(user.id)) and not may_come_back(table, seat):
         return guests[0]
     require_way_in(table, seat)
     if seat and seat.status == "unseated":
@@ -51,11 +51,11 @@ def require_way_in(table: Gathering, seat: Seat | None) -> None:
     """After a draw, only someone who was dealt in and missed their turns can come back."""
     if not table.mode.shared:
         raise Refused("This is a game for one, so you can only watch.")
-    if table.mode.drawn and not _may_come_back(table, seat):
+    if table.mode.drawn and not may_come_back(table, seat):
         raise table.no_way_in(seat)
 
 
-def _may_come_back(table: Gathering, seat: Seat | None) -> bool:
+def may_come_back(table: Gathering, seat: Seat | None) -> bool:
     return bool(seat and table.game and seat.number is not None and seat.status == "unseated")
 
 

@@ -105,7 +105,7 @@ def on_the_clock(table: Table) -> bool:
 
 def shows_countdown(table: Gathering) -> bool:
     if not (isinstance(table, Table) and table.game):
-        return table.live and table.roll_call is not None
+        return table.awaits_players and table.mode.begun
     return table.live and (table.state.clock.paused or on_the_clock(table))
 
 
@@ -126,7 +126,7 @@ def began(table: Gathering) -> float:
     return clock.paused_at or clock.deadline - clock.seconds
 
 
-def seconds_left(table: Table, now: float) -> float:
+def seconds_left(table: Gathering, now: float) -> float:
     clock = table.state.clock
     return max(0.0, clock.deadline - (clock.paused_at or now))
 
@@ -144,7 +144,7 @@ def due(table: Gathering) -> float:
 
 def _usual_seconds(table: Gathering) -> float:
     if not (isinstance(table, Table) and table.game):
-        return table.lobby_seconds
+        return table.wait_seconds
     if table.active.controller == "bot":
         if any(isinstance(event, RulePlayed) for event in table.game.events):
             return BOT_LINE_SECONDS

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from bot.tables.table import Table
 
 Offer = Literal["join", "resume", "down", "visit"]
+LOBBY_SECONDS = 10 * 60
 
 
 class PlayMode(NamedTuple):
@@ -40,7 +41,9 @@ class PlayMode(NamedTuple):
     stand_ins: bool = True
     # More than one game waits on it, so its host alone starts, pauses and stops it.
     organised: bool = False
-    # A draw has settled who plays, so its lobby is over and nobody else can join.
+    # It has no lobby any more, even while no cards are dealt.
+    begun: bool = False
+    # A draw has settled who plays, so nobody else can join.
     drawn: bool = False
 
 
@@ -64,7 +67,6 @@ class RollCall(NamedTuple):
 class Gathering(Struct, frozen=True, kw_only=True):
     # Stored with it, to find its class again.
     kind: ClassVar[str]
-    lobby_seconds: ClassVar[int] = 10 * 60
     link_label: ClassVar[str] = N_("Go to the table")
 
     id: int
@@ -110,6 +112,11 @@ class Gathering(Struct, frozen=True, kw_only=True):
     def awaits_players(self) -> bool:
         """Whether it has a deadline, and so must be seen."""
         return self.live
+
+    @property
+    def wait_seconds(self) -> int:
+        """How long it awaits them while it has no game."""
+        return LOBBY_SECONDS
 
     @property
     def roll_call(self) -> RollCall | None:

@@ -1,6 +1,7 @@
 """A holder is a table's sibling. It holds a channel, and opens tables instead of dealing.
 
-The core sends Leave and kicks at those tables to their holder. All the rest is its feature's to do:
+The core sends Leave and kicks at those tables to their holder, and Join unless it is `drawn`. All
+the rest is its feature's to do, with the help of `bot/holders/`:
 
 - Open each table with a `parent` and a `kind` of its own, and keep its seats and host in line.
   The core does not even close it when its holder ends.
@@ -11,22 +12,30 @@ The core sends Leave and kicks at those tables to their holder. All the rest is 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
-from msgspec import convert
+from msgspec import convert, field
 from msgspec.structs import asdict
 
+from bot.rules.events import Exit
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables.gathering import Gathering
+from bot.tables.seat import Seat
 from bot.tables.state import SharedState, State
 from bot.tables.table import Table
+
+
+class HolderState(SharedState, frozen=True, kw_only=True):
+    # Once it has begun, by seat id: that of whoever removed them.
+    removed_by: dict[int, int] = field(default_factory=dict)
 
 
 class Holder(Gathering, frozen=True, kw_only=True):
     """A subclass gives `kind`, `state_type`, `mode`, `room` and the two refusals."""
 
-    state_type: ClassVar[type[SharedState]]
+    state_type: ClassVar[type[HolderState]]
 
     variant: Variant
+    state: HolderState
 
     @classmethod
     def read(cls, state: dict[str, Any], variants: Mapping[str, Variant], **columns: Any) -> Self:
@@ -39,6 +48,10 @@ class Holder(Gathering, frozen=True, kw_only=True):
 
     def as_table(self) -> Table:
         return Table(**_in_common(self, State))
+
+    def ruled_on(self, by: Seat, exits: Mapping[Seat, Exit]) -> Self:
+        removed = {seat.id: by.id for seat in exits if seat.present and self.mode.begun}
+        return self.with_state(removed_by=self.state.removed_by | removed)
 
     def no_game(self) -> Refused:
         """For a move, or anything else that is meant for a table."""

@@ -29,7 +29,7 @@ def passed_on(table: G, now: float) -> G:
 def may_take_over(table: Gathering, now: float, user: User) -> bool:
     seat, since = table.find(user.id), table.state.host_heard_at or deadlines.began(table)
     waiting = table.live and table.game is None and seat is not None and seat.present
-    silent = now - since >= SILENT_SECONDS and not table.mode.drawn
+    silent = now - since >= SILENT_SECONDS and not table.mode.begun
     return waiting and user.id != table.host_id and silent
 
 
@@ -41,7 +41,7 @@ def taken_over_if_silent(table: G, now: float, user: User) -> G:
 
 
 def take_over(table: G, now: float, user: User) -> G:
-    if table.game or table.mode.drawn:
+    if table.game or table.mode.begun:
         require_table(table).require_lobby()
     access.require_present(table, user)
     if not may_take_over(table, now, user):

@@ -13,7 +13,7 @@ from bot.rules.house_rules import Options, require_no_clash
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, guessing, guests_and_bots, hosting, names
-from bot.tables.gathering import G
+from bot.tables.gathering import LOBBY_SECONDS, G
 from bot.tables.place import Address
 from bot.tables.seat import Seat, User
 from bot.tables.state import Clock, Entry, State
@@ -28,7 +28,7 @@ def new_table(
         variant_key=variant.key,
         options=variant.settle(options),
         chosen=options,
-        clock=Clock(Table.lobby_seconds, now + Table.lobby_seconds),
+        clock=Clock(LOBBY_SECONDS, now + LOBBY_SECONDS),
         host_heard_at=now,
     )
     seats = (Seat(0, names.distinct(host.name, ()), "person", host.id),)
@@ -70,7 +70,7 @@ def quick_duels(table: Table, now: float, user: User) -> Table:
 
 def with_card_rules(table: G, own: CardRules) -> G:
     """With the set that it would be dealt now. From its deal or its draw on, it keeps that one."""
-    if table.game or table.mode.drawn or not table.state.options.cards:
+    if table.game or table.mode.begun or not table.state.options.cards:
         return table
     return table.with_state(card_rules=card_set(table.state.options.cards, own))
 

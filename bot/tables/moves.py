@@ -24,7 +24,7 @@ def advance(table: T, now: float, move: Move) -> T:
         flips_before_turn=state.flips_before_turn if same_turn else game.tallies[game.active].flips,
         time_owed=time_owed[: len(game.walked_out)],
     )
-    table = guessing.follow(table, before, move)
+    table = guessing.follow(table, before, move).after_a_move(before, now)
 
     if game.ending:
         too_soon = game.ending.outcome == "forfeit" and not all_finished_a_turn(game)

@@ -62,6 +62,8 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     starter: Seat | None = None
     # The players after the one on turn, in order.
     coming: Sequence[Seat] = ()
+    # By seat number, what is left of the table's own limit.
+    allowances: Mapping[int, int | None] = {}
     # The seats that each move may name now.
     targets: Mapping[str, Sequence[int | None]] = {}
     # After a duel with a queue, who play the next.
@@ -91,7 +93,7 @@ class PublicTable(Struct, frozen=True, kw_only=True):
         return next((seat for seat in self.seats if seat.id == seat_id), _NOBODY)
 
     def would_owe(self, number: int, sips: int) -> Amount:
-        return self.in_force.amount_for(self.at(number), sips)
+        return self.in_force.amount_for(self.at(number), sips, self.allowances.get(number))
 
 
 def public(
@@ -116,17 +118,18 @@ def public(
         queued = table.mode.rivals and any(seat.number is None for seat in following)
         progress = {"ranked": endings.is_decided(table), "next_pair": following[: 2 * queued]}
     else:
-        paused = state.clock.paused
         progress = {
             "coming": [table.at(number) for number in _after_the_active(game)],
             "targets": _targets(table.rules, game),
             "question": guessing.open_question(table) if state.guessing else None,
             "paused_by": state.paused_by,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
-            "paused_until": deadlines.due(table) - skew if paused else None,
+            "allowances": {number: table.allowance(table.at(number)) for number in game.present},
         }
-    if deadlines.shows_countdown(table) and not state.clock.paused:
-        warned = now >= deadlines.warn_at(table) - timeouts.EARLY_SECONDS
+    if deadlines.shows_countdown(gathering) and state.clock.paused:
+        progress["paused_until"] = deadlines.due(gathering) - skew
+    elif deadlines.shows_countdown(gathering):
+        warned = now >= deadlines.warn_at(gathering) - timeouts.EARLY_SECONDS
         progress |= {
             "clock_ends": state.clock.deadline - skew,
             "clock_seconds": state.clock.seconds,

@@ -35,7 +35,7 @@ class Seat(NamedTuple):
 
     @property
     def left_out(self) -> bool:
-        """By Next game, for missing a turn of the game before and pressing nothing since."""
+        """For missing turns of the game before. Join brings them back."""
         return self.status == "watching" and self.misses > 0 and self.user_id is not None
 
     @property

@@ -22,14 +22,17 @@ _STATUS: dict[Exit, Status] = {"leave": "left", "kick": "kicked", "unseat": "uns
 
 
 def join(table: G, now: float, user: User) -> G:
-    """With any guests whom Next game left out with them, as far as there is room."""
+    """With any guests of theirs who were left out for missing turns, as far as there is room."""
     table.require_live()
     access.require_welcome(table, user)
     table, seat = access.with_seat_for(table, user)
-    if seat.present:
+    name = access.name_for(table, user)
+    guests = [s for s in table.seats if s.left_out and s.user_id == user.id and s != seat]
+    if seat.present and not guests:
         raise Refused("You're already in.")
-    table = sit_down(table, now, seat._replace(name=access.name_for(table, user)))
-    for guest in (each for each in table.seats if each.left_out and each.user_id == user.id):
+    first, *others = guests if seat.present else [seat._replace(name=name), *guests]
+    table = sit_down(table, now, first)
+    for guest in others:
         with suppress(Refused):
             table = sit_down(table, now, guest)
     return table
@@ -41,7 +44,7 @@ def sit_down(table: G, now: float, seat: Seat) -> G:
     game, number = table.game, seat.number
     if game and number is None and not table.mode.queues:
         number = len(game.tallies)
-    if len(table.present) >= table.room or number == MAX_SEATS:
+    if len(table.present) >= table.room or (game and number == MAX_SEATS):
         raise Refused("This table is full.")
     if isinstance(table, Table) and table.state.moves >= MOVES_UNTIL_NO_JOINING:
         raise Refused("This game has gone on too long to take anyone new. Join the next one.")
@@ -49,7 +52,7 @@ def sit_down(table: G, now: float, seat: Seat) -> G:
     seat = seat._replace(number=number, status="here", misses=0)
     table = replace(table, seats=(*(other for other in table.seats if other.id != seat.id), seat))
     if not (isinstance(table, Table) and game):
-        return deadlines.new_wait(table, now)
+        return table if table.mode.begun else deadlines.new_wait(table, now)
     if number is None:
         return table.with_note("queued", about=seat)
     return advance(table, now, Move("join", number))
@@ -92,7 +95,7 @@ def remove_together(table: G, now: float, exits: Mapping[Seat, Exit], by: Seat |
     for guest in guests:
         table = _vacate(table, now, guest, exits[guest], None)
     table = _vacate(table, now, seat, exits[seat], by).after_departures(now)
-    if not (table.game or table.mode.drawn or by):  # A lobby goes on naming whom `by` removed.
+    if not (table.game or table.mode.begun or by):  # A lobby goes on naming whom `by` removed.
         table = replace(table, seats=names.without_spare_numbers(table.seats, table.seats))
     return _without_host(_closed_if_deserted(table, now), now, seat)
 
@@ -142,7 +145,7 @@ def _vacate(table: G, now: float, seat: Seat, how: Exit, by: Seat | None) -> G:
     if seat.present and seat.number is not None and isinstance(table, Table) and table.game:
         return advance(table, now, Move(how, seat.number)).explained(by=by)
     table = table.with_note(_note(seat, how), by, seat)
-    waits_on = table.game or table.parent or not seat.present
+    waits_on = table.game or table.mode.begun or not seat.present
     return table if waits_on else deadlines.new_wait(table, now)
 
 

@@ -70,18 +70,19 @@ class SettingsInForce:
             self.settings, wishes, {each: self.tonight[each] for each in user_ids}
         )
 
-    def amount(self, user_id: int | None, sips: int) -> Amount:
+    def amount(self, user_id: int | None, sips: int, allowance: int | None = None) -> Amount:
         """How a penalty would be worded for this user now. Zero still has a unit."""
         wishes, unit = self.of(user_id), self.settings.unit
         room = wishes.limit - self.tonight.get(user_id or 0, 0) if wishes.limit else sips + 1
+        room = room if allowance is None else min(room, allowance)
         if wishes.dry or room <= 0 or unit == POINTS:
             return {POINTS: sips}
         return {unit: sips} if room >= sips else {unit: room, POINTS: sips - room}
 
-    def amount_for(self, seat: Seat, sips: int) -> Amount:
+    def amount_for(self, seat: Seat, sips: int, allowance: int | None = None) -> Amount:
         if seat.dry or seat.controller == "bot":
             return {POINTS: sips}
-        return self.amount(seat.person_id, sips)
+        return self.amount(seat.person_id, sips, allowance)
 
     def after(self, seat: Seat, amount: Amount) -> "SettingsInForce":
         counted = apart_from_points(amount)

@@ -4,7 +4,7 @@ Labels are cut to Discord's limits, since it refuses a whole message over one lo
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
@@ -134,15 +134,20 @@ def link_button(label: str, url: str) -> Part:
 
 
 def menu(
-    target: ButtonId, placeholder: str, choices: Iterable[Choice], current: str | None = None
+    target: ButtonId,
+    placeholder: str,
+    choices: Iterable[Choice],
+    current: str | None = None,
+    *,
+    ticked: Collection[str] | None = None,
 ) -> Part:
-    """With no choices it is disabled. Discord wants an option even then."""
+    """Given `ticked`, it takes any number. With no choices it is disabled, but needs an option."""
     options = [
         discord.SelectOption(
             label=label[:100],
             value=value,
             description=about and about[:100],
-            default=value == current,
+            default=value == current or value in (ticked or ()),
         )
         for label, value, about in choices
     ]
@@ -152,6 +157,8 @@ def menu(
             placeholder=placeholder[:150],
             options=options or [discord.SelectOption(label="…")],
             disabled=not options,
+            min_values=1 if ticked is None else 0,
+            max_values=1 if ticked is None else len(options),
         )
     )
 

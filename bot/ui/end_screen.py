@@ -26,6 +26,7 @@ def end_screen(
     winner = view.ending.winner if table.ranked else None
     before = headline.earlier_penalties(table, say)
     asides = [guesses.recent_result(table, say), guesses.scores(table, say), *extras.foot]
+    again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
     parts = [
         text(f"## {news.headline}", dotted(*news.details), small(before)),
         divider(),
@@ -35,8 +36,7 @@ def end_screen(
             extras.what_next or _up_next(table, say),
         ),
         row(button(say("Game log"), ButtonId(table.id, "log")), extras.looking_back),
-        extras.way_on
-        or row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)),
+        *filter(None, [extras.way_on if table.mode.organised else row(again)]),
     ]
     accent = GREY if winner is None else GOLD
     return framed(table, layout, board, parts, accent, extras.subtitle, pictures=pictures)

@@ -145,7 +145,9 @@ def _seat_news(table: PublicTable, say: Language, before: Sequence[Seat]) -> lis
     """What no entry tells: who joins before the deal, and a guest's switch to points."""
     lines, was_dry = [], {seat.id: seat.dry for seat in before if seat.present}
     for seat in (seat for seat in table.seats if seat.present):
-        if seat.id not in was_dry and table.view is None:
+        if seat.id not in was_dry and table.mode.begun and table.view is None:
+            lines.append("👋 " + say("{name} plays from the next game", name=name(say, seat)))
+        elif seat.id not in was_dry and table.view is None:
             lines.append("👋 " + say("{name} joins", name=name(say, seat)))
         if seat.dry and not was_dry.get(seat.id):
             lines.append(say("{name} takes points from now on.", name=name(say, seat)))
