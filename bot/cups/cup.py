@@ -5,21 +5,20 @@ in: the bracket changes with them, and its heats follow.
 """
 
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 from typing import ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
 from bot.cups import bracket
 from bot.cups.bracket import FEWEST_ENTRANTS, LARGEST_HEAT, MOST_ENTRANTS, Bracket, Heat
-from bot.delivery import notes
+from bot.holders.children import moved_down, own_id
 from bot.rules.card_rules import CardRules
 from bot.rules.events import Exit
 from bot.rules.refusals import Refused
 from bot.rules.variant import Variant
 from bot.tables import access, deadlines, hosting, lobby
 from bot.tables.forecast import Forecast, estimate
-from bot.tables.gathering import G, Gathering, PlayMode, Redirect
+from bot.tables.gathering import Gathering, PlayMode, Redirect
 from bot.tables.holder import Holder, HolderState
 from bot.tables.seat import Seat, User
 from bot.tables.table import Table
@@ -144,7 +143,7 @@ class Cup(Holder, frozen=True, kw_only=True):
 
     def table_id(self, round_: int, number: int) -> int:
         """A heat has only this one, so it cannot be opened twice."""
-        return _own_id(f"heats of {self.id}") + 32 * round_ + number
+        return own_id(f"heats of {self.id}") + 32 * round_ + number
 
 
 def from_lobby(table: Table, now: float, user: User, no_threads: NoThreads | None) -> Cup:
@@ -233,11 +232,6 @@ def below_its_threads(cup: Cup, now: float) -> Cup:
     return moved_down(cup.with_state(threads_above=made), now)
 
 
-def moved_down(cup: G, now: float) -> G:
-    """To the bottom of its channel."""
-    return notes.about_to_post(cup, now, _own_id(f"post {cup.version} of {cup.id}"), None)
-
-
 def largest_heat(variant: Variant) -> int:
     return min(variant.max_players, max(LARGEST_HEAT, variant.min_players))
 
@@ -259,8 +253,3 @@ def forecast(cup: Cup) -> Forecast | None:
         in_turn = sum(size > 1 for size in sizes) if cup.state.no_threads else 1
         minutes, sips = minutes + in_turn * (heat.minutes + 1), sips + heat.sips_each
     return Forecast(minutes, sips)
-
-
-def _own_id(name: str) -> int:
-    """The first of 256 that are no interaction's, since those have all been above 2**59."""
-    return int.from_bytes(sha256(name.encode()).digest()[:7]) >> 5 << 8

@@ -10,7 +10,7 @@ from bot.cups import agreement, stored
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup
 from bot.cups.heat import HeatTable
-from bot.cups.runner import CupRunner
+from bot.holders.runner import Runner
 from bot.tables.gathering import Gathering
 from bot.tables.outcome import Outcome, outcome, winning_seat
 from bot.tables.public import PublicTable
@@ -31,7 +31,7 @@ class OnTheBracket(NamedTuple):
 
 
 class CupAsking(Asking):
-    def __init__(self, ctx: Context, runner: CupRunner, cup: Cup) -> None:
+    def __init__(self, ctx: Context, runner: Runner[Cup], cup: Cup) -> None:
         super().__init__(ctx)
         self._runner, self._cup = runner, cup
         # Those whose result the bracket lacks, by their ids.

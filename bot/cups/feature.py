@@ -6,28 +6,28 @@ from typing import Any
 
 import discord
 
-from bot.commands import asking, group, opening, pages
-from bot.commands.app import App, Feature
+from bot.commands import asking, group, opening
+from bot.commands.app import App
 from bot.commands.context import Context, answering
 from bot.commands.permissions import bot_can_post, has_threads, missing_for_threads
-from bot.cups import agreement, bracket_screen, cup_screens, heat, heat_screens, stored
+from bot.cups import bracket_screen, cup_screens, heat, heat_screens, stored
 from bot.cups import cup as cups
 from bot.cups.cup import Cup, NoThreads
 from bot.cups.cup_questions import CupAsking
+from bot.cups.cup_runner import CupRunner
 from bot.cups.heat import HeatTable
 from bot.cups.listing import PublicCup, public_cup, public_heat
-from bot.cups.runner import CupRunner
+from bot.holders.base import HolderFeature
+from bot.holders.child_rows import child_rows
 from bot.rules.house_rules import Options
 from bot.rules.refusals import Refused
 from bot.store.database import Statement
-from bot.tables import access, guests_and_bots
 from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
-from bot.tables.seat import User
 from bot.text.language import Language
 from bot.ui import questions
 from bot.ui.components import ButtonId, Extras, Message
-from bot.ui.more import more
+from bot.ui.more import Reader
 from bot.ui.screens import saying_why_names_are_hidden
 
 
@@ -53,13 +53,13 @@ async def cup(
         await opening.open_table(ctx, cups.from_lobby(table, now, ctx.user, why_not))
 
 
-class Cups(Feature):
+class Cups(HolderFeature[Cup]):
     commands = (cup,)
     kinds = (Cup, HeatTable)
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._runner = CupRunner(app.supervisor, app.new_seed)
+        self.runner = CupRunner(app.supervisor, app.new_seed)
 
     async def press(self, ctx: Context, target: ButtonId, picked: str) -> bool:
         match target.action:
@@ -74,12 +74,12 @@ class Cups(Feature):
                 await ctx.change(heat.ready, ctx.user)
             case "bracket" if target.step.isdecimal():
                 await self._bracket_page(ctx, int(target.step))
-            case "more" if its_cup := await self._cup_of(await ctx.table()):
-                await _more(ctx, its_cup)
+            case "more" if its_cup := await self.runner.holder_of(await ctx.table()):
+                await self.more(ctx, its_cup)
             case each if each in asking.ACTIONS and (
-                its_cup := await self._cup_of(await ctx.table())
+                its_cup := await self.runner.holder_of(await ctx.table())
             ):
-                return await CupAsking(ctx, self._runner, its_cup).press(target, picked)
+                return await CupAsking(ctx, self.runner, its_cup).press(target, picked)
             case _:
                 return False
         return True
@@ -87,20 +87,12 @@ class Cups(Feature):
     async def stop(self, ctx: Context, table: Gathering) -> bool:
         """Where heats take turns in the cup's channel, it may mean either."""
         in_turn = isinstance(table, HeatTable) and not (table.state.final or table.in_thread)
-        if not (in_turn and (its_cup := await self._cup_of(table))):
+        if not (in_turn and (its_cup := await self.runner.holder_of(table))):
             return False
-        ask = CupAsking(ctx, self._runner, its_cup).question
+        ask = CupAsking(ctx, self.runner, its_cup).question
         both = [await ask(ButtonId(each.id, "stop")) for each in (table, its_cup)]
         await ctx.whisper(questions.panel(await ctx.language(), *both))
         return True
-
-    async def before_change(self, table: Gathering, user: User, *, guess: bool) -> None:
-        if isinstance(table, Cup):  # So that stopping it cannot undo a final that is won.
-            await self._runner.catch_up(table)
-        elif table.parent and table.live and (its_cup := await self._cup_of(table)):
-            await self._runner.keep_in_line(table.id, its_cup)
-            if guess:
-                access.require_welcome(its_cup, user)
 
     def also_saves(self, old: Gathering, new: Gathering, now: float) -> Iterator[Statement]:
         if isinstance(new, Cup) and old.live and (win := new.title_game):
@@ -127,43 +119,21 @@ class Cups(Feature):
         listed = await self._listed(table)
         return cup_screens.cup_screen(seen, listed, say, expected, extras, pictures=pictures)
 
-    def on_loop_pass(self, table: Gathering) -> None:
-        self._runner.on_loop_pass(table)
-
-    async def may_put_away(self, table: Gathering) -> bool:
-        return await self._runner.may_put_away(table)
-
-    def on_loop_finished(self, game_id: int) -> None:
-        self._runner.on_loop_finished(game_id)
-
-    async def _cup_of(self, table: Gathering) -> Cup | None:
-        holder = await self.app.tables.holder_of(table)
-        return holder if isinstance(holder, Cup) else None
+    def own_more(self, holder: Cup, seen: PublicTable, say: Language, reader: Reader) -> Message:
+        return cup_screens.more(seen, say, reader)
 
     async def _listed(self, its_cup: Cup) -> PublicCup:
-        opened = await stored.heat_rows(self.app.db, its_cup) if its_cup.bracket else {}
+        opened = await child_rows(self.app.db, its_cup) if its_cup.bracket else {}
         return public_cup(its_cup, {game_id: row.address for game_id, row in opened.items()})
 
     async def _bracket_page(self, ctx: Context, number: int) -> None:
         """From the cup or from any of its heats."""
-        its_cup = await self._cup_of(await ctx.table())
+        its_cup = await self.runner.holder_of(await ctx.table())
         if its_cup is None or its_cup.bracket is None:
             raise Refused("That cup is over. /bridge cup opens another.")
         seen, listed = await self.app.renderer.public(its_cup), await self._listed(its_cup)
         say = await ctx.language()
         await ctx.whisper(bracket_screen.page(seen, listed, say, ctx.user.id, number))
-
-
-async def _more(ctx: Context, its_cup: Cup) -> None:
-    """Who may be removed from a heat is the cup's to say."""
-    table = await ctx.table()
-    here = (agreement.seat_in(table, s) for s in guests_and_bots.removable(its_cup, ctx.user))
-    removable = [seat for seat in here if seat and seat.status != "watching"]
-    seen, say, reader = await pages.for_more(ctx, table, removable)
-    if isinstance(table, Cup):
-        await ctx.whisper(cup_screens.more(seen, say, reader))
-    else:
-        await ctx.whisper(more(seen, ctx.app.renderer.layout(seen, say), reader))
 
 
 def why_no_threads(ctx: Context) -> NoThreads | None:

@@ -3,6 +3,7 @@
 from discord import ButtonStyle
 
 from bot.cups.listing import PublicHeat
+from bot.holders.panels import round_name
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
@@ -21,10 +22,6 @@ from bot.ui.components import (
 )
 from bot.ui.game_screen import time_left
 from bot.ui.markup import bold, dotted, link, mentions, name, names, small
-
-
-def round_name(say: Language, round_: int, *, final: bool) -> str:
-    return say("Final") if final else say("Round {number}", number=round_ + 1)
 
 
 def heat_name(say: Language, heat: PublicHeat) -> str:

@@ -1,7 +1,7 @@
 """A cup in the database. It follows its heats' stored tables, so no crash leaves the two apart."""
 
 from collections.abc import Callable
-from typing import Concatenate, NamedTuple, ParamSpec, cast
+from typing import Concatenate, ParamSpec, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -10,30 +10,15 @@ from bot.cups import agreement
 from bot.cups.bracket import Heat
 from bot.cups.cup import Cup, CupState
 from bot.cups.heat import HeatTable
+from bot.holders.child_rows import child_rows
 from bot.store import games
 from bot.store.database import Database, Statement
 from bot.store.saving import GameOnHold, NoSuchGame
 from bot.store.table_store import TableStore
 from bot.tables.gathering import Gathering
-from bot.tables.place import Address
 from bot.tables.seat import Seat
 
 P = ParamSpec("P")
-
-
-class HeatRow(NamedTuple):
-    address: Address
-    live: bool
-    version: int
-
-
-async def heat_rows(db: Database, cup: Cup) -> dict[int, HeatRow]:
-    """Those that have been opened, by their ids."""
-    select = "SELECT id, channel_id, message_id, live, version FROM games WHERE parent_id = ?"
-    return {
-        game_id: HeatRow(Address(cup.address.place, channel_id, message_id), bool(live), version)
-        for game_id, channel_id, message_id, live, version in await db.read(select, cup.id)
-    }
 
 
 def record_title(game_id: int) -> Statement:
@@ -91,7 +76,7 @@ async def open_heats(db: Database, tables: TableStore, cup: Cup) -> dict[int, He
     """Those whose result the bracket lacks. A `Heat` stands in for a table that is gone."""
     if not cup.bracket:
         return {}
-    opened = await heat_rows(db, cup)
+    opened = await child_rows(db, cup)
     found: dict[int, HeatTable | Heat] = {}
     for number, heat in enumerate(cup.bracket.heats):
         game_id = cup.table_id(len(cup.bracket.rounds) - 1, number)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.cups import heat_screens
 from bot.cups.bracket import Stage
 from bot.cups.listing import Listed, PublicCup
+from bot.holders import panels
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui import variant_words
@@ -31,7 +31,7 @@ def title(table: PublicTable, say: Language) -> str:
 
 
 def round_name(cup: PublicCup, say: Language, round_: int) -> str:
-    return heat_screens.round_name(say, round_, final=len(cup.rounds[round_]) == 1)
+    return panels.round_name(say, round_, final=len(cup.rounds[round_]) == 1)
 
 
 def heat_label(say: Language, round_: Sequence[Listed], each: Listed) -> str:
