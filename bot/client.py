@@ -29,6 +29,7 @@ from bot.delivery.routes import Routes
 from bot.delivery.scheduler import Scheduler, Sleep
 from bot.delivery.supervisor import Supervisor
 from bot.delivery.table_loop import STORAGE_RETRY_SECONDS
+from bot.party.feature import Parties
 from bot.stats.feature import Stats
 from bot.store.database import Database, StorageError
 from bot.store.places import Retention
@@ -37,7 +38,7 @@ from bot.tables.place import Audience
 
 log = logging.getLogger(__name__)
 
-FEATURES: tuple[type[Feature], ...] = (Cups, Stats, Checks)
+FEATURES: tuple[type[Feature], ...] = (Cups, Parties, Stats, Checks)
 _COMMANDS: tuple[Handler, ...] = (
     *(opening.start, play.join, play.leave, play.flip, play.table, play.skip, play.kick, play.stop),
     *(pages.rules, personal.me, personal.forget, place_settings.settings, editing_cards.cards),

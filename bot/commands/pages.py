@@ -37,12 +37,14 @@ async def rules(interaction: discord.Interaction, variant: str | None = None) ->
 
 
 async def how_to_play(ctx: Context, key: str | None) -> None:
+    usual = (await ctx.settings()).usual.variant
+    variant, layout = await _game_in_question(ctx, key or usual, bool(key))
+    await teach(ctx, variant, layout, ctx.game_id or NO_GAME)
+
+
+async def teach(ctx: Context, variant: Variant, layout: AnyLayout, game_id: int) -> None:
     in_force = await look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
-    variant, layout = await _game_in_question(
-        ctx, key or in_force.settings.usual.variant, bool(key)
-    )
     [unit] = in_force.amount(ctx.user.id, 1)
-    game_id = ctx.game_id or NO_GAME
     await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, game_id))
 
 

@@ -31,6 +31,7 @@ PLAYERS = ("ana", "ben", "cy", "dee", "eli", "flo", "gus", "hana", "ivo", "jo")
 TICK_SECONDS = 0.25
 # The fewest for two heats of a line game.
 CUP_ENTRANTS = 7
+PARTY_SIZE = 6
 SWITCH = 'You play for everyone: switch players under "Viewing as", at the top.'
 _COMMAND = re.compile(r"/bridge +(\w+)(.*)", re.DOTALL)
 
@@ -75,7 +76,7 @@ async def serve_demo(language: str | None, *, open_browser: bool) -> None:
             env.backend.bot_user.name = "Bridge"
             await env.start()
             stack.push_async_callback(env.shutdown)
-            pages = await _party(env, db, language, stack)
+            pages = await _set_the_scene(env, db, language, stack)
             lobby, free, *_ = pages.previews
             await stack.enter_async_context(_ticking(env, pages))
             print(f"The demo is at {lobby.url}")
@@ -87,12 +88,13 @@ async def serve_demo(language: str | None, *, open_browser: bool) -> None:
             await asyncio.wait(closings, return_when=asyncio.FIRST_COMPLETED)
 
 
-async def _party(
+async def _set_the_scene(
     env: simcord.Env, db: Database, language: str | None, stack: AsyncExitStack
 ) -> Pages:
-    """A lobby, a free channel and two cups. The first player may use the moderators' commands."""
+    """A lobby, a free channel, a party and two cups. The first player is a moderator."""
     guild = env.create_guild("Game night")
-    bridge, free, cup = (guild.create_text_channel(name) for name in ("bridge", "free", "cup"))
+    names = ("bridge", "free", "party", "cup")
+    bridge, free, party, cup = map(guild.create_text_channel, names)
     denied = discord.PermissionOverwrite(create_public_threads=False)
     plain_cup = guild.create_text_channel("no-threads", overwrites={guild.default_role: denied})
     powers = discord.Permissions(manage_guild=True, manage_messages=True)
@@ -107,15 +109,17 @@ async def _party(
     await env.settle()
 
     pages = Pages(env, players, stack)
-    links = [await pages.add(channel) for channel in (bridge, free, cup, plain_cup)]
-    elsewhere = f"Commands: {links[1]}. Cups: {links[2]}, {links[3]}."
+    links = [await pages.add(channel) for channel in (bridge, free, party, cup, plain_cup)]
+    elsewhere = f"Commands: {links[1]}. A party: {links[2]}. Cups: {links[3]}, {links[4]}."
     await host.send(bridge, f"Press Deal. {SWITCH} {elsewhere}")
     await host.send(free, f"Type `/bridge start` here, or go back to {links[0]}.")
+    await host.send(party, f"Press Start, and the games follow by themselves. {SWITCH}")
     for channel in (cup, plain_cup):
         await host.send(channel, f"Press Start, then Ready for each player. {SWITCH}")
 
     for channel, command, size in (
         (bridge, "start", USUAL_FROM_PLAYERS),
+        (party, "party", PARTY_SIZE),
         (cup, "cup", CUP_ENTRANTS),
         (plain_cup, "cup", CUP_ENTRANTS),
     ):

@@ -1,5 +1,6 @@
 """A night in words: its recap, and what a lobby and an end screen say of it."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from bot.stats import podium
@@ -38,21 +39,35 @@ def recap(night: Night, say: Language, *, pictures: bool) -> Message:
     if earlier := [each for each in night.cup_winners if each.name and each != champion]:
         top.append(small("👑 " + say("Earlier cups: {names}", names=names(say, earlier, 3))))
     top += [small(bots_alone(say))] if night.against_bots_alone else []
-    awards = [_award(say, award) for award in night.awards]
+    drawn = podium_of(night.standings, say) if pictures else None
+    return panel(say, top, drawn, night.standings, night.awards)
+
+
+def podium_of(standings: Sequence[Competitor], say: Language) -> tuple[str, bytes] | None:
+    """What it shows, and the picture. There is none without a winner."""
+    if not (best := [each for each in standings[:PODIUM] if each.wins]):
+        return None
+    places, medals = tuple(each.rank for each in best), tuple(each.medal for each in best)
+    return say("The podium"), podium.draw(places, medals)
+
+
+def panel(
+    say: Language,
+    top: Sequence[str],
+    drawn: tuple[str, bytes] | None,
+    standings: Sequence[Competitor],
+    awards: Sequence[Award],
+) -> Message:
     foot = small("🌉 " + say("Across the Bridge"))
-    best = [each for each in night.standings[:PODIUM] if each.wins]
-    parts = [text(*top)]
-    if pictures and best:
-        parts.append(picture(say("The podium")))
-    if night.standings:
-        parts.append(text(*_standings(night, say)))
-    if awards:
-        parts.append(divider())
-    parts += [text(*awards, foot), row(button(say("Leaderboard"), ButtonId(NO_GAME, "stats")))]
-    if not (pictures and best):
-        return Message(parts, GOLD)
-    drawn = podium.draw(tuple(each.rank for each in best), tuple(each.medal for each in best))
-    return Message(parts, GOLD, (PICTURE_NAME, drawn))
+    parts = [
+        text(*top),
+        *([picture(drawn[0])] if drawn else []),
+        *([text(*standing_lines(say, standings))] if standings else []),
+        *([divider()] if awards else []),
+        text(*(_award(say, award) for award in awards), foot),
+        row(button(say("Leaderboard"), ButtonId(NO_GAME, "stats"))),
+    ]
+    return Message(parts, GOLD, drawn and (PICTURE_NAME, drawn[1]))
 
 
 def bots_alone(say: Language) -> str:
@@ -70,7 +85,7 @@ def _title(night: Night, say: Language) -> str:
     return "🤝 " + say("A tie at the top")
 
 
-def _standings(night: Night, say: Language) -> list[str]:
+def standing_lines(say: Language, everyone: Sequence[Competitor]) -> list[str]:
     """A line each, but in a crowd those with no medal share one with those who are level."""
 
     def score(each: Competitor) -> str:
@@ -80,7 +95,6 @@ def _standings(night: Night, say: Language) -> list[str]:
     def own_line(each: Competitor) -> str:
         return dotted(f"{MEDALS.get(each.medal or 0, '▫️')} {bold(name(say, each))}", score(each))
 
-    everyone = night.standings
     crowd = len(everyone) > _MOST_ON_OWN_LINES
     lines = [own_line(each) for each in everyone if each.medal or not crowd]
     rest = []

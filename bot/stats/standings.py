@@ -1,7 +1,7 @@
 """A night's standings and awards, counted from its games."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -148,10 +148,9 @@ def count_up(
     _settle_names(everyone.values(), kicked)
     in_order = list(reversed(everyone.values()))
     listed = (each for each in in_order if each.wins or (each.games and not each.anonymous))
-    standings = sorted(listed, key=lambda each: each.score, reverse=True)
-    _rank(standings)
+    standings = ranked(listed)
     games = frozenset(seen.game_id for seen in appearances)
-    awards = _awards([each for each in in_order if not each.anonymous])
+    awards = awards_among([each for each in in_order if not each.anonymous])
     return Night(games, appearances[-1].ended_at, standings, awards, taken, played - games, crowned)
 
 
@@ -174,8 +173,9 @@ def _settle_names(latest_first: Collection[Competitor], kicked: Collection[Seat]
         each.name = name
 
 
-def _rank(standings: Sequence[Competitor]) -> None:
-    ahead = 0
+def ranked(everyone: Iterable[Competitor]) -> list[Competitor]:
+    """Best first, each with their rank and medal filled in."""
+    standings, ahead = sorted(everyone, key=lambda each: each.score, reverse=True), 0
     for _, same in groupby(standings, lambda each: each.score):
         level = list(same)
         for each in level:
@@ -183,9 +183,10 @@ def _rank(standings: Sequence[Competitor]) -> None:
             if each.wins and len(level) <= _MOST_SHARING and ahead + len(level) <= PODIUM:
                 each.medal = each.rank
         ahead += len(level)
+    return standings
 
 
-def _awards(everyone: list[Competitor]) -> list[Award]:
+def awards_among(everyone: list[Competitor]) -> list[Award]:
     awards = []
     for feat, least in _AT_LEAST.items():
         scores = [round(getattr(each, feat), 1) for each in everyone]

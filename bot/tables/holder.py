@@ -43,8 +43,8 @@ class Holder(Gathering, frozen=True, kw_only=True):
         return cls(variant=variants[stored.variant_key], state=stored, **columns)
 
     @classmethod
-    def from_lobby(cls, lobby: Table) -> Self:
-        return cls(**_in_common(lobby, cls.state_type))
+    def from_lobby(cls, lobby: Table, **own_state: Any) -> Self:
+        return cls(**_in_common(lobby, cls.state_type, **own_state))
 
     def as_table(self) -> Table:
         return Table(**_in_common(self, State))
@@ -69,6 +69,8 @@ def require_table(table: Gathering) -> Table:
     return table.as_table()
 
 
-def _in_common(table: Table | Holder, state_type: type[SharedState]) -> dict[str, Any]:
+def _in_common(
+    table: Table | Holder, state_type: type[SharedState], **own_state: Any
+) -> dict[str, Any]:
     shared = {name: getattr(table.state, name) for name in SharedState.__struct_fields__}
-    return asdict(table) | {"state": state_type(**shared)}
+    return asdict(table) | {"state": state_type(**shared, **own_state)}

@@ -10,6 +10,7 @@ from bot.rules.events import Flipped
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.text.language import Language
+from bot.text.marks import N_
 from bot.ui import card_lines, guesses, headline, seats, variant_words
 from bot.ui.components import (
     GOLD,
@@ -37,6 +38,7 @@ from bot.ui.markup import bold, cards, countdown, dotted, name, name_in_a_label,
 _MOST_WITH_TOTALS = 4
 # Its value in the menu of players.
 NOBODY = "nobody"
+_ENDS = N_("Ends {when}")
 
 
 def game_table(
@@ -160,7 +162,7 @@ def _controls(table: PublicTable, say: Language, extras: Extras) -> Part:
     return row((extras.control or join) if table.mode.shared else None, more)
 
 
-def time_left(table: PublicTable, say: Language) -> str:
+def time_left(table: PublicTable, say: Language, sentence: str = _ENDS) -> str:
     if table.paused_until:
         return "⏸️ " + say("Resumes {when}", when=countdown(table.paused_until))
     if not table.clock_ends:
@@ -169,4 +171,4 @@ def time_left(table: PublicTable, say: Language) -> str:
     seconds = say("of {seconds} s", seconds=max(1, round(table.clock_seconds)))
     if table.last_seconds:
         seconds = "≤ " + say("{seconds} s", seconds=table.last_seconds)
-    return f"⏱️ {say('Ends {when}', when=countdown(table.clock_ends))} ({seconds})"
+    return f"⏱️ {say(sentence, when=countdown(table.clock_ends))} ({seconds})"

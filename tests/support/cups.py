@@ -51,7 +51,7 @@ class Cup:
 
     async def press(self, who, action, on=None, pick=None):
         on = on or self.bracket
-        return await self.party.send_id(who, actions(on)[action], on, pick and [pick])
+        return await self.party.send_id(who, actions(on)[action], on, [pick] if pick else None)
 
     async def more(self, who, action, on=None):
         return await self.press(who, action, await self.press(who, "more", on))

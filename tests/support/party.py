@@ -124,7 +124,7 @@ class Party:
         looks = custom_id.endswith((":rematch", ":recap")) and not hasty
         await self.wait(DOUBLE_TAP_SECONDS if looks else 0.11)
         data = {"custom_id": custom_id, "component_type": 2}
-        if values:
+        if values is not None:
             data |= {"component_type": 3, "values": values}
         return self._answer(await _component_interaction(who, on.stored, data))
 

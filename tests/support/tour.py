@@ -3,6 +3,7 @@
 from bot.store import people
 from tests.support.cups import Cup
 from tests.support.decks import seed_dealing, seed_turning
+from tests.support.friday import Friday
 from tests.support.own_cards import write
 from tests.support.screen import actions
 
@@ -18,7 +19,7 @@ class Guide:
 
     async def press(self, who, action, on=None, pick=None):
         on = on or self.table
-        return await self.party.send_id(who, actions(on)[action], on, pick and [pick])
+        return await self.party.send_id(who, actions(on)[action], on, [pick] if pick else None)
 
     async def more(self, who, action):
         return await self.press(who, action, await self.press(who, "more"))
@@ -151,6 +152,8 @@ async def tour(party, language):
     await guide.press(admin, "check_yes", sample)
     yield "checked", admin, party.screen(sample)
 
+    async for each in a_party(party):
+        yield each
     async for each in _a_cup(party, [*party.members.values(), party.member("eli")]):
         yield each
 
@@ -180,6 +183,33 @@ async def card_rules(party):
     yield "copied", mod, (editor := await guide.press(mod, "copy_cards", question))
     yield "empty", mod, await guide.press(mod, "ask_empty_cards", editor)
     yield "cards", ana, await command(ana, "cards")
+
+
+async def a_party(party):
+    ana, ben, cy, dee = party.ana, party.ben, party.cy, party.dee
+    friday, party.next_seed = Friday(party, [ana, ben, cy]), seed_dealing("n" * 10)
+    await party.command(party.admin, "settings", unit="sips", pictures=True)
+    yield "party lobby", ana, await friday.open(only=["classic"], minutes=20, limit=1)
+    yield "party more", ana, await friday.press(ana, "more")
+    await friday.press(ana, "start_party")
+    yield "party round", ana, friday.last
+    yield "party taken", dee, await party.command(dee, "start")
+    yield "not in the round", dee, await party.command(dee, "flip")
+    yield "joined for later", dee, await friday.press(dee, "join")
+    yield "stop which", ana, await party.command(ana, "stop")
+    yield "break", ana, await friday.play_round()
+    yield "paused break", ana, await friday.host_presses("pause_party")
+    await friday.host_presses("go_on")
+    yield "party meanwhile", ana, friday.panels[-2]
+    while "💧" not in await friday.play_round(pace=80):
+        await friday.host_presses("go_on")
+    yield "water", ana, friday.last
+    await party.command(ana, "join", guest="Sam")
+    party.next_seed = seed_dealing("nn.n..n.n", True)
+    yield "before the final", ana, await friday.host_presses("final_now")
+    yield "party final", ana, await friday.host_presses("go_on")
+    yield "party recap", ana, await friday.finish()
+    party.next_seed = None
 
 
 async def _a_cup(party, people):
