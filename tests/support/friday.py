@@ -80,10 +80,10 @@ class Friday:
         stored = await self.party.env.bot.app.tables.get(game_id(self.last))
         return next((m for m in self.party.members.values() if m.id == stored.active.user_id), None)
 
-    async def move(self, pace=1.3):
-        table, who = self.last, await self.on_turn()
+    async def move(self, pace=1.3, asleep=()):
         await self.party.wait(pace)
-        if who and self.last.text == table.text:
+        if self.playing and (who := await self.on_turn()) not in (None, *asleep):
+            table = self.last
             lit = {button["custom_id"].split(":")[3] for button in table.buttons} | {"aim"}
             move = next(move for move in MOVES if move in lit)
             await self.press(who, move, table, move == "aim" and min(table.pickable.values()))
@@ -91,7 +91,7 @@ class Friday:
     async def play_round(self, pace=1.3, asleep=()):
         """Returns what follows it."""
         while self.playing:
-            await (self.party.wait(5) if await self.on_turn() in asleep else self.move(pace))
+            await self.move(5 if await self.on_turn() in asleep else pace, asleep)
         return self.last
 
     async def sit_out_the_break(self):

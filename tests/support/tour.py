@@ -42,6 +42,7 @@ async def tour(party, language):
     """Yields each screen's name, someone who can see it, and the screen."""
     guide, command = Guide(party), party.command
     ana, ben, cy, dee, admin = party.ana, party.ben, party.cy, party.dee, party.admin
+    eli, flo = party.member("eli"), party.member("flo")
     for member in party.members.values():
         await people.update_preferences(party.db, member.id, language=language)
 
@@ -154,7 +155,7 @@ async def tour(party, language):
 
     async for each in a_party(party):
         yield each
-    async for each in _a_cup(party, [*party.members.values(), party.member("eli")]):
+    async for each in _a_cup(party, [ana, ben, cy, dee, party.mod, admin, eli], flo):
         yield each
 
 
@@ -212,7 +213,7 @@ async def a_party(party):
     party.next_seed = None
 
 
-async def _a_cup(party, people):
+async def _a_cup(party, people, eighth):
     cup, ana = Cup(party), party.ana
     cup.people = people
     yield "sign-ups", ana, await cup.sign_up(length=3)
@@ -230,7 +231,7 @@ async def _a_cup(party, people):
     yield "round", ana, await cup.press(ana, "bracket")
     yield "champion", ana, await cup.finish()
     yield "cup recap", ana, await cup.press(ana, "recap")
-    cup.people = [*people, party.member("flo")]
+    cup.people = [*people, eighth]
     async for each in departures(party, cup):
         yield each
 

@@ -4,12 +4,16 @@ from itertools import starmap
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from bot.cups import bracket_screen, cup_screens
 from bot.cups import cup as cups
 from bot.cups.bracket import Heat, report
 from bot.cups.cup_screens import cup_screen
 from bot.cups.listing import public_cup
+from bot.party import party_recap, party_screens
+from bot.party.party import Party
+from bot.party.programme import Programme, Score, on_offer
 from bot.rules.house_rules import Options
 from bot.stats import board_pages, recap
 from bot.stats.boards import Career, Standing
@@ -141,3 +145,41 @@ async def test_a_cup_from_sign_ups_to_champion(code, users, unit, key):
         news = {n: Heat(heat.players, "walkover", heat.players[0]) for n, heat in heats}
         cup = cup.with_state(bracket=report(cup.bracket, news))
     show(cup, 1)
+
+
+async def test_a_party_from_its_lobby_to_its_recap(code, users, unit):
+    """Twenty are tied and at their limit, and as many again have come and gone."""
+    say, big = catalogues.language(code), 9 * 10**18
+    in_force, address = SettingsInForce(Settings(unit)), Address(Place(big), big, big)
+    where = {"game_id": big, "address": address, "host": users[0], "variant": VARIANTS["classic"]}
+    party = Party.from_lobby(
+        lobby.new_table(0, **where, options=Options()), programme=Programme(120, 999), seed=seed(1)
+    )
+    for person in users[20:]:
+        party = seating.leave(seating.join(party, 0, person), 0, person)
+    for person in users[1:20]:
+        party = seating.join(party, 0, person)
+    games = on_offer(VARIANTS.values())
+    as_screen(party_screens.lobby(public(party, in_force), party.programme, games, say, Extras()))
+
+    for seat in party.seats:
+        party = party.with_seat(seat._replace(number=seat.id))
+    programme = replace(
+        party.programme,
+        stage="break",
+        rounds=999,
+        scores={s.id: Score(10 - s.present, 999, dealt=999, best_run=s.id) for s in party.seats},
+        winner=0,
+        owed={seat.id: {unit: seat.id % 2 + 1} for seat in party.present[1:]},
+        water=True,
+    )
+    party = party.with_state(programme=programme)
+    seen = public(party, in_force)
+    for coming in (games[0], party.finalists):
+        as_screen(party_screens.between_rounds(seen, programme, coming, say))
+    as_screen(party_screens.during_a_round(seen, programme, say))
+    as_screen(
+        party_screens.more(seen, programme, say, more.Reader(big, True, seen.waiting, False, False))
+    )
+    won = replace(programme, stage="won", runner_up=39)
+    assert "👑" in as_screen(party_recap.ending(seen, won, say, pictures=True))
