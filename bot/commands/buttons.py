@@ -43,6 +43,9 @@ async def on_interaction(interaction: discord.Interaction) -> None:
             # A menu goes on showing a refused pick, and a lost ending leaves live buttons.
             over = isinstance(refusal, GameOver | ExtraTap) and not (await ctx.table()).live
             await ctx.exchange.catch_up(again=bool(picked) or over)
+            holder = await ctx.app.tables.holder_of(await ctx.table()) if over else None
+            if holder and holder.live and isinstance(refusal, GameOver):  # It has no Next game.
+                raise holder.between_tables() from None
             raise
 
 

@@ -118,7 +118,8 @@ class Context:
         """A holder that takes newcomers does, except for someone who has a seat to take back."""
         table = await self.table()
         holder = await self.app.tables.holder_of(table) if table.parent else None
-        back = table.live and access.may_come_back(table, table.find(self.user.id))
+        theirs = (seat for seat in table.seats if seat.user_id == self.user.id)
+        back = table.live and any(access.may_come_back(table, seat) for seat in theirs)
         if holder and not (holder.mode.drawn or back):
             await self.exchange.catch_up()
             self.game_id, self.exchange.pressed_table_id = holder.id, None

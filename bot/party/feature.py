@@ -89,11 +89,12 @@ class Parties(HolderFeature[Party]):
         return True
 
     async def stop(self, ctx: Context, table: Gathering) -> bool:
-        """During a round it may mean either."""
+        """During a round it may mean either. The final stops only with the party."""
         if not (its_party := await self.runner.holder_of(table)):
             return False
         ask = PartyAsking(ctx, await self.runner.catch_up(its_party)).question
-        ids = [table.id] * (table.live and table.id != its_party.id) + [its_party.id]
+        a_round = isinstance(table, Round) and table.live and not table.state.final
+        ids = (table.id, its_party.id) if a_round else (its_party.id,)
         asked = [await ask(ButtonId(game_id, "stop")) for game_id in ids]
         await ctx.whisper(questions.panel(await ctx.language(), *asked))
         return True

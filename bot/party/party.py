@@ -15,7 +15,7 @@ from bot.rules.variant import MAX_PLAYERS, Variant
 from bot.tables import access, deadlines, guests_and_bots, seating
 from bot.tables.gathering import LOBBY_SECONDS, Gathering, PlayMode, Redirect
 from bot.tables.holder import Holder, HolderState
-from bot.tables.seat import User
+from bot.tables.seat import Seat, User
 from bot.tables.turns import DOUBLE_TAP_SECONDS
 from bot.text.marks import N_, Label
 
@@ -43,7 +43,7 @@ class Party(Holder, frozen=True, kw_only=True):
 
     @property
     def live(self) -> bool:
-        return not self.state.closed and self.programme.stage in ("lobby", "round", "break")
+        return not self.state.closed and self.programme.stage != "won"
 
     @property
     def awaits_players(self) -> bool:
@@ -100,10 +100,15 @@ class Party(Holder, frozen=True, kw_only=True):
         if not self.live:
             raise Refused(_OVER)
 
+    def require_lobby(self) -> None:
+        if self.mode.begun:
+            raise Refused("The party has already begun.")
+
     def no_game(self) -> Refused:
         return Redirect("No round is being played just now.", self, "visit")
 
-    between_tables = no_game
+    def between_tables(self) -> Refused:
+        return Redirect("That round is over, and the party goes on.", self, "visit")
 
     def in_the_way(self) -> Refused:
         return Redirect(
@@ -119,7 +124,7 @@ class Party(Holder, frozen=True, kw_only=True):
     def no_way_back(self) -> Refused:
         return Refused(REMOVED) if self.live else super().no_way_back()
 
-    def no_way_in(self, seat: object) -> Refused:
+    def no_way_in(self, seat: Seat | None) -> Refused:
         return Refused(ONLY_TWO)
 
 
@@ -144,8 +149,7 @@ def set_limit(table: Gathering, now: float, user: User, limit: int) -> Party:
 def add_bot(table: Gathering, now: float, user: User) -> Party:
     party = as_party(table)
     access.require_present(party, user)
-    if party.mode.begun:
-        raise Refused("The party has already begun.")
+    party.require_lobby()
     return replace(party, seats=guests_and_bots.add_bot(party.as_table(), now, user).seats)
 
 
@@ -188,8 +192,7 @@ def _replanned(party: Party, now: float, **plan: object) -> Party:
 
 def _in_the_lobby(table: Gathering, user: User) -> Party:
     access.require_charge(party := as_party(table), user)
-    if party.mode.begun:
-        raise Refused("The party has already begun.")
+    party.require_lobby()
     return party
 
 
@@ -212,4 +215,4 @@ def _in_a_break(party: Party, now: float, user: User, step: str) -> Party:
     clock = party.state.clock
     if not clock.paused and now - deadlines.began(party) < DOUBLE_TAP_SECONDS:
         raise ExtraTap
-    return party
+    return party.with_state(programme=party.programme.heard())

@@ -26,7 +26,7 @@ def ending(table: PublicTable, programme: Programme, say: Language, *, pictures:
     rounds = say.plural("{count} round", "{count} rounds", programme.rounds)
     players = say.plural("{count} player", "{count} players", len(played))
     if programme.champion is None:
-        title, why = "🎉 " + say("The party is over"), _why(table, programme, say)
+        title, why = "🎉 " + say("The party is over"), _why(table, say)
         everyone = standings(programme, listed)
         drawn = recap.podium_of(everyone, say) if pictures else None
     else:
@@ -70,10 +70,6 @@ def _competitor(programme: Programme, seat: Seat) -> Competitor:
     )
 
 
-def _why(table: PublicTable, programme: Programme, say: Language) -> str:
-    if programme.stage == "quiet" and not table.closed:
-        return "💤 " + say("Closed after a long quiet")
-    if programme.stage == "stopped" and not table.closed:
-        return "🛑 " + say("The game was stopped")
+def _why(table: PublicTable, say: Language) -> str:
     why = story.interruption(table, say, table.news[-1], stopped=table.closed == "stopped")
     return why or "💤 " + say("Too few players are left")

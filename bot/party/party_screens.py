@@ -160,7 +160,9 @@ def _standings(table: PublicTable, programme: Programme, say: Language) -> list[
     unit = table.in_force.settings.unit
     limit = unit != POINTS and programme.limit_in(unit)
     spent = names(say, (s for s in table.waiting if limit and programme.score(s).dealt >= limit), 4)
-    away = names(say, (seat for seat in table.seats if seat.left_out), 4)
+    phones = {seat.person_id for seat in table.seats if seat.present or seat.left_out}
+    out = (s for s in table.seats if s.left_out and s.user_id in phones)
+    away = names(say, (seat for seat in out if seat.id not in programme.gave_way), 4)
     listed = [seat for seat in table.seats if seat.present or programme.score(seat).wins]
     sitting_out = say(
         "Out until they press **{join}**: {names}", join=say.label("Join"), names=away

@@ -13,8 +13,7 @@ from bot.rules.variant import Variant
 from bot.tables.seat import Seat
 from bot.text.units import SIPS, Amount
 
-# The last three are ways to end: with a champion, in an empty room, and by a stopped final.
-Stage = Literal["lobby", "round", "break", "won", "quiet", "stopped"]
+Stage = Literal["lobby", "round", "break", "won"]
 
 FIRST_GAME, FINAL_GAME = "classic", "diamond"
 _OUR_DUELS = (FINAL_GAME, "royal_decree")
@@ -44,7 +43,7 @@ class Result(NamedTuple):
     seconds: float
     scores: dict[int, Score]
     winner: int | None = None
-    # Of those who were dealt in: all who did not win, and all who were gone or idle at the end.
+    # Of those who were dealt in: all who did not win, and all who were gone by the end.
     beaten: tuple[int, ...] = ()
     absent: frozenset[int] = frozenset()
     # It was played to an empty room.
@@ -104,6 +103,10 @@ class Programme(Struct, frozen=True, omit_defaults=True):
         return self.winner if self.stage == "won" else None
 
     @property
+    def deserted(self) -> bool:
+        return self.silent >= (_SILENT_FINALS if self.finals else 1)
+
+    @property
     def minutes_left(self) -> int:
         return max(1, round(self.minutes - self.seconds / 60))
 
@@ -152,6 +155,10 @@ class Programme(Struct, frozen=True, omit_defaults=True):
         """After the lobby, or a break of this many seconds."""
         return replace(self, stage="round", seconds=self.seconds + waited, water=False)
 
+    def heard(self) -> Self:
+        """Someone is there after all."""
+        return replace(self, silent=0)
+
     def final_called(self) -> Self:
         return replace(self, final=True, water=False)
 
@@ -171,7 +178,6 @@ class Programme(Struct, frozen=True, omit_defaults=True):
     def _after_a_round(self, result: Result, unit: str) -> Self:
         return replace(
             self,
-            stage="quiet" if self.silent else "break",
             rounds=self.rounds + 1,
             games=(*(key for key in self.games if key != result.game), result.game),
             final=self.seconds >= self.minutes * 60,
@@ -183,8 +189,6 @@ class Programme(Struct, frozen=True, omit_defaults=True):
         new = replace(self, finals=self.finals + 1)
         if result.winner is not None:
             return replace(new, stage="won", runner_up=result.beaten[0], crossing=result.crossing)
-        if self.silent == _SILENT_FINALS or not result.absent:
-            return replace(new, stage="quiet" if self.silent else "stopped")
         return replace(new, gave_way=self.gave_way | result.absent)
 
 

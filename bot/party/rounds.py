@@ -30,8 +30,9 @@ class RoundState(State, frozen=True, kw_only=True):
     # From 0.
     round: int
     final: bool
-    # By seat id: what was left of the party's limit at the deal, and the turns had since.
-    allowed: dict[int, int] = field(default_factory=dict)
+    # By seat number, what was left of the party's limit at the deal, if it has one.
+    allowed: tuple[int, ...] = ()
+    # By seat id.
     turns: dict[int, int] = field(default_factory=dict)
     # How long it has been played, as of this time.
     seconds: float = 0.0
@@ -58,10 +59,9 @@ class Round(Table, frozen=True, kw_only=True):
         unplayed = (self.at(n) for n, t in enumerate(self.running().tallies) if not t.has_played)
         return next((seat for seat in unplayed if seat.misses and self.state.final), None)
 
-    def allowance(self, seat: Seat) -> int | None:
-        if seat.id not in self.state.allowed or seat.number is None:
-            return None
-        return self.state.allowed[seat.id] - self.dealt_to(seat.number)
+    @property
+    def allowances(self) -> dict[int, int]:
+        return {n: allowed - self.dealt_to(n) for n, allowed in enumerate(self.state.allowed)}
 
     def dealt_to(self, number: int) -> int:
         return apart_from_points(self.state.taken.get(number, {}))
@@ -122,11 +122,12 @@ def new_round(
         card_rules=card_rules,
         round=programme.rounds,
         final=programme.final,
-        allowed={seat.id: limit - programme.score(seat).dealt for seat in players if limit},
     )
     game = table.rules.start(seed, len(players))
     first = 0 if programme.final else game.active  # In the final, the cards decide.
-    return lobby.dealt(table, now, [*table.present[-first:], *table.present[:-first]], game)
+    seated = [*table.present[-first:], *table.present[:-first]]
+    allowed = tuple(limit - programme.score(seat).dealt for seat in seated if limit)
+    return lobby.dealt(table.with_state(allowed=allowed), now, seated, game)
 
 
 def keep_to_the_party(table: Gathering, now: float, party: Party) -> Round:
@@ -155,6 +156,8 @@ def take_result(holder: Gathering, now: float, table: Round, unit: str, *, press
     party = party.with_state(programme=party.programme.after(_result(party, table, pressed), unit))
     if table.state.news[-1].note == "unreachable":
         party = seating.close(party, now, "abandoned", "unreachable")
+    if party.programme.deserted:
+        party = seating.close(party, now, "expired", "quiet")
     party = _with_seats_of(party, table).closed_if_too_few(now)
     if not party.live:
         party = party.with_state(barred=())
@@ -181,8 +184,6 @@ def _result(party: Party, table: Round, pressed: bool) -> Result:
             )
         elif seat.guess_points and (member := party.find(seat.person_id)):
             scores[member.id] = Score(guesses=seat.guess_points)
-    # A bot may win before anyone else has had a turn to miss.
-    missed = any(seat.misses and state.turns.get(seat.id) for seat in table.players)
     trail = game.trail if isinstance(game, Diamond) and game.ending.outcome == "crossed" else ()
     return Result(
         table.variant.key,
@@ -190,11 +191,18 @@ def _result(party: Party, table: Round, pressed: bool) -> Result:
         scores,
         winner,
         beaten=tuple(seat.id for seat in table.players if seat.id != winner),
-        absent=frozenset(seat.id for seat in table.players if seat.misses or not seat.present),
-        silent=state.news[-1].note == "quiet" or (missed and not pressed),
+        absent=frozenset(seat.id for seat in table.players if not seat.present),
+        silent=state.news[-1].note == "quiet" or (not pressed and _kept_waiting(table)),
         owed={table.at(number).id: each for number, each in state.news[-1].owed.items()},
         crossing=tuple(card for _, card in trail),
     )
+
+
+def _kept_waiting(table: Round) -> bool:
+    """By more than one phone, since a bot may win before the rest have had a turn to press in."""
+    phones = {seat.user_id for seat in table.players if seat.user_id}
+    idle = {s.user_id for s in table.players if s.misses and table.state.turns.get(s.id)}
+    return len(idle) >= (1 if table.state.final else min(2, len(phones)))
 
 
 def _with_seats_of(party: Party, table: Round) -> Party:

@@ -90,7 +90,7 @@ def add_bot(table: Table, now: float, user: User) -> Table:
 def removable(table: Gathering, user: User) -> list[Seat]:
     """Anyone else, for those in charge. Otherwise their own guests, and in a lobby the bots."""
     own = table.find(user.id)
-    in_lobby = own is not None and own.present and table.game is None
+    in_lobby = own is not None and own.present and not (table.game or table.mode.begun)
     return [
         seat
         for seat in table.present

@@ -58,7 +58,7 @@ class Holder(Gathering, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def between_tables(self) -> Refused:
-        """For a command in a thread whose table is over."""
+        """For a press on one of its tables that is over, or a command in that one's thread."""
         raise NotImplementedError
 
 

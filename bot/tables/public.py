@@ -63,7 +63,7 @@ class PublicTable(Struct, frozen=True, kw_only=True):
     # The players after the one on turn, in order.
     coming: Sequence[Seat] = ()
     # By seat number, what is left of the table's own limit.
-    allowances: Mapping[int, int | None] = {}
+    allowances: Mapping[int, int] = {}
     # The seats that each move may name now.
     targets: Mapping[str, Sequence[int | None]] = {}
     # After a duel with a queue, who play the next.
@@ -124,7 +124,7 @@ def public(
             "question": guessing.open_question(table) if state.guessing else None,
             "paused_by": state.paused_by,
             "open_to_stand_ins": turns.open_to_stand_ins(table),
-            "allowances": {number: table.allowance(table.at(number)) for number in game.present},
+            "allowances": table.allowances,
         }
     if deadlines.shows_countdown(gathering) and state.clock.paused:
         progress["paused_until"] = deadlines.due(gathering) - skew

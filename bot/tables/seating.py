@@ -22,12 +22,13 @@ _STATUS: dict[Exit, Status] = {"leave": "left", "kick": "kicked", "unseat": "uns
 
 
 def join(table: G, now: float, user: User) -> G:
-    """With any guests of theirs who were left out for missing turns, as far as there is room."""
+    """With any guests of theirs who are out for missing turns, as far as there is room."""
     table.require_live()
     access.require_welcome(table, user)
     table, seat = access.with_seat_for(table, user)
     name = access.name_for(table, user)
-    guests = [s for s in table.seats if s.left_out and s.user_id == user.id and s != seat]
+    theirs = (s for s in table.seats if s.controller == "guest" and s.user_id == user.id)
+    guests = [guest for guest in theirs if guest.left_out or access.may_come_back(table, guest)]
     if seat.present and not guests:
         raise Refused("You're already in.")
     first, *others = guests if seat.present else [seat._replace(name=name), *guests]

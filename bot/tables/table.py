@@ -71,9 +71,10 @@ class Table(Gathering, frozen=True, kw_only=True):
     def as_table(self) -> Self:
         return self
 
-    def allowance(self, seat: Seat) -> int | None:
-        """How many more it may deal this seat before they are points, if it has a limit itself."""
-        return None
+    @property
+    def allowances(self) -> dict[int, int]:
+        """By seat number, how many more it may deal before they are points, if it has a limit."""
+        return {}
 
     def after_a_move(self, before: Game, now: float) -> Self:
         """For a kind that keeps counts of its own. The clock is still that of the wait before."""

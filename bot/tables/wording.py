@@ -26,7 +26,7 @@ def word(
     owed, taken = {}, dict(table.state.taken)
     for number, sips in owed_by_seat(entry.events).items():
         seat = table.at(number)
-        owed[number] = in_force.amount_for(seat, sips, table.allowance(seat))
+        owed[number] = in_force.amount_for(seat, sips, table.allowances.get(number))
         taken[number] = add(taken.get(number, {}), owed[number])
         in_force = in_force.after(seat, owed[number])
     return table.with_state(taken=taken), replace(entry, owed=owed), in_force

@@ -129,6 +129,30 @@ def test_a_cup_on_a_phone(tmp_path, channel):
         expect(cup.table.locator("img.gallery-image")).to_have_js_property("naturalWidth", 720)
 
 
+@in_a_browser
+@pytest.mark.long
+def test_a_party_of_six_on_a_phone(tmp_path):
+    def play():
+        while party.active:
+            party.play("Run", "Flip", "Left")
+
+    with open_demo(tmp_path, width=390, command=(sys.executable, "-c", STEADY)) as demo:
+        party = demo.tab(demo.page.get_by_role("link", name="#party").get_attribute("href"))
+        demo.page.close()
+        party.shows("6 of 20")
+        party.press("Start")
+        party.shows("Across the Bridge · Round 1")
+        play()
+        party.be("ana")
+        party.shows("wins round 1")
+        party.page.wait_for_timeout(1500)  # Or it is taken for an extra tap.
+        party.press("Final now")
+        party.shows("First to 1 crossing · Final")
+        play()
+        party.shows("wins the party!")
+        expect(party.table.locator("img.gallery-image")).to_have_js_property("naturalWidth", 720)
+
+
 def test_it_stops_on_sigterm_in_the_background(tmp_path):
     with running_demo(tmp_path) as (lobby, free):
         assert lobby != free

@@ -206,6 +206,51 @@ async def test_finals_are_not_dealt_to_an_empty_room(party):
     assert len(friday.tables) == 1 + 3
 
 
+async def test_a_host_who_presses_between_finals_shows_that_the_room_is_not_empty(party):
+    friday = Friday(party, [party.member(f"p{n}") for n in range(8)])
+    await friday.begin()
+    await friday.to_the_final()
+    friday.host = party.mod
+    for _ in range(4):
+        await party.wait(90)
+        assert "· Final" in await friday.host_presses("go_on")
+
+
+async def test_one_idle_player_does_not_end_it_for_those_who_had_no_turn(party):
+    friday, party.next_seed = Friday(party, [party.ana]), seed_dealing(NO_HITS)
+    await friday.open()
+    await friday.more(party.ana, "add_party_bot")
+    await friday.press(party.ben, "join")
+    await friday.press(party.ana, "start_party")
+    assert "The bot wins round 1" in await friday.play_round(asleep=[party.ana])
+
+
+async def test_only_the_host_removes_a_bot_once_it_has_begun(party):
+    friday = Friday(party)
+    await friday.begin(bots=1)
+    for _ in ("in a round", "in a break"):
+        assert not (await friday.press(party.ben, "more")).menus
+        await friday.play_round()
+
+
+async def test_join_brings_a_guest_back_into_the_round(party):
+    friday, party.next_seed = Friday(party, [party.ana, party.ben]), seed_dealing("nKJJJ")
+    await friday.begin(guests=["Sam"], only=["classic"])
+    for presses in (("Run", "Flip"), ("Flip", "Flip")):
+        await party.move(*presses)
+        await party.wait(92)
+    assert "Sam is away" in friday.last
+    assert "Sam joins" in await friday.press(party.ana, "join")
+
+
+async def test_a_late_press_on_a_round_leads_to_the_party(party, friday):
+    table = friday.last
+    await friday.play_round()
+    for action in ("flip", "more", "guess_few"):
+        told = await friday.press(party.dee, action, table)
+        assert "the party goes on" in told and told.labels == ["Go to the party"]
+
+
 async def test_bots_give_way_to_people(party):
     friday, party.next_seed = Friday(party, [party.ana, party.ben]), seed_dealing(NO_HITS)
     await friday.begin(bots=1, only=["classic"])
@@ -218,12 +263,12 @@ async def test_bots_give_way_to_people(party):
     assert "ana against ben" in between and "give way: The bot" in between
 
 
-async def test_a_stopped_final_ends_it_with_no_champion(party, friday):
+async def test_the_final_stops_only_with_the_party(party, friday):
     await friday.to_the_final()
     question = await party.command(party.ana, "stop")
-    assert "The party ends" in question
+    assert question.labels == ["Stop the party", "Keep playing"]
     await friday.agree(party.ana, question)
-    assert "The party is over" in friday.last and "was stopped" in friday.last
+    assert "The party is over" in friday.last and "Stopped by ana" in friday.last
 
 
 async def test_a_round_whose_cog_has_gone_ends_it(party, install_cog, tmp_path):
