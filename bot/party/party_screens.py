@@ -58,7 +58,8 @@ def lobby(
         small(within(say, 1000, playing, " · ")),
         small(extras.top),
     ]
-    offered = (Choice(say(game.name), game.key, say(game.summary)) for game in games)
+    # Marked, since a menu shows what is ticked in place of its own name.
+    offered = (Choice(f"🚫 {say(game.name)}", game.key, say(game.summary)) for game in games)
     limits = (Choice(counted(say, n, unit) if n else say("No limit"), str(n)) for n in LIMITS)
     leave_out, limit = (ButtonId(table.id, action) for action in ("leave_out", "party_limit"))
     start = button(say("Start"), ButtonId(table.id, "start_party"), ButtonStyle.primary)
