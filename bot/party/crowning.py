@@ -39,7 +39,7 @@ def draw(players: int, crossing: Cards) -> bytes:
 
 def _put_friends(picture: Image, count: int) -> None:
     """On both sides, from the outermost in."""
-    height, gap = (104, 68) if count <= 8 else (72, 28)
+    height, gap = (104, 68) if count <= 8 else (72, 26)
     for index in reversed(range(count)):
         place, side = divmod(index, 2)
         x = (84 + gap * (place + 0.3)) * (1 if side else -1)

@@ -4,7 +4,7 @@ import asyncio
 import re
 import signal
 from collections import Counter
-from fnmatch import fnmatch
+from functools import partial
 from random import Random
 
 import pytest
@@ -53,24 +53,8 @@ async def test_kills_at_every_stage_of_a_cup(
     stage, discord, config, pytestconfig, size, heats, options
 ):
     url, cup, random = config.database_url, Entrants(discord, size), Random(size)
-    bot = await stage.bot(DATABASE_URL=url or "")
-
-    async def kill_at(route, skipped=0):
-        """When such a request has been carried out, and before the bot hears of it."""
-        nonlocal bot
-        seen = []
-
-        def watch(each):
-            seen.extend([each] * fnmatch(each, route))
-            return Fault("", delay=1) if len(seen) > skipped else None
-
-        discord.random_fault = watch
-        await cup.play(lambda: len(seen) > skipped or cup.bracket.over)
-        await bot.stop(signal.SIGKILL)
-        discord.random_fault = lambda _: None
-        await until(lambda: not discord.under_way)
-        bot = await stage.bot(DATABASE_URL=url or "")
-
+    await stage.bot(DATABASE_URL=url or "")
+    kill_at = partial(stage.kill_at, cup.play, url)
     await cup.sign_up(**options)
     starting = asyncio.create_task(cup.start())
     await kill_at(NEW_THREAD)

@@ -225,6 +225,13 @@ async def test_one_idle_player_does_not_end_it_for_those_who_had_no_turn(party):
     assert "The bot wins round 1" in await friday.play_round(asleep=[party.ana])
 
 
+async def test_it_goes_on_for_one_who_presses_while_two_are_idle(party):
+    friday = Friday(party, [party.ana, party.ben, party.cy, party.dee])
+    party.next_seed = seed_dealing(NO_HITS)
+    await friday.begin(only=["classic"])
+    assert "cy wins round 1" in await friday.play_round(asleep=[party.ana, party.ben])
+
+
 async def test_only_the_host_removes_a_bot_once_it_has_begun(party):
     friday = Friday(party)
     await friday.begin(bots=1)

@@ -220,3 +220,29 @@ async def test_someone_who_has_left_can_be_forgotten_and_a_place_erased(party):
     await places.set_erasure(party.db, party.guild.id, 1.0)
     await places.erase_if_due(party.db, party.guild.id, 2.0)
     assert await everything(party.db) == str([[]] * 5)
+
+
+async def test_flips_on_one_clock_are_counted_once(party):
+    friday, party.next_seed = Friday(party), seed_dealing(NO_HITS)
+    await friday.begin(only=["speed"])
+    assert minutes_left(await friday.play_round(pace=2.5)) == 30
+
+
+async def test_going_on_from_a_pause_leaves_the_next_break_running(party):
+    friday = Friday(party)
+    await friday.begin(only=["classic"])
+    await friday.play_round()
+    await friday.host_presses("pause_party")
+    await friday.host_presses("go_on")
+    assert "Pause" in (await friday.play_round()).labels
+    await party.wait(15)
+    assert "Round 3" in friday.last
+
+
+async def test_during_a_round_the_partys_own_panel_means_that_round(party):
+    friday = Friday(party)
+    await friday.begin(only=["bus"])
+    above = friday.panels[0]
+    assert "### Ride the Bus" in await friday.more(party.dee, "help", above)
+    await friday.more(party.dee, "down", above)
+    assert friday.playing and "Round 1" in party.screen(above)

@@ -4,13 +4,12 @@ import asyncio
 import re
 import signal
 from contextlib import suppress
-from fnmatch import fnmatch
+from functools import partial
 from random import Random
 
 import pytest
 
 from tests.support.standin.process import until
-from tests.support.standin.server import Fault
 from tests.support.stored import query, until_no_rows
 from tests.support.terminal import typed
 
@@ -88,24 +87,8 @@ async def check_ending(stage, friends, url=None):
 
 async def test_kills_at_every_stage_of_a_party(stage, discord, config, pytestconfig):
     url, friends, random = config.database_url, Friends(discord, rounds=3), Random(1)
-    bot = await stage.bot(DATABASE_URL=url or "")
-
-    async def kill_at(route, skipped=0):
-        """When such a request has been carried out, and before the bot hears of it."""
-        nonlocal bot
-        seen = []
-
-        def watch(each):
-            seen.extend([each] * fnmatch(each, route))
-            return Fault("", delay=1) if len(seen) > skipped else None
-
-        discord.random_fault = watch
-        await friends.play(lambda: len(seen) > skipped)
-        await bot.stop(signal.SIGKILL)
-        discord.random_fault = lambda _: None
-        await until(lambda: not discord.under_way)
-        bot = await stage.bot(DATABASE_URL=url or "")
-
+    await stage.bot(DATABASE_URL=url or "")
+    kill_at = partial(stage.kill_at, friends.play, url)
     await friends.begin()
     await until(lambda: friends.last.active)
     await kill_at(POST)  # The first break.

@@ -68,6 +68,6 @@ class Entrants:
 
     async def play(self, done=None):
         async with asyncio.timeout(240):
-            while not (done() if done else self.bracket.over):
+            while not (self.bracket.over or (done and done())):
                 await self.step()
         return self.bracket

@@ -1,10 +1,13 @@
 """Bot processes playing on the stand-in."""
 
+import signal
 from contextlib import suppress
+from fnmatch import fnmatch
 
 from tests.support.standin.interactions import SILENT_DEFER
 from tests.support.standin.payloads import GUILD_ID
 from tests.support.standin.process import Process, until
+from tests.support.standin.server import Fault
 
 
 class Stage:
@@ -25,6 +28,21 @@ class Stage:
         bot = await self.bot(**settings)
         await until(lambda: "/bridge is registered" in bot.log)
         return bot
+
+    async def kill_at(self, play, url, route, skipped=0):
+        """When such a request has been carried out, and before the bot hears of it."""
+        seen, discord = [], self.discord
+
+        def watch(each):
+            seen.extend([each] * fnmatch(each, route))
+            return Fault("", delay=1) if len(seen) > skipped else None
+
+        discord.random_fault = watch
+        await play(lambda: len(seen) > skipped)
+        await self.processes[-1].stop(signal.SIGKILL)
+        discord.random_fault = lambda _: None
+        await until(lambda: not discord.under_way)
+        await self.bot(DATABASE_URL=url or "")
 
     async def answer(self, sending):
         """Returns the interaction, once it is answered. That may be a mere acknowledgement."""
