@@ -43,6 +43,11 @@ class Asking:
                 return False
         return True
 
+    async def about_stopping(self, *tables: Gathering) -> None:
+        """One panel, with a question for each that a stop could mean."""
+        asked = [await self.question(ButtonId(table.id, "stop")) for table in tables]
+        await self.ctx.whisper(questions.panel(await self.ctx.language(), *asked))
+
     async def question(self, answer: ButtonId) -> Question:
         app = self.ctx.app
         foresee = await self.foresight()

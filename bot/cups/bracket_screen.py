@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discord import ButtonStyle
-
 from bot.cups import trophy, words
 from bot.cups.bracket import Stage
 from bot.cups.listing import Listed, PublicCup
@@ -26,6 +24,7 @@ from bot.ui.components import (
     row,
     text,
 )
+from bot.ui.lobby_screen import next_game_row
 from bot.ui.markup import bold, dotted, link, name, names, small, within
 
 # Earlier rounds are listed while there are no more heats than this. The rest are on their pages.
@@ -75,7 +74,7 @@ def ending(table: PublicTable, cup: PublicCup, say: Language, *, pictures: bool)
         *([picture(say("The champion's trophy"))] if pictured else []),
         *([text(results)] if results else []),
         *([row(*looking_back)] if any(looking_back) else []),
-        row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)),
+        next_game_row(table, say),
     ]
     file = (PICTURE_NAME, trophy.draw(entrants)) if pictured else None
     return Message(parts, GOLD if won else GREY, file)

@@ -23,7 +23,7 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.markup import dotted, small
-from bot.ui.more import Reader
+from bot.ui.more import Reader, offer
 
 _MOST_WITHOUT_A_CUP = 8
 
@@ -61,9 +61,7 @@ def sign_ups(
         small(needed) if cup.players_needed else None,
         *lobby_screen.so_far(table, say, extras),
     ]
-    join = button(
-        say("Join"), ButtonId(table.id, "join"), ButtonStyle.success, enabled=table.has_room
-    )
+    join = lobby_screen.join_button(table, say)
     parts = [
         text(*top),
         divider(),
@@ -93,7 +91,7 @@ def _course(cup: PublicCup, say: Language) -> str:
 
 def more(table: PublicTable, say: Language, reader: Reader) -> Message:
     may_go_back = not table.mode.drawn and len(table.waiting) <= table.variant.room
-    back = panels.offer(table, say("Back to one game"), "no_cup", reader.in_charge and may_go_back)
+    back = offer(table, say("Back to one game"), "no_cup", reader.in_charge and may_go_back)
     how = say(
         "Press **{ready}** within a minute when your heat calls you. Its winner goes on. "
         "Anyone may watch any heat.",

@@ -25,7 +25,6 @@ from bot.store.database import Statement
 from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
 from bot.text.language import Language
-from bot.ui import questions
 from bot.ui.components import ButtonId, Extras, Message
 from bot.ui.more import Reader
 from bot.ui.screens import saying_why_names_are_hidden
@@ -89,9 +88,7 @@ class Cups(HolderFeature[Cup]):
         in_turn = isinstance(table, HeatTable) and not (table.state.final or table.in_thread)
         if not (in_turn and (its_cup := await self.runner.holder_of(table))):
             return False
-        ask = CupAsking(ctx, self.runner, its_cup).question
-        both = [await ask(ButtonId(each.id, "stop")) for each in (table, its_cup)]
-        await ctx.whisper(questions.panel(await ctx.language(), *both))
+        await CupAsking(ctx, self.runner, its_cup).about_stopping(table, its_cup)
         return True
 
     def also_saves(self, old: Gathering, new: Gathering, now: float) -> Iterator[Statement]:

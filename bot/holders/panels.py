@@ -22,7 +22,7 @@ from bot.ui.components import (
 )
 from bot.ui.lobby_screen import points_button
 from bot.ui.markup import bold, name, name_in_a_label, small
-from bot.ui.more import Reader
+from bot.ui.more import Reader, offer
 
 _MOST_IN_LARGE_TYPE = 12
 # What one menu holds.
@@ -45,10 +45,6 @@ def signed_up(table: PublicTable, say: Language) -> list[str]:
         ", ".join(each) if len(each) <= _MOST_IN_LARGE_TYPE else small(", ".join(each)),
         small(story.note(table, say, latest)) if latest and latest.by is not None else "",
     ]
-
-
-def offer(table: PublicTable, label: str, action: str, shown: object = True) -> Part | None:
-    return button(label, ButtonId(table.id, action)) if shown else None
 
 
 def more(

@@ -20,7 +20,7 @@ from bot.rules.house_rules import Options
 from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
 from bot.text.language import Language
-from bot.ui import lobby_screen, questions
+from bot.ui import lobby_screen
 from bot.ui.components import NO_GAME, ButtonId, Extras, Message
 from bot.ui.more import Reader
 from bot.ui.screens import saying_why_names_are_hidden
@@ -92,11 +92,9 @@ class Parties(HolderFeature[Party]):
         """During a round it may mean either. The final stops only with the party."""
         if not (its_party := await self.runner.holder_of(table)):
             return False
-        ask = PartyAsking(ctx, await self.runner.catch_up(its_party)).question
+        asker = PartyAsking(ctx, await self.runner.catch_up(its_party))
         a_round = isinstance(table, Round) and table.live and not table.state.final
-        ids = (table.id, its_party.id) if a_round else (its_party.id,)
-        asked = [await ask(ButtonId(game_id, "stop")) for game_id in ids]
-        await ctx.whisper(questions.panel(await ctx.language(), *asked))
+        await asker.about_stopping(*((table, its_party) if a_round else (its_party,)))
         return True
 
     async def extras(

@@ -1,8 +1,7 @@
 """A party's standings, and the recap that it ends with."""
 
 from collections.abc import Iterable
-
-from discord import ButtonStyle
+from dataclasses import replace
 
 from bot.party import crowning
 from bot.party.programme import Programme
@@ -12,7 +11,8 @@ from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
 from bot.text.language import Language
 from bot.ui import story
-from bot.ui.components import ButtonId, Message, button, row
+from bot.ui.components import Message
+from bot.ui.lobby_screen import next_game_row
 from bot.ui.markup import dotted, name, small
 
 
@@ -39,8 +39,7 @@ def ending(table: PublicTable, programme: Programme, say: Language, *, pictures:
     awards = awards_among([each for each in everyone if not each.anonymous])
     top = [f"## {title}", why, small(dotted(rounds, players))]
     message = recap.panel(say, top, drawn, everyone, awards)
-    again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
-    return Message([*message.parts, row(again)], message.accent, message.file)
+    return replace(message, parts=[*message.parts, next_game_row(table, say)])
 
 
 def _finalists_first(

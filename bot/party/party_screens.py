@@ -31,7 +31,7 @@ from bot.ui.components import (
 )
 from bot.ui.game_screen import time_left
 from bot.ui.markup import bold, cards, dotted, name, names, small, within
-from bot.ui.more import Reader
+from bot.ui.more import Reader, offer
 
 LIMITS = (10, 15, 20, 30, 45, 60, 0)
 _BLUE = 0x48A8F8
@@ -69,10 +69,8 @@ def lobby(
         text(*panels.signed_up(table, say), *lobby_screen.so_far(table, say, extras)),
         menu(leave_out, say("Leave games out"), offered, ticked=programme.left_out),
         *([menu(limit, say("Change the limit"), limits)] if unit != POINTS else []),
-        row(start, _join(table, say), panels.offer(table, say("More"), "more")),
-        row(
-            panels.offer(table, say("How to play"), "help"), lobby_screen.points_button(table, say)
-        ),
+        row(start, lobby_screen.join_button(table, say), offer(table, say("More"), "more")),
+        row(offer(table, say("How to play"), "help"), lobby_screen.points_button(table, say)),
     ]
     return Message(parts, GOLD)
 
@@ -107,13 +105,13 @@ def between_rounds(
     else:
         next_up = ["### " + say("Next: {game}", game=say(coming.name)), say(coming.summary)]
         final_now = for_the_host(say("Final now"), "final_now")
-    leave = panels.offer(table, say("Leave"), "leave")
+    leave = offer(table, say("Leave"), "leave")
     parts = [
         text(_title(programme, say), *top, *_standings(table, programme, say)),
         divider(),
         text(*next_up, clock),
         row(for_the_host(say("Go on"), "go_on", ButtonStyle.primary), for_the_host(*pause)),
-        row(_join(table, say), leave, panels.offer(table, say("More"), "more")),
+        row(lobby_screen.join_button(table, say), leave, offer(table, say("More"), "more")),
     ]
     if any(last := [lobby_screen.points_button(table, say), final_now]):
         parts.append(row(*last))
@@ -145,7 +143,7 @@ def during_a_round(table: PublicTable, programme: Programme, say: Language) -> M
     which = panels.round_name(say, programme.rounds, final=programme.final)
     standings = _standings(table, programme, say) if programme.rounds else []
     words = text(_title(programme, say), f"### ▶️ {which}", *standings)
-    return Message([words, row(panels.offer(table, say("More"), "more"))], GREY)
+    return Message([words, row(offer(table, say("More"), "more"))], GREY)
 
 
 def _title(programme: Programme, say: Language) -> str:
@@ -175,16 +173,11 @@ def _standings(table: PublicTable, programme: Programme, say: Language) -> list[
     ]
 
 
-def _join(table: PublicTable, say: Language) -> Part:
-    target = ButtonId(table.id, "join")
-    return button(say("Join"), target, ButtonStyle.success, enabled=table.has_room)
-
-
 def more(table: PublicTable, programme: Programme, say: Language, reader: Reader) -> Message:
     seated = any(seat.user_id == reader.user_id for seat in table.waiting)
     bots = sum(seat.controller == "bot" for seat in table.waiting)
     may_add = seated and table.has_room and not table.mode.begun and bots < len(BOT_NAMES)
-    add_bot = panels.offer(table, say("Add a bot"), "add_party_bot", may_add)
+    add_bot = offer(table, say("Add a bot"), "add_party_bot", may_add)
     how = say("The two with the most wins, and then the most right guesses, play the final.")
     return panels.more(table, say, reader, _title(programme, say), how, [add_bot])
 
@@ -194,5 +187,5 @@ def in_a_round(table: PublicTable, round_: int, say: Language, *, final: bool) -
     return Extras(
         subtitle=panels.round_name(say, round_, final=final),
         opening="" if final else say(table.variant.summary),
-        control=None if final else panels.offer(table, say("Join"), "join"),
+        control=None if final else offer(table, say("Join"), "join"),
     )

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 
-from discord import ButtonStyle
-
 from bot.rules.game import View
 from bot.tables.public import PublicTable
 from bot.text.language import Language
@@ -12,6 +10,7 @@ from bot.ui import guesses, headline, seats
 from bot.ui.components import GOLD, GREY, ButtonId, Extras, Message, button, divider, row, text
 from bot.ui.game_screen import framed
 from bot.ui.layouts.base import AnyLayout
+from bot.ui.lobby_screen import next_game_row
 from bot.ui.markup import bold, dotted, name, small, within
 
 _MOST_ON_OWN_LINES = 6
@@ -26,7 +25,6 @@ def end_screen(
     winner = view.ending.winner if table.ranked else None
     before = headline.earlier_penalties(table, say)
     asides = [guesses.recent_result(table, say), guesses.scores(table, say), *extras.foot]
-    again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
     parts = [
         text(f"## {news.headline}", dotted(*news.details), small(before)),
         divider(),
@@ -36,7 +34,7 @@ def end_screen(
             extras.what_next or _up_next(table, say),
         ),
         row(button(say("Game log"), ButtonId(table.id, "log")), extras.looking_back),
-        *filter(None, [extras.way_on if table.mode.organised else row(again)]),
+        *filter(None, [extras.way_on if table.mode.organised else next_game_row(table, say)]),
     ]
     accent = GREY if winner is None else GOLD
     return framed(table, layout, board, parts, accent, extras.subtitle, pictures=pictures)

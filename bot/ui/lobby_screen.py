@@ -66,12 +66,7 @@ def lobby(
             *parts,
             row(
                 button(say("Deal"), ButtonId(table.id, "deal"), ButtonStyle.primary),
-                button(
-                    say("Join"),
-                    ButtonId(table.id, "join"),
-                    ButtonStyle.success,
-                    enabled=table.has_room,
-                ),
+                join_button(table, say),
                 button(say("More"), ButtonId(table.id, "more")),
             ),
             row(
@@ -87,8 +82,16 @@ def closed_lobby(table: PublicTable, say: Language) -> Message:
     title = small(variant_words.title(say, table.variant, table.options))
     closed = table.news[-1:] and table.news[-1].note not in ("left", "kicked", None)
     why = story.note(table, say, table.news[-1]) if closed else "💤 " + say("The lobby closed")
-    again = button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success)
-    return Message([text(title, f"### {why}"), row(again)], GREY)
+    return Message([text(title, f"### {why}"), next_game_row(table, say)], GREY)
+
+
+def join_button(table: PublicTable, say: Language) -> Part:
+    target = ButtonId(table.id, "join")
+    return button(say("Join"), target, ButtonStyle.success, enabled=table.has_room)
+
+
+def next_game_row(table: PublicTable, say: Language) -> Part:
+    return row(button(say("Next game"), ButtonId(table.id, "rematch"), ButtonStyle.success))
 
 
 def points_button(table: PublicTable, say: Language, reader_id: int | None = None) -> Part | None:

@@ -43,14 +43,14 @@ class Reader(NamedTuple):
     is_manager: bool = False
 
 
+def offer(table: PublicTable, label: str, action: str, shown: object = True) -> Part | None:
+    return button(label, ButtonId(table.id, action)) if shown else None
+
+
 def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
     user_id, in_charge, removable, has_commands, may_take_over, is_manager = reader
     say, view = layout.say, table.view
     own = [seat for seat in table.seats if seat.present and seat.user_id == user_id]
-
-    def offer(label: str, action: str, shown: object = True) -> Part | None:
-        return button(label, ButtonId(table.id, action)) if shown else None
-
     playing = any(seat.number is not None for seat in own)
     may_pause = view and (
         in_charge or (playing and (table.paused_until or not table.mode.organised))
@@ -64,17 +64,19 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
     bots = sum(seat.controller == "bot" for seat in table.waiting)
     in_a_lobby = not (view or table.mode.organised)
     rows = [
-        [offer(*pause, may_pause), offer(say("Move down"), "down")],
-        [offer(say("How to play"), "help", view), points if view or is_dry else None],
+        [offer(table, *pause, may_pause), offer(table, say("Move down"), "down")],
+        [offer(table, say("How to play"), "help", view), points if view or is_dry else None],
         [
-            offer(say("Add a guest"), "ask_guest", brings_guests),
-            offer(say("Add a bot"), "add_bot", may_add and not view and bots < len(BOT_NAMES)),
+            offer(table, say("Add a guest"), "ask_guest", brings_guests),
+            offer(
+                table, say("Add a bot"), "add_bot", may_add and not view and bots < len(BOT_NAMES)
+            ),
         ],
-        [offer(say("Quick duels"), "quick", own and _has_a_long_queue(table))],
-        [offer(say("Make this the usual game"), "make_usual", is_manager and in_a_lobby)],
-        [offer(say("Take over as host"), "take_over", may_take_over)],
+        [offer(table, say("Quick duels"), "quick", own and _has_a_long_queue(table))],
+        [offer(table, say("Make this the usual game"), "make_usual", is_manager and in_a_lobby)],
+        [offer(table, say("Take over as host"), "take_over", may_take_over)],
         [
-            offer(say("Leave") if table.mode.shared else say("Give up"), "leave", own),
+            offer(table, say("Leave") if table.mode.shared else say("Give up"), "leave", own),
             None if has_commands else button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget")),
         ],
         _for_those_in_charge(table, say, user_id) if in_charge else [],
