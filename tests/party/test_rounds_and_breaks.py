@@ -246,3 +246,12 @@ async def test_during_a_round_the_partys_own_panel_means_that_round(party):
     assert "### Ride the Bus" in await friday.more(party.dee, "help", above)
     await friday.more(party.dee, "down", above)
     assert friday.playing and "Round 1" in party.screen(above)
+
+
+async def test_the_host_can_cut_a_water_break_short(party):
+    friday = Friday(party)
+    await friday.begin(only=["classic"])
+    while "Water break" not in await friday.play_round(pace=80):
+        await friday.sit_out_the_break()
+    await friday.host_presses("go_on")
+    assert friday.playing and "Water break" not in await friday.play_round()
