@@ -37,8 +37,7 @@ async def rules(interaction: discord.Interaction, variant: str | None = None) ->
 
 
 async def how_to_play(ctx: Context, key: str | None) -> None:
-    usual = (await ctx.settings()).usual.variant
-    variant, layout = await _game_in_question(ctx, key or usual, bool(key))
+    variant, layout = await _game_in_question(ctx, key or None)
     await teach(ctx, variant, layout, ctx.game_id or NO_GAME)
 
 
@@ -49,19 +48,20 @@ async def teach(ctx: Context, variant: Variant, layout: AnyLayout, game_id: int)
 
 
 async def rulings(ctx: Context, key: str | None) -> None:
-    variant, layout = await _game_in_question(ctx, key, True)
+    variant, layout = await _game_in_question(ctx, key or "")
     await ctx.whisper(rulebook.rulings(variant, layout, ctx.game_id or NO_GAME))
 
 
-async def _game_in_question(
-    ctx: Context, key: str | None, named: bool
-) -> tuple[Variant, AnyLayout]:
-    """A table's own game with its house rules, or else a variant as it comes."""
+async def _game_in_question(ctx: Context, key: str | None) -> tuple[Variant, AnyLayout]:
+    """A table's own game with its house rules, or else a plain variant: for None, the usual."""
     say = await ctx.language_at_table()
     if ctx.game_id:
         seen = await ctx.app.renderer.public(await ctx.table())
         return seen.variant, ctx.app.renderer.layout(seen, say)
-    variant = ctx.app.variant(key or "") if named else ctx.app.default_variant(key)
+    if key is None:
+        variant = ctx.app.default_variant((await ctx.settings()).usual.variant)
+    else:
+        variant = ctx.app.variant(key)
     plain = variant.build(variant.defaults, card_set(variant.defaults.cards, own=()))
     return variant, ctx.app.layouts[variant.key](plain, say)
 

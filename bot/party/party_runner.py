@@ -9,6 +9,7 @@ from bot.party import rounds
 from bot.party.party import Party, as_party
 from bot.party.rounds import Round
 from bot.rules.variant import Variant
+from bot.store import games
 from bot.store.saving import NoSuchGame
 from bot.tables import seating
 from bot.tables.gathering import Gathering
@@ -36,10 +37,12 @@ class PartyRunner(Runner[Party]):
 
     async def _read_tables(self, party: Party) -> Party:
         """Without its round, as when that one's cog is gone, it could not keep to its limit."""
-        playing = party.programme.stage == "round"
-        if not (row := playing and (await child_rows(self._db, party)).get(party.round_id)):
+        if party.programme.stage != "round":
             return party
-        self._tables.drop_if_behind(party.round_id, row.version)
+        version, dealt = await games.progress(self._db, party.round_id, party.round_id)
+        if not dealt:
+            return party
+        self._tables.drop_if_behind(party.round_id, version)
         try:
             table = await self._tables.get(party.round_id)
         except NoSuchGame:

@@ -160,7 +160,7 @@ class Stats(Feature):
         self, table: Gathering, seen: PublicTable, say: Language, so_far: Extras
     ) -> Extras:
         now = self.app.scheduler.now()
-        if table.parent or not table.mode.shared:
+        if table.mode.begun or not table.mode.shared:
             return so_far
         if table.game and not table.live:
             found = await night_of(self.app.db, table, now)
