@@ -7,19 +7,22 @@ screen, or with PLAYERS of an evening of that many, and prints the tallest of ea
 
 import asyncio
 import sys
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from io import BytesIO
 from itertools import count
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from PIL import Image
 
 from bot.ops.config import Config
 from tests.support.camera import PHONE_PX, open_camera
 from tests.support.evening import evening
-from tests.support.party import open_party
+from tests.support.party import Party, open_party
+from tests.support.screen import Screen
 from tests.support.tour import tour
 
 README_PICTURE = Path(__file__).parents[1] / "docs" / "tables.png"
@@ -27,11 +30,14 @@ FOR_THE_README = ("guessed", "gamble", "duel", "recap")
 VARIANTS = ("classic", "double_down", "speed", "diamond")
 EVERY_SO_MANY_TABLES = 6
 GAP, PER_SHEET, SCALE = 20, 6, 1.5
+# A name for each screen, the member who looks at it, and the screen.
+Scenes = AsyncIterator[tuple[str, Any, Screen]]
 
 
-async def photograph(scenes, width=PHONE_PX):
-    """`scenes` takes the party, and yields as `tour` does. Returns each name with its picture."""
-    shots = []
+async def photograph(
+    scenes: Callable[[Party], Scenes], width: int = PHONE_PX
+) -> list[tuple[str, Image.Image]]:
+    shots: list[tuple[str, Image.Image]] = []
     with TemporaryDirectory() as folder:
         config = Config(database_path=Path(folder, "bridge.db"))
         async with open_party(config) as party, open_camera(party, SCALE, width) as look_at:
@@ -41,13 +47,13 @@ async def photograph(scenes, width=PHONE_PX):
     return shots
 
 
-async def for_the_readme(party):
+async def for_the_readme(party: Party) -> Scenes:
     async for scene in tour(party, "en"):
         if scene[0] in FOR_THE_README:
             yield scene
 
 
-async def an_evening(party, language, players):
+async def an_evening(party: Party, language: str, players: int) -> Scenes:
     tables, played = count(), iter(VARIANTS)
     async for kind, viewer, screen in evening(party, language, players, VARIANTS):
         if kind == "lobby":
@@ -56,7 +62,7 @@ async def an_evening(party, language, players):
             yield f"{variant} {kind}", viewer, screen
 
 
-def side_by_side(shots):
+def side_by_side(shots: Sequence[Image.Image]) -> Image.Image:
     size = sum(s.width + GAP for s in shots) + GAP, max(s.height for s in shots) + 2 * GAP
     sheet, left = Image.new("RGB", size, "#313338"), GAP
     for shot in shots:
@@ -65,13 +71,13 @@ def side_by_side(shots):
     return sheet
 
 
-def main(folder=None, language="en", width=PHONE_PX, players=None):
-    if folder is None:
+def main(folder: str = "", language: str = "en", width: str = "", players: str = "") -> None:
+    if not folder:
         _, shots = zip(*asyncio.run(photograph(for_the_readme)), strict=True)
         side_by_side(shots).save(README_PICTURE, optimize=True)
         return
     scenes = partial(an_evening, players=int(players)) if players else tour
-    named = asyncio.run(photograph(partial(scenes, language=language), int(width)))
+    named = asyncio.run(photograph(partial(scenes, language=language), int(width or PHONE_PX)))
     Path(folder).mkdir(parents=True, exist_ok=True)
     for first in range(0, len(named), PER_SHEET):
         sheet = side_by_side([shot for _, shot in named[first : first + PER_SHEET]])

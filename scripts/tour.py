@@ -10,7 +10,7 @@ from tests.support.party import open_party
 from tests.support.tour import tour
 
 
-async def main(language="en"):
+async def main(language: str = "en") -> None:
     with TemporaryDirectory() as folder:
         async with open_party(Config(database_path=Path(folder, "bridge.db"))) as party:
             async for name, _, screen in tour(party, language):

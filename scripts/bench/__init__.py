@@ -1,0 +1,1 @@
+"""The benchmark. Each measure prints its figures beside its target."""

@@ -8,10 +8,16 @@ import time
 from statistics import median
 from tempfile import TemporaryFile
 
-from scripts.bench.measures import ALL
+from scripts.bench import clocks, commits, costs, load, presses, stats
+
+ALL = (
+    *(presses.latency, presses.throughput, presses.endurance, commits.commits),
+    *(load.crowd, load.openings, load.many_games, clocks.time_outs, clocks.clocks),
+    *(costs.cost, costs.guesses, costs.cups, stats.leaderboards, stats.nights),
+)
 
 
-def sync_milliseconds():
+def sync_milliseconds() -> float:
     times = []
     with TemporaryFile(dir=".", buffering=0) as file:
         for _ in range(200):
@@ -22,7 +28,7 @@ def sync_milliseconds():
     return median(times) * 1000
 
 
-def main(names):
+def main(names: list[str]) -> None:
     measures = {measure.__name__: measure for measure in ALL}
     if unknown := set(names) - set(measures):
         sys.exit(f"No measure {', '.join(unknown)}. There are: {', '.join(measures)}.")

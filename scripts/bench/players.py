@@ -1,15 +1,21 @@
 """Players who press as fast as each bot lets them."""
 
 import asyncio
+import os
 import signal
+import sqlite3
 import sys
 import time
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, Self
 
-from tests.support.standin.interactions import SILENT_DEFER
+from tests.support.screen import Screen
+from tests.support.standin.interactions import SILENT_DEFER, Interaction
 from tests.support.standin.process import Process, until
 from tests.support.standin.server import Discord
 
@@ -21,7 +27,7 @@ _NO_WAIT = "import bot.cli, bot.tables.turns as t; t.DOUBLE_TAP_SECONDS = 0; bot
 BOT = sys.executable, "-c", _NO_WAIT
 
 
-async def shown(sending, *, or_privately=False):
+async def shown(sending: Awaitable[Interaction], *, or_privately: bool = False) -> Interaction:
     sent = await sending
     await asyncio.wait_for(sent.answered.wait(), 10)
     if sent.callback_type != SILENT_DEFER:
@@ -30,11 +36,12 @@ async def shown(sending, *, or_privately=False):
     return sent
 
 
+@dataclass
 class BridgeTable:
-    def __init__(self, discord, message_id=None):
-        self.discord, self.message_id = discord, message_id
+    discord: Discord
+    message_id: int = 0
 
-    async def open(self):
+    async def open(self) -> Self:
         channel = next(_channels)
         host, *guests = range(channel * 100, channel * 100 + PLAYERS)
         self.message_id = (
@@ -45,9 +52,10 @@ class BridgeTable:
         await self._press(host, "Deal")
         return self
 
-    async def prepare(self):
+    async def prepare(self) -> Screen:
         """The table, dealt again if the game is over."""
-        if (screen := self.discord.screen(self.message_id)).over:
+        screen: Screen = self.discord.screen(self.message_id)
+        if screen.over:
             finished = self.message_id
             channel = int(self.discord.messages[finished]["channel_id"])
             host = channel * 100
@@ -61,14 +69,14 @@ class BridgeTable:
             screen = self.discord.screen(self.message_id)
         return screen
 
-    async def press(self):
+    async def press(self) -> Interaction:
         screen = await self.prepare()
         return await self._change(screen.active, screen.next_move)
 
-    async def _press(self, user, label):
+    async def _press(self, user: int, label: str) -> Interaction:
         return await self._change(user, self.discord.screen(self.message_id).button(label))
 
-    async def _change(self, user, button):
+    async def _change(self, user: int, button: str) -> Interaction:
         """A press that finds the writer busy is drawn later, perhaps by another's token."""
         before = self.discord.screen(self.message_id).text
         sent = await shown(self.discord.press(user, self.message_id, button))
@@ -78,22 +86,24 @@ class BridgeTable:
         return sent
 
 
+@dataclass
 class YardstickTable:
-    def __init__(self, discord):
-        self.discord, self.presses = discord, 0
+    discord: Discord
+    message_id: int = 0
+    presses: int = 0
 
-    async def open(self):
+    async def open(self) -> Self:
         self.message_id = (
             await shown(self.discord.command(1, next(_channels), "start"))
         ).message_id
         await asyncio.sleep(0.05)  # A peer listens for presses only once its message is sent.
         return self
 
-    async def prepare(self):
+    async def prepare(self) -> None:
         if self.discord.messages[self.message_id]["embeds"]:  # How 2048 says "Game Over".
             await self.open()
 
-    async def press(self):
+    async def press(self) -> Interaction:
         await self.prepare()
         buttons = self.discord.screen(self.message_id).buttons
         self.presses += 1
@@ -101,28 +111,51 @@ class YardstickTable:
         return await shown(self.discord.press(1, self.message_id, button))
 
 
-class Contender:
-    def __init__(self, discord, process, folder, table_class):
-        self.discord, self.process, self.folder = discord, process, folder
-        self.table_class, self.tables = table_class, []
+Table = BridgeTable | YardstickTable
+# Fills a database before its bot starts, and returns the tables in it.
+Seed = Callable[[Discord, Path], Awaitable[list[Table]]]
 
-    async def open_tables(self, number):
+
+@dataclass
+class Contender:
+    discord: Discord
+    process: Process
+    folder: Path
+    table_class: type[Table]
+    tables: list[Table] = field(default_factory=list)
+    start_seconds: float = 0.0
+
+    async def open_tables(self, number: int) -> None:
         for _ in range(0, number, 10):
             opening = (self.table_class(self.discord).open() for _ in range(10))
             self.tables += await asyncio.gather(*opening)
 
-    async def kill_and_restart(self):
+    async def kill_and_restart(self) -> None:
         await self.process.stop(signal.SIGKILL)
         self.process = await Process(self.discord.port, self.folder, BOT).start()
         await self.process.ready()
 
-    def megabytes(self):
+    def megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
 
+    def cpu_seconds(self) -> float:
+        ticks = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+    def query(self, sql: str) -> list[Any]:
+        with closing(sqlite3.connect(self.folder / "bridge.db")) as connection:
+            return connection.execute(sql).fetchall()
+
+    def stored_bytes(self) -> int:
+        pages = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        return int(self.query(pages)[0][0])
+
 
 @asynccontextmanager
-async def contender(kind, *, pictures=False, seed=None, url=""):
+async def contender(
+    kind: str, *, pictures: bool = False, seed: Seed | None = None, url: str = ""
+) -> AsyncIterator[Contender]:
     """A bot on a stand-in of its own: `bridge`, or a yardstick. `seed` fills its database."""
     # In the working directory, since the system's temporary folder may be in memory.
     with TemporaryDirectory(prefix=".bench-", dir=".") as name:
@@ -135,7 +168,7 @@ async def contender(kind, *, pictures=False, seed=None, url=""):
             process = await Process(
                 discord.port, folder, command, DATABASE_URL=url, BACKUP_KEEP="0"
             ).start()
-            table_class = BridgeTable if kind == "bridge" else YardstickTable
+            table_class: type[Table] = BridgeTable if kind == "bridge" else YardstickTable
             bot = Contender(discord, process, folder, table_class)
             try:
                 await process.ready()

@@ -3,23 +3,25 @@
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 from bot.delivery import notes
 from bot.rules.house_rules import Options
 from bot.stats.boards import Result
 from bot.store import places, saving, sqlite_file
-from bot.store.database import insert
+from bot.store.database import Statement, insert
 from bot.store.sqlite import open_sqlite
 from bot.tables import lobby, seating, timeouts
 from bot.tables.messages import Token
 from bot.tables.place import Place
 from bot.tables.seat import User
-from scripts.bench.players import PLAYERS, BridgeTable
+from scripts.bench.players import PLAYERS, BridgeTable, Seed, Table
 from tests.support.busy_night import busy_night
 from tests.support.decks import VARIANTS
 from tests.support.standin.interactions import SILENT_DEFER
 from tests.support.standin.payloads import GUILD_ID
+from tests.support.standin.server import Discord
 from tests.support.tabletop import Tabletop
 
 BUSY_CHANNEL = 10**6
@@ -35,11 +37,11 @@ SELECT game_id, seat, 'sips', sips, place_id, user_id, ended_at FROM results WHE
 """
 
 
-def live_games(number, pictures, timer=None):
+def live_games(number: int, pictures: bool, timer: int | None = None) -> Seed:
     """Those on a clock have the token of a recent press."""
 
-    async def seed(discord, path):
-        now, tables, statements = time.time(), [], []
+    async def seed(discord: Discord, path: Path) -> list[Table]:
+        now, tables, statements = time.time(), list[Table](), list[Statement]()
         for channel in range(1, number + 1):
             host, *guests = (
                 User(channel * 100 + n, f"user{channel * 100 + n}") for n in range(PLAYERS)
@@ -74,14 +76,14 @@ def live_games(number, pictures, timer=None):
     return seed
 
 
-async def _answered_press(discord, user_id, message_id):
+async def _answered_press(discord: Discord, user_id: int, message_id: int) -> str:
     sent = await discord.press(user_id, message_id, "")
     discord.interactions.callback(sent.token, {"type": SILENT_DEFER}, 0, sent.sent_at)
-    return sent.token
+    return str(sent.token)
 
 
-def one_night(games, people, hours_ago):
-    async def seed(discord, path):
+def one_night(games: int, people: int, hours_ago: int) -> Seed:
+    async def seed(discord: Discord, path: Path) -> list[Table]:
         ended_at, size = time.time() - hours_ago * 3600, {"games_played": games, "people": people}
         async with open_sqlite(path) as db:
             await db.write(busy_night(Place(GUILD_ID), 1, ended_at, **size))
@@ -90,30 +92,21 @@ def one_night(games, people, hours_ago):
     return seed
 
 
-async def many_results(discord, path):
+async def many_results(discord: Discord, path: Path) -> list[Table]:
     """A million results over 60 days, a tenth of them in one server among 2,000 players."""
     random, now = Random(1), time.time()
 
-    def result(number):
+    def result(number: int) -> Result:
         game, here = number // 4, number // 4 % 10 == 0
         guild = GUILD_ID if here else 1 + game % 997
         ended = now - 60 * 86400 * (1 - number / 1_000_000)
         variant = ("classic", "speed", "double_down")[game % 3]
         who = (game, number % 4, guild, 10**17 + random.randrange(2000), "someone")
         won, hits = number % 4 == 0, random.randrange(6)
-        figures = (
-            won,
-            won,
-            hits * 2,
-            won * 3,
-            8,
-            hits,
-            random.uniform(1, 4) - hits,
-            4,
-            1,
-            hits % 2,
+        score, luck = (won, won, hits * 2, won * 3), (8, hits, random.uniform(1, 4) - hits)
+        return Result._make(
+            (*who, ended, variant, "group", False, True, *score, *luck, 4, 1, hits % 2)
         )
-        return Result(*who, ended, variant, "group", False, True, *figures)
 
     await sqlite_file.prepare(path)
     with closing(sqlite3.connect(path)) as connection, connection:
