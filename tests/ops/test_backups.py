@@ -1,7 +1,9 @@
 """Backups and restores, as an operator makes them."""
 
 import asyncio
+import re
 import shutil
+import signal
 import sqlite3
 import time
 from contextlib import closing
@@ -17,8 +19,11 @@ from bot.ops.backup import Backups
 from bot.ops.config import NAMES, Config
 from bot.ops.databases import open_database
 from bot.store import migrations
+from tests.support import terminal
+from tests.support.entrants import Entrants
 from tests.support.standin.process import until
 from tests.support.stored import FIXTURES
+from tests.support.upgrading import Regulars
 
 DAY = 24 * 3600
 DATABASE = Path("bridge.db")
@@ -185,3 +190,44 @@ def test_restore_refuses_what_is_no_good_and_changes_nothing(typed):
         code, output = typed("restore", file)
         assert code == 1 and words in output
     assert DATABASE.read_bytes() == before and not list(Path().glob("*replaced*"))
+
+
+@pytest.mark.long
+async def test_a_cup_and_a_party_in_one_backup_both_get_their_champion(stage):
+    discord, in_cup, in_party = stage.discord, 1, 2
+    DATABASE.unlink()
+    discord.declare(in_cup)
+    bot, cup = await stage.bot(), Entrants(discord, 7, in_cup)
+    regulars = Regulars(stage, {f"user{n}": n for n in range(1, 14)}, host="user11")
+    await cup.sign_up(length=3)
+    await cup.start()
+    await cup.play(lambda: any(screen.active for screen in cup.screens))
+    await discord.command(11, in_party, "party")
+    [lobby] = await until(lambda: [s for s in discord.channel(in_party) if "Start" in s.labels])
+    for user, label in ((12, "Join"), (13, "Join"), (11, "Start")):
+        await discord.press(user, lobby.id, lobby.button(label))
+        lobby = await stage.changed(lobby)
+
+    def last():
+        return discord.channel(in_party)[-1]
+
+    await regulars.play(in_party, lambda: "Go on" in last().labels)
+    first_winner = re.search(r"(user\d+) wins round 1", last().text)[1]
+    assert (await terminal.typed(stage, "backup", "copy.db"))[0] == 0
+    await bot.stop(signal.SIGKILL)
+    for file in [*Path().glob("bridge.db*"), *Path().glob(".*in-use*")]:
+        file.unlink()
+    assert (await terminal.typed(stage, "restore", "copy.db"))[0] == 0
+    live = {kind for (kind,) in sql(DATABASE, "SELECT kind FROM games WHERE live = 1")}
+    assert live >= {"cup", "heat", "party"}
+    discord.expire_tokens()
+
+    await stage.bot()
+    bracket, recap = await asyncio.gather(regulars.play(in_cup), regulars.play(in_party))
+    champion = re.search(r"(user\d) wins the cup", bracket.text)[1]
+    assert await regulars.board(in_cup, "cups") == {champion: 1}
+    assert re.search(r"user1\d wins the party", recap.text)
+    shown = {who: int(n) for who, n in re.findall(r"(user\d+)\*\* · (\d+) win", recap.text)}
+    wins = await regulars.board(in_party, "wins")
+    assert first_winner in shown and sum(shown.values()) > 1
+    assert shown == {who: wins[who] for who in ("user11", "user12", "user13") if wins[who]}
