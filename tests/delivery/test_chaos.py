@@ -26,6 +26,8 @@ CHANNELS = dict(enumerate(VARIANTS, 1))
 # is reminded.
 PRIVATE = 1
 ROUNDS, FLIPS, STEPS, SLOWEST = 3, 20, 50, 0.8
+# The last round goes on until there has been a gift, a pick in Kings and a call on the bus.
+OWN_EVENTS = {"give_or_go": "gift-given", "kings": "player-picked", "bus": "called"}
 # The bot, with tables that move down as often as they are asked to.
 RESTLESS = "import bot.cli, bot.commands.app as app; app.MOVE_DOWN_SECONDS = 0; bot.cli.main([])"
 
@@ -103,6 +105,11 @@ class Stored:
     async def flips(self):
         return len(await self.read("SELECT 1 FROM moves WHERE played LIKE '%flipped%'"))
 
+    async def lacks_an_own_event(self):
+        sql = "SELECT 1 FROM moves JOIN games ON id = game_id WHERE state LIKE ? AND played LIKE ?"
+        wanted = ((f'%"{key}"%', f'%"{event}"%') for key, event in OWN_EVENTS.items())
+        return not all([await self.read(sql, *each) for each in wanted])
+
     async def assert_shown(self, discord, channel):
         renderer = create_bot(Config(), self).app.renderer
         screens = {screen.id: screen for screen in discord.channel(channel)}
@@ -145,7 +152,9 @@ async def test_when_it_calms_each_channel_has_one_true_table_and_no_stray_remind
             bot = await restless_bot(stage)
         discord.random_fault = chaos.fault
         async with asyncio.timeout(120):
-            while await stored.flips() < FLIPS * (round_ + 1):
+            while await stored.flips() < FLIPS * (round_ + 1) or (
+                round_ == ROUNDS - 1 and await stored.lacks_an_own_event()
+            ):
                 for _ in range(STEPS):
                     await chaos.step()
                     await asyncio.sleep(chaos.random.expovariate(50))

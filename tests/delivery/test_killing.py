@@ -12,31 +12,41 @@ import pytest
 from bot.rules.house_rules import Options
 from bot.tables.state import Entry
 from tests.support.decks import VARIANTS, sips
+from tests.support.screen import actions
 from tests.support.standin.faults import Fault
 from tests.support.standin.process import until
 from tests.support.stored import query
 
 pytestmark = pytest.mark.long
 
-CHANNELS = range(1, 7)
+CHANNELS = {
+    1: {"variant": "double_down", "guesses": False},
+    2: {"variant": "double_down", "give": True, "guesses": False},
+    3: {"variant": "give_or_go", "guesses": False},
+    4: {"variant": "kings", "guesses": False},
+    5: {"variant": "kings", "double_down": True, "guesses": False},
+    6: {"variant": "bus"},
+}
 USERS = range(1, 4)  # Few enough for the table to show every total.
 
 
 def picture_of(game):
-    return game.step, None if game.pending else len(game.ahead), [*filter(None, sips(game))]
+    to_go = None if game.pending or game.awaited else len(game.ahead)
+    return game.step, to_go, [*filter(None, sips(game))]
 
 
 class Crowd:
-    """Six tables that never rest, three of them with gifts, and a note of all that they showed."""
+    """Six tables that never rest, and a note of all that they showed."""
 
     def __init__(self, discord):
         self.discord, self.shown, self.presses = discord, defaultdict(list), {}
+        self.made = set()  # Each variant with each kind of move that is stored for it.
         discord.watcher = self.watch
 
     def watch(self, message_id):
         screen = self.discord.screen(message_id)
         if screen.active:
-            _, game_id, step, _ = screen.next_move.split(":")
+            _, game_id, step, _ = next(iter(actions(screen).values())).split(":")[:4]
             to_go = re.search(r"(\d+) cards? to go", screen.text)
             total_line = screen.text.partition("Total:")[2].partition("\n")[0]
             totals = [*map(int, re.findall(r"(\d+) sip", total_line))]
@@ -48,8 +58,7 @@ class Crowd:
             screens = [screen for screen in discord.channel(channel) if screen.labels]
             table = screens[-1] if screens else None
             if table is None or table.over:
-                house = {"double_down": True, "give": channel % 2 == 0, "guesses": False}
-                sent = await discord.command(host, channel, "start", **house)
+                sent = await discord.command(host, channel, "start", **CHANNELS[channel])
             elif table.pickable:
                 menu, seat = table.player_menu["custom_id"], min(table.pickable.values())
                 sent = await discord.pick(table.active, table.id, menu, seat)
@@ -69,23 +78,23 @@ class Crowd:
         for game_id, interaction_id, played in await query(
             folder, "SELECT game_id, interaction_id, played FROM moves ORDER BY number", url
         ):
-            logs[game_id] += msgspec.json.decode(played, type=list[Entry])
+            logs[game_id] += msgspec.json.decode(played)
             applied += [interaction_id] * played.count('"kind"')
         assert len(applied) == len(set(applied)) and set(applied) <= set(self.presses)
 
         totals = {}
         for game_id, stored in await query(folder, "SELECT id, state FROM games", url):
-            state, classic = msgspec.json.decode(stored), VARIANTS["classic"]
+            state = msgspec.json.decode(stored)
+            variant = VARIANTS[state["variant_key"]]
             if "game" not in state:
                 assert not self.shown[game_id]
                 continue
-            game, rules = (
-                classic.read_game(state["game"]),
-                classic.build(Options(**state["options"])),
-            )
+            game = variant.read_game(state["game"])
+            rules = variant.build(Options(**state["options"]))
             history = [rules.start(game.deck.seed, len(game.tallies))]
             for played in logs[game_id][1:]:
-                history.append(rules.play(history[-1], played.move))
+                history.append(rules.play(history[-1], variant.read(played, Entry).move))
+                self.made.add((variant.key, played["move"]["kind"]))
             assert history[-1] == game
             stored_pictures = list(map(picture_of, history))
             places = [stored_pictures.index(picture) for picture in self.shown[game_id]]
@@ -116,6 +125,7 @@ async def test_a_kill_loses_no_move_that_was_shown_and_doubles_none(stage, confi
             stored = await crowd.check(stage.folder, url)
     print(f"{rounds} kills, {len(crowd.presses)} presses, {stored} moves stored")
     assert stored >= 10 * rounds
+    assert crowd.made >= {("give_or_go", "give"), ("kings", "pick-player"), ("bus", "red")}
 
 
 @pytest.mark.parametrize("variant", ["give_or_go", "bus", "kings"])
