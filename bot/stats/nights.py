@@ -96,11 +96,14 @@ class LastNights:
         kept = self._kept  # So a count that an erasure overtakes fills a cache that is gone.
         # A kick may hide a guest's name.
         key = lobby.id, *(seat.id for seat in lobby.seats if seat.status == "kicked")
-        if key not in kept:
+        counted_for, night = kept.get(lobby.home_channel_id, (None, None))
+        if counted_for != key:
             night = await read_night(self._db, lobby.home_channel_id, now)
-            kept[key] = night and night._replace(standings=night.champions, awards=[])
-        return kept[key]
+            night = night and night._replace(standings=night.champions, awards=[])
+            kept[lobby.home_channel_id] = key, night
+        return night
 
     def clear(self) -> None:
-        self._kept: dict[tuple[int, ...], Night | None] = {}
+        # By channel, so that each lobby takes the place of the one before.
+        self._kept: dict[int, tuple[object, Night | None]] = {}
         self._since = self._now()
