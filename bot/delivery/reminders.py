@@ -17,6 +17,7 @@ from bot.store.database import StorageError
 from bot.store.saving import NoSuchGame
 from bot.store.table_store import TableStore
 from bot.tables.gathering import Gathering
+from bot.tables.settings import SettingsInForce
 from bot.ui import notices
 from bot.ui.markup import mentions
 
@@ -45,14 +46,27 @@ class Reminders:
             self._tasks[table.id] = self._scheduler.start(self._catch_up(table.id))
         return self._tasks.get(table.id)
 
+    def announced(self, table: Gathering, now: float, in_force: SettingsInForce) -> Gathering:
+        """The action that notes a reminder which the bot is about to post, if there is one.
+
+        A missed roll call costs a player their place, so nothing holds that one back.
+        """
+        wanted, messages = _wanted(table, in_force), table.messages
+        room = wanted == _ROLL_CALL or self._routes.pace.has_room_to_spare
+        is_new = wanted != messages.reminder_for and not (
+            messages.reminding or messages.reminder_id
+        )
+        if wanted and is_new and room and self._by_the_bot(table):
+            return notes.about_to_remind(table, now, wanted, True)
+        return table
+
     async def _catch_up(self, game_id: int) -> None:
         with suppress(NoSuchGame, StorageError):
             for pause in RETRY_SECONDS:
                 try:
-                    version = None
-                    while (table := await self._tables.get(game_id)).version != version:
-                        version = table.version
-                        await self._step(table)
+                    seen = None
+                    while (table := await self._tables.get(game_id)) != seen:
+                        await self._step(seen := table)
                     break
                 except (*FAILURES, StorageError) as error:
                     log.info("A reminder of game %d failed: %s", game_id, failures.reason(error))
@@ -62,28 +76,28 @@ class Reminders:
         del self._tasks[game_id]
 
     async def _step(self, table: Gathering) -> None:
-        """A missed roll call costs a player their place, so nothing holds that one back."""
-        wanted, pace = _occasion(table), self._routes.pace
-        urgent = wanted == _ROLL_CALL
-        if wanted and not urgent:
-            in_force = await self._tables.settings.at(table)
-            wanted = wanted if all(in_force.of(u).pings for u in _awaited_users(table)) else None
-        if table.messages.reminding:  # Its answer was lost. Only a repeat tells its id.
-            await self._post(table, None)
-        elif table.messages.reminder_id and (
-            wanted is None or wanted != table.messages.reminder_for
-        ):
-            await self._take_back(table, table.messages.reminder_id)
-        elif wanted and wanted != table.messages.reminder_for:
-            follow_ups = self._routes.through(
-                t for t in table.messages.tokens if self._routes.tokens.trusts(t)
-            )
-            by_the_bot = not table.messages.token_only and (urgent or not pace.stalled)
-            if (urgent or pace.has_room_to_spare) if by_the_bot else follow_ups:
-                table = await self._tables.note(table.id, notes.about_to_remind, wanted, by_the_bot)
-                await self._post(table, follow_ups[0] if follow_ups else None)
+        in_force, messages = await self._tables.settings.at(table), table.messages
+        wanted = _wanted(table, in_force)
+        if messages.reminding:  # If its answer was lost, only a repeat tells its id.
+            await self._post(table)
+        elif messages.reminder_id and (wanted is None or wanted != messages.reminder_for):
+            await self._take_back(table, messages.reminder_id)
+        elif wanted and wanted != messages.reminder_for:
+            table = await self._tables.note(table.id, self.announced, in_force)
+            if not (table.messages.reminding or self._by_the_bot(table)) and self._follow_up(table):
+                await self._post(
+                    await self._tables.note(table.id, notes.about_to_remind, wanted, False)
+                )
 
-    async def _post(self, table: Gathering, follow_up: TokenRoute | None) -> None:
+    def _by_the_bot(self, table: Gathering) -> bool:
+        urgent = _occasion(table) == _ROLL_CALL
+        return not table.messages.token_only and (urgent or not self._routes.pace.stalled)
+
+    def _follow_up(self, table: Gathering) -> TokenRoute | None:
+        trusted = filter(self._routes.tokens.trusts, table.messages.tokens)
+        return next(iter(self._routes.through(trusted)), None)
+
+    async def _post(self, table: Gathering) -> None:
         """By the bot, or by a follow-up where it cannot post. A follow-up is never repeated."""
         note, users, content, buttons = self._tables.note, [], "…", None
         if _occasion(table) == table.messages.reminder_for:  # Otherwise nobody is to be pinged.
@@ -109,7 +123,7 @@ class Reminders:
             else:
                 await note(table.id, notes.reminded, sent.id)
                 return
-        if follow_up and users:
+        if users and (follow_up := self._follow_up(table)):
             sent = await follow_up.ping(users, content, buttons=buttons)
             await note(table.id, notes.reminded, sent.id, follow_up.token)
 
@@ -126,13 +140,20 @@ class Reminders:
                 else:
                     await route.delete(message_id)
                 break
-        await self._tables.note(table.id, notes.reminded, None)
+        await self._tables.note_in_passing(table.id, notes.reminded, None)
 
 
 def _occasion(table: Gathering) -> int | None:
     if table.live and table.game is None:
         return _ROLL_CALL if _awaited_users(table) and table.address.message_id else None
     return table.state.clock.idle_since if table.live else None
+
+
+def _wanted(table: Gathering, in_force: SettingsInForce) -> int | None:
+    occasion = _occasion(table)
+    if occasion in (None, _ROLL_CALL) or all(in_force.of(u).pings for u in _awaited_users(table)):
+        return occasion
+    return None
 
 
 def _awaited_users(table: Gathering) -> list[int]:

@@ -25,9 +25,8 @@ log = logging.getLogger(__name__)
 # Discord makes every bot reconnect now and then, and replays the presses of such a moment.
 BLIP_SECONDS = 3
 PULSE_SECONDS = 0.5
-WAKES_AT_ONCE, WAKE_GAP_SECONDS = 5, 0.04
-# A process that oversleeps by this much has no time to spare. Its tables must wake all the same.
-LAG_SECONDS, WAKES_PER_SECOND_LATE = 0.01, 60
+# A press on a table that is waking waits behind these for the bot's own token, 25 ms for each.
+WAKES_AT_ONCE = 12
 
 
 class Supervisor:
@@ -51,6 +50,7 @@ class Supervisor:
         self._loops: dict[int, TableLoop] = {}
         # Those waiting for their turn to be woken. The last goes first.
         self._asleep: dict[int, TableLoop] = {}
+        self._waking: set[asyncio.Task[None]] = set()
 
     @property
     def live_games(self) -> int:
@@ -116,7 +116,9 @@ class Supervisor:
     async def watch_for_freezes(self) -> None:
         """While the process or its machine stands still, presses expire unanswered."""
         while True:
-            if (lost := await self._lag_over(PULSE_SECONDS)) > BLIP_SECONDS - PULSE_SECONDS:
+            before = self.scheduler.now()
+            await self.scheduler.sleep(PULSE_SECONDS)
+            if (lost := self.scheduler.now() - before) > BLIP_SECONDS:
                 log.warning("The bot stood still for %.0f s, so every turn begins again", lost)
                 self._wake_in_turn(list(self._loops.values()))
 
@@ -165,30 +167,20 @@ class Supervisor:
         """Their clocks stop now, and begin again as each is drawn."""
         for loop in loops:
             loop.doubt()
-        online = {loop.game_id: loop for loop in loops if self.reach.is_online(loop.address)}
-        if online and not self._asleep:
-            self.scheduler.start(self._wake_the_sleepers())
+        online = (loop for loop in loops if self.reach.is_online(loop.address))
         # Behind those that wait already, or each further delay would pass those over again.
-        newcomers = {key: loop for key, loop in online.items() if key not in self._asleep}
+        newcomers = {loop.game_id: loop for loop in online if loop.game_id not in self._asleep}
         self._asleep = newcomers | self._asleep
+        self._wake_some()
 
-    async def _wake_the_sleepers(self) -> None:
-        """No faster than they can be drawn. A process that is late wakes them at half the pace."""
-        lag = 0.0
-        while True:
-            for _ in range(WAKES_AT_ONCE + int(min(lag, 1) * WAKES_PER_SECOND_LATE)):
-                game_id, loop = self._asleep.popitem()
-                if game_id in self._loops:
-                    loop.wake()
-                if not self._asleep:
-                    return
-            lag = await self._lag_over(WAKE_GAP_SECONDS * (2 if lag > LAG_SECONDS else 1))
-            patience = self.scheduler.now() + 1
-            while self.routes.pace.busy and self.scheduler.now() < patience:
-                await self.scheduler.sleep(WAKE_GAP_SECONDS)
+    def _wake_some(self) -> None:
+        """A few at a time, and so no faster than Discord and this machine can draw them."""
+        while self._asleep and len(self._waking) < WAKES_AT_ONCE:
+            _, loop = self._asleep.popitem()
+            self._waking.add(waking := loop.wake())
+            waking.add_done_callback(self._has_woken)
 
-    async def _lag_over(self, seconds: float) -> float:
-        """Sleep, and return by how much the process overslept."""
-        before = self.scheduler.now()
-        await self.scheduler.sleep(seconds)
-        return self.scheduler.now() - before - seconds
+    def _has_woken(self, waking: asyncio.Task[None]) -> None:
+        self._waking.remove(waking)
+        if not waking.cancelled():
+            self._wake_some()

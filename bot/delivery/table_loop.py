@@ -1,5 +1,6 @@
 """One table's turns with Discord: when its writer draws, and running its clock once it is seen."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ from bot.store.table_store import TableStore
 from bot.tables import deadlines, seating, timeouts
 from bot.tables.gathering import Gathering
 from bot.tables.place import Address
+from bot.tables.settings import SettingsInForce
 from bot.ui import notices
 
 log = logging.getLogger(__name__)
@@ -69,8 +71,8 @@ class TableLoop:
     _channel_gone: bool = False
     _finished: bool = False
 
-    def wake(self) -> None:
-        self._scheduler.start(self._run())
+    def wake(self) -> asyncio.Task[None]:
+        return self._scheduler.start(self._run())
 
     def ring_by(self, when: float) -> None:
         self._scheduler.by(when, self._run)
@@ -171,7 +173,7 @@ class TableLoop:
         self._tell_features(table)
         due = self._is_running(table) and timeouts.is_due(table, now)
         look, self._to_look = self._to_look, False
-        if look or (due and timeouts.would_cost_a_turn(table)):
+        if look or (due and timeouts.needs_a_look(table)):
             await writer.look(table)
             if self._scheduler.now() - now > SLOW_SECONDS:
                 self.seen_wait = None
@@ -180,8 +182,12 @@ class TableLoop:
         if due and timeouts.would_cost_anything(table) and self._in_reach(table):
             await self._gateway.confirm(self._reach.shard(self.address), deadlines.due(table))
         if due:
-            await self._tables.note(self.game_id, self._time_up)
-            await self._draw(writer.draw)
+            in_force = await self._tables.settings.at(table)
+            self._reminders.update(
+                new := await self._tables.note(table.id, self._time_up, in_force)
+            )
+            if not deadlines.is_same_countdown(table, new):
+                await self._draw(writer.draw)
 
     async def _tidy_and_set_alarm(self) -> None:
         table, writer = await self._tables.get(self.game_id), self.writer
@@ -242,9 +248,10 @@ class TableLoop:
     def _is_running(self, table: Gathering) -> bool:
         return self.seen_wait == table.state.clock.number and self._in_reach(table)
 
-    def _time_up(self, table: Gathering, now: float) -> Gathering:
+    def _time_up(self, table: Gathering, now: float, in_force: SettingsInForce) -> Gathering:
         """Decided under the table's lock, on a wait that is still the one that was seen."""
-        return timeouts.time_up(table, now) if self._is_running(table) else table
+        new = timeouts.time_up(table, now) if self._is_running(table) else table
+        return table if new is table else self._reminders.announced(new, now, in_force)
 
     def _not_drawn(self, error: Exception) -> None:
         self.writer.draw_by(0)

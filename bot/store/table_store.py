@@ -156,6 +156,16 @@ class TableStore:
         change = await self.apply(game_id, None, lambda t, now: action(t, now, *args, **kwargs))
         return change.table
 
+    async def note_in_passing(
+        self, game_id: int, action: Action[P], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """For what a crash may lose. A table in memory stores it with its next change."""
+        async with self._lock(game_id):
+            if table := self._live.get(game_id):
+                self._live[game_id] = action(table, self._now(), *args, **kwargs)
+                return
+        await self.note(game_id, action, *args, **kwargs)
+
     async def put_away(self, game_id: int, version: int | None = None) -> bool:
         """For a game whose ending has been shown at this version, or never can be."""
         async with self._lock(game_id):

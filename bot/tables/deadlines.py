@@ -109,6 +109,11 @@ def shows_countdown(table: Gathering) -> bool:
     return table.live and (table.state.clock.paused or on_the_clock(table))
 
 
+def is_same_countdown(before: Gathering, after: Gathering) -> bool:
+    """Then all that has come due is a reminder, which changes nothing on the table."""
+    return shows_countdown(after) and after.state.clock.deadline == before.state.clock.deadline
+
+
 def warning_seconds(table: Gathering) -> int:
     """A short clock is warned of for its last third."""
     return min(WARNING_SECONDS, math.ceil(table.state.clock.seconds / 3))
