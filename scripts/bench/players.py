@@ -21,6 +21,8 @@ from tests.support.standin.server import Discord
 
 # Enough to keep each user under the bot's flood limit at a table that never rests.
 PLAYERS = 8
+# With sips, players would now and then be offered points.
+SETTINGS: dict[str, Any] = {"idle": 600, "unit": "push-ups"}
 _channels = count(1)
 # The bot, with a Next game that works at once, so that no measure waits for it.
 _NO_WAIT = "import bot.cli, bot.tables.turns as t; t.DOUBLE_TAP_SECONDS = 0; bot.cli.main([])"
@@ -173,10 +175,8 @@ async def contender(
             try:
                 await process.ready()
                 bot.tables, bot.start_seconds = tables, time.perf_counter() - began
-                if kind == "bridge":
-                    # With sips, players would now and then be offered points.
-                    settings = {"pictures": pictures, "idle": 600, "unit": "push-ups"}
-                    sent = await discord.command(1, 0, "settings", **settings)
+                if kind == "bridge" and not tables:  # It would redraw every one of them at once.
+                    sent = await discord.command(1, 0, "settings", pictures=pictures, **SETTINGS)
                     await sent.shown.wait()
                 yield bot
                 assert "Traceback" not in bot.process.log, bot.process.log

@@ -16,7 +16,7 @@ from bot.tables import lobby, seating, timeouts
 from bot.tables.messages import Token
 from bot.tables.place import Place
 from bot.tables.seat import User
-from scripts.bench.players import PLAYERS, BridgeTable, Seed, Table
+from scripts.bench.players import PLAYERS, SETTINGS, BridgeTable, Seed, Table
 from tests.support.busy_night import busy_night
 from tests.support.decks import VARIANTS
 from tests.support.standin.interactions import SILENT_DEFER
@@ -70,7 +70,7 @@ def live_games(number: int, pictures: bool, timer: int | None = None) -> Seed:
             tables.append(BridgeTable(discord, message_id))
         async with open_sqlite(path) as db:
             await db.write(statements)
-            await db.write([places.set_settings(Place(GUILD_ID), pictures=pictures, idle=600)])
+            await db.write([places.set_settings(Place(GUILD_ID), pictures=pictures, **SETTINGS)])
         return tables
 
     return seed
