@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -88,6 +89,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             run()
         else:
             import_module(f"bot.ops.{args.command.replace('-', '_')}").main(args)
+            sys.stdout.flush()
+    except BrokenPipeError:  # As after `| head`. Python would flush again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except SetupError as error:
         print(error, file=sys.stderr)
         return 1

@@ -1,8 +1,12 @@
 import json
+import os
+import subprocess
 
 import pytest
 
 from bot.cli import main
+from tests.support.standin.process import ROOT
+from tests.support.terminal import BOT
 
 
 def simulate(capsys, options):
@@ -55,3 +59,12 @@ def test_kings_has_the_cards_of_classic_and_seven_sips_more_for_every_nine_numbe
     assert (kings["mean_flips"], kings["mean_hits"]) == (plain["mean_flips"], plain["mean_hits"])
     numbers = plain["mean_flips"] - plain["mean_hits"] - 1
     assert kings["mean_sips"] - plain["mean_sips"] == pytest.approx(numbers * 7 / 9, rel=0.05)
+
+
+def test_a_reader_that_stops_early_gets_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as closed:
+        command = [*BOT, "simulate", "--games", "1"]
+        done = subprocess.run(command, cwd=ROOT, stdout=closed, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (1, b"")
