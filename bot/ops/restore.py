@@ -18,6 +18,7 @@ from bot.store.sqlite_file import connect
 
 # A database is its file and, after a crash, one of these beside it.
 _PARTS = ("", "-wal", "-journal")
+_WITH_PREFERENCES, _WITH_SEATS = "SELECT user_id FROM preferences", "SELECT user_id FROM players"
 
 
 class Restored(NamedTuple):
@@ -81,7 +82,7 @@ def _erased_since(draft: Path, replaced: Path) -> tuple[set[int], bool]:
     presses = "SELECT game_id, MAX(interaction_id) FROM moves GROUP BY game_id"
     try:
         with closing(connect(draft)) as then, closing(connect(readable)) as now:
-            for game_id, press in then.execute(presses):
+            for game_id, press in (played := then.execute(presses).fetchall()):
                 if not now.execute(
                     "SELECT 1 FROM moves WHERE interaction_id = ?", (press,)
                 ).fetchall():
@@ -91,6 +92,11 @@ def _erased_since(draft: Path, replaced: Path) -> tuple[set[int], bool]:
                 anonymous = {had.get(seat) for seat, user_id in has.items() if user_id is None}
                 # A seat of schema 1 has no id that lasts, so they must be gone from the whole game.
                 erased.update(filter(None, anonymous - {*has.values()}))
+            if played and complete:  # Only an erasure deletes someone's preferences.
+                seatless = {*then.execute(_WITH_PREFERENCES)} - {*then.execute(_WITH_SEATS)}
+                erased.update(
+                    user_id for (user_id,) in seatless - {*now.execute(_WITH_PREFERENCES)}
+                )
     except sqlite3.Error:
         complete = False
     return erased, complete

@@ -11,7 +11,7 @@ from bot.store.holding import SpareLinks
 
 log = logging.getLogger(__name__)
 
-# Moves wait while the file is rewritten, so a larger one is left as it is.
+# Moves wait while the file is rewritten, so a larger one waits until the bot stops.
 REWRITTEN_UP_TO_BYTES = 64_000_000
 # However many people erase their data, rewriting takes at most this share of the time.
 _REWRITING_SHARE = 0.1
@@ -31,7 +31,7 @@ class Upkeep:
         self._to_rewrite = self._to_empty_the_log = True
         self.do_round()
 
-    def do_round(self) -> None:
+    def do_round(self, *, stopping: bool = False) -> None:
         if self.refusal:
             return
         try:
@@ -42,14 +42,13 @@ class Upkeep:
             if not self._warned:
                 log.error("Cannot keep %s in its place: %s", self._path, error.strerror)
             self._warned = True
-        if self._to_rewrite and perf_counter() >= self._rewrite_from:
+        if self._to_rewrite and (stopping or self._may_rewrite()):
             self._rewrite()
         if self._to_empty_the_log:
             self._empty_the_log()
 
     def finish(self) -> None:
-        self._rewrite_from = 0.0
-        self.do_round()
+        self.do_round(stopping=True)
         with suppress(OSError):
             if self._links.put_back():  # Or else the next start needs them.
                 holding.remove(self._path)
@@ -80,16 +79,20 @@ class Upkeep:
                 what_happened,
             )
 
+    def _may_rewrite(self) -> bool:
+        with suppress(OSError):
+            small = self._path.stat().st_size <= REWRITTEN_UP_TO_BYTES
+            return small and perf_counter() >= self._rewrite_from
+        return False
+
     def _rewrite(self) -> None:
         """`secure_delete` misses the copies of a row that SQLite left behind when it moved it."""
         began, self._to_rewrite, self._to_empty_the_log = perf_counter(), False, True
         try:
-            if self._path.stat().st_size <= REWRITTEN_UP_TO_BYTES:
-                self._connection.execute("VACUUM")
-        except (OSError, sqlite3.Error) as error:
-            why = sqlite_file.reason(error)
+            self._connection.execute("VACUUM")
+        except sqlite3.Error as error:
             log.warning(
-                "Traces of erased data may stay in %s until the next erasure: %s", self._path, why
+                "Traces of erased data may stay in %s until the next erasure: %s", self._path, error
             )
         self._rewrite_from = began + (perf_counter() - began) / _REWRITING_SHARE
 

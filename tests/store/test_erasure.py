@@ -80,6 +80,25 @@ async def test_a_long_read_holds_up_no_move_and_the_log_is_emptied_after_it():
         await until(lambda: not on_disk("Zoltana"))
 
 
+async def test_a_file_too_large_to_rewrite_during_play_is_rewritten_at_the_stop(monkeypatch):
+    monkeypatch.setattr("bot.store.upkeep.REWRITTEN_UP_TO_BYTES", 0)
+    async with open_database(Config()) as db:
+        await db.write(each for game_id in range(1, 200) for each in creation(row(game_id)))
+        await db.write([("DELETE FROM games", ())])
+        await people.forget(db, 7)
+        assert sql("bridge.db", "PRAGMA freelist_count") != [(0,)]
+    assert sql("bridge.db", "PRAGMA freelist_count") == [(0,)]
+
+
+async def test_a_restore_erases_again_the_preferences_of_someone_who_never_played(party, capsys):
+    await party.lobby(party.ana)
+    for who in (party.ben, party.cy):
+        await party.command(who, "me", limit=5)
+    await restored_after_erasing(party, party.ben)
+    assert "erased again: 1." in capsys.readouterr().out
+    assert sql("other/bridge.db", "SELECT user_id FROM preferences") == [(party.cy.id,)]
+
+
 async def test_a_place_that_is_erased_leaves_no_trace_either(party):
     await party.deal(party.member("Zoltana"), party.ben, length=3)
     await party.finish()
