@@ -37,10 +37,10 @@ async def read_night(
     window = (channel_id, until) * 2
     rows = await db.read(
         "SELECT games.id, games.ended_at, players.name, controller, players.user_id, guess_points, "
-        f"results.seat, {_FIGURES}, alias FROM games "
+        f"results.seat, {_FIGURES}, alias, players.seat FROM games "
         "JOIN players ON players.game_id = games.id "
         "LEFT JOIN results ON results.game_id = games.id AND results.seat = players.seat "
-        f"WHERE {_IN_THE_NIGHT} AND (results.seat IS NOT NULL OR guess_points > 0) "
+        f"WHERE {_IN_THE_NIGHT} AND (players.seat IS NOT NULL OR guess_points > 0) "
         "ORDER BY games.ended_at, games.id, ordinal",
         *window,
     )
@@ -53,9 +53,8 @@ async def read_night(
         *window,
     ):
         taken[game_id, seat][unit] = number
-    seen = [
-        each._replace(taken=taken[each.game_id, each.seat]) for each in starmap(Appearance, rows)
-    ]
+    # A latecomer who never played has no result, but may have been dealt something.
+    seen = [Appearance._make((*row[:-1], taken[row[0], row[-1]])) for row in rows]
     first = seen[0].game_id
     drawn_by, champion = seen[-1].ended_at + NIGHT_SECONDS, None
     if last_cup_id:

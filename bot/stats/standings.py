@@ -22,7 +22,7 @@ Identity = tuple[Controller, int | None, str]
 
 
 class Appearance(NamedTuple):
-    """One seat in one game. Someone who only guessed has no figures."""
+    """One seat in one game. Someone who was not dealt in has no seat number and no figures."""
 
     game_id: int
     ended_at: float

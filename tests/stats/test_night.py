@@ -245,3 +245,12 @@ async def test_what_was_taken_in_solo_makes_a_long_night_too(party, unit, water)
     await party.command(party.ana, "stop")
     await party.lobby(party.ana, party.ben, length=3)
     assert "light" not in party.table and ("glass of water" in party.table) == water
+
+
+async def test_what_a_latecomer_is_dealt_before_their_first_turn_is_part_of_the_night(party):
+    await party.deal(party.ana, party.ben, length=3, cards="nnn")
+    await party.press(party.cy, "Join")
+    assert "cy** · 1 sip" in await party.finish()
+    assert "cy" not in await party.command(party.ana, "night")
+    await party.deal(party.cy, party.ben, length=3, cards="nnn")
+    assert "cy** · 1 sip · 2 sips tonight" in await party.finish()
