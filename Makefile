@@ -14,7 +14,7 @@ demo: $(VENV)/.demo
 	$(BIN)/bridge-bot demo $(ARGS)
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -26,7 +26,7 @@ bench: $(VENV)/.bench
 	$(BIN)/python -m scripts.bench $(ARGS)
 
 language: $(VENV)/.run
-	$(BIN)/python -m bot.ops.make_language $(CODE)
+	$(BIN)/python -m scripts.make_language $(CODE)
 
 # An upgrade of the system's Python leaves an environment without its packages, or its Python.
 BROKEN := $(shell test ! -f $(VENV)/.run || $(BIN)/python -c 'import dotenv' 2>/dev/null || echo broken)

@@ -1,1 +1,1 @@
-"""For working on the bot: the benchmark, pictures of its screens, and new fixtures."""
+"""For working on the bot: the benchmark, its screens, new fixtures and the catalogues."""

@@ -14,10 +14,11 @@ from bot.client import bridge_command
 from bot.cog_loader import load_cogs
 from bot.commands.group import Descriptions
 from bot.ops.config import Config
-from bot.ops.make_language import template
 from bot.text import catalogues
 from bot.text.catalogues.reading import forms, is_translated
 from bot.ui.questions import guest_form
+from scripts.make_language import template
+from tests.support.sweeps import quick_for
 from tests.support.tour import tour
 
 CODES = catalogues.codes()
@@ -72,10 +73,7 @@ def test_placeholders_markup_commands_and_plural_forms_are_kept(code):
                 assert re.findall(kept, sentence) == re.findall(kept, english), sentence
 
 
-@pytest.mark.parametrize(
-    "code",
-    [pytest.param(c, marks=() if c in ("en", "de", "ja") else pytest.mark.long) for c in CODES],
-)
+@pytest.mark.parametrize("code", quick_for(CODES, "de"))
 async def test_every_screen_fits_discord_and_no_row_of_buttons_wraps_on_a_phone(party, code):
     font = ImageFont.truetype(str(FONT), 14)
 

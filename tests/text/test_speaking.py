@@ -8,10 +8,10 @@ import pytest
 from babel.messages.pofile import read_po, write_po
 from simcord import interactions
 
-from bot.ops import make_language
 from bot.text import catalogues
 from bot.text.catalogues.reading import forms
 from bot.text.units import POINTS, counted, parse_unit
+from scripts import make_language
 from tests.support.cups import Cup
 from tests.support.decks import seed_dealing
 from tests.support.languages import reload_languages
@@ -172,6 +172,7 @@ async def test_a_refusal_translates_a_bots_name(party):
     assert "**Bot** ist dran" in await party.command(party.ana, "flip")
 
 
+@pytest.mark.long
 async def test_every_sentence_that_names_a_button_reads_as_that_button_does(party):
     """None spells a label out, and an English reader is told those of a German table."""
     labels = {label async for _, _, screen in tour(party, "en") for label in chain(*screen.rows)}

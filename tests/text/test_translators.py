@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bot.commands.registration import registered_commands
-from bot.ops import make_language
 from bot.text import catalogues
+from scripts import make_language
 from tests.support.decks import seed_dealing
 from tests.support.languages import reload_languages
 

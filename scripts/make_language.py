@@ -19,7 +19,7 @@ from bot.ops.config import Config
 from bot.text import catalogues
 from bot.text.catalogues import reading
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 # What marks a sentence, and how many of its first arguments are forms of it.
 _MARKS = {"say": 1, "N_": 1, "Refused": 1, "Redirect": 1, "plural": 2}
 _MOST_LISTED = 10
