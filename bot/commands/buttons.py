@@ -30,14 +30,14 @@ async def on_interaction(interaction: discord.Interaction) -> None:
             raise Refused(UNKNOWN)
         picked = "".join(data.get("values", ()))
         if target.game_id == NO_GAME:
-            if not await _in_a_feature(ctx, target, picked):
+            if not await ctx.offer_to_features(target, picked):
                 await _anywhere(ctx, target, picked)
             return
         ctx.game_id = target.game_id
         if interaction.message and not ctx.exchange.on_panel:
             ctx.exchange.pressed_table_id = target.game_id
         try:
-            if not await _in_a_feature(ctx, target, picked):
+            if not await ctx.offer_to_features(target, picked):
                 await _at_a_table(ctx, target, picked)
         except Refused as refusal:
             # A menu goes on showing a refused pick, and a lost ending leaves live buttons.
@@ -47,13 +47,6 @@ async def on_interaction(interaction: discord.Interaction) -> None:
             if holder and holder.live and isinstance(refusal, GameOver):  # It has no Next game.
                 raise holder.between_tables() from None
             raise
-
-
-async def _in_a_feature(ctx: Context, target: ButtonId, picked: str) -> bool:
-    for feature in ctx.app.features:
-        if await feature.press(ctx, target, picked):
-            return True
-    return False
 
 
 async def _at_a_table(ctx: Context, target: ButtonId, picked: str) -> None:

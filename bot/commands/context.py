@@ -29,7 +29,7 @@ from bot.text.escaping import visible
 from bot.text.language import Language
 from bot.text.marks import Label
 from bot.ui import notices, settings_pages
-from bot.ui.components import Message
+from bot.ui.components import ButtonId, Message
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
@@ -79,6 +79,13 @@ class Context:
     async def change_any(self, action: Action[P], *args: P.args, **kwargs: P.kwargs) -> None:
         """The same for an action that suits any kind of gathering, as joining does."""
         await self._change(lambda table, now: action(table, now, *args, **kwargs), guess=False)
+
+    async def offer_to_features(self, target: ButtonId, picked: str = "") -> bool:
+        """Whether one of them has dealt with this press."""
+        for feature in self.app.features:
+            if await feature.press(self, target, picked):
+                return True
+        return False
 
     async def whisper(self, message: str | Message) -> None:
         await self.exchange.whisper(message)

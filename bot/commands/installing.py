@@ -27,6 +27,7 @@ PERMISSIONS = discord.Permissions(
 
 
 def install_links(application_id: int) -> list[str]:
+    """The portal's own link adds the commands without the bot."""
     server = discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
     account = discord.utils.oauth_url(application_id, scopes=["applications.commands"])
     return [

@@ -16,11 +16,12 @@ from bot.tables import access, endings, guests_and_bots, hosting
 from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
+from bot.tables.settings import Settings
 from bot.text.language import Language
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
 from bot.ui import rulebook
-from bot.ui.components import NO_GAME
+from bot.ui.components import NO_GAME, ButtonId
 from bot.ui.layouts.base import AnyLayout
 
 
@@ -33,6 +34,8 @@ async def rules(interaction: discord.Interaction, variant: str | None = None) ->
     async with answering(interaction) as ctx:
         if variant is None and (table := await ctx.app.tables.in_channel(ctx.channel_id)):
             ctx.game_id = table.id
+            if await ctx.offer_to_features(ButtonId(table.id, "help")):
+                return
         await how_to_play(ctx, variant)
 
 
@@ -44,7 +47,8 @@ async def how_to_play(ctx: Context, key: str | None) -> None:
 async def teach(ctx: Context, variant: Variant, layout: AnyLayout, game_id: int) -> None:
     in_force = await look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
     [unit] = in_force.amount(ctx.user.id, 1)
-    await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, game_id))
+    table = await ctx.app.renderer.public(await ctx.table()) if game_id else None
+    await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, table))
 
 
 async def rulings(ctx: Context, key: str | None) -> None:
@@ -53,17 +57,18 @@ async def rulings(ctx: Context, key: str | None) -> None:
 
 
 async def _game_in_question(ctx: Context, key: str | None) -> tuple[Variant, AnyLayout]:
-    """A table's own game with its house rules, or else a plain variant: for None, the usual."""
+    """A table's own game with its house rules, or a plain variant, or for None the usual."""
     say = await ctx.language_at_table()
     if ctx.game_id:
         seen = await ctx.app.renderer.public(await ctx.table())
         return seen.variant, ctx.app.renderer.layout(seen, say)
-    if key is None:
-        variant = ctx.app.default_variant((await ctx.settings()).usual.variant)
-    else:
-        variant = ctx.app.variant(key)
-    plain = variant.build(variant.defaults, card_set(variant.defaults.cards, own=()))
-    return variant, ctx.app.layouts[variant.key](plain, say)
+    settings = await ctx.settings() if key is None else Settings()
+    variant = (
+        ctx.app.default_variant(settings.usual.variant) if key is None else ctx.app.variant(key)
+    )
+    options = variant.fitting(settings.usual.of(variant).options)
+    built = variant.build(options, card_set(options.cards, settings.card_rules))
+    return variant, ctx.app.layouts[variant.key](built, say)
 
 
 async def more(ctx: Context) -> None:

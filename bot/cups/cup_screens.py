@@ -11,17 +11,7 @@ from bot.tables.forecast import Forecast
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui import card_lines, lobby_screen
-from bot.ui.components import (
-    GOLD,
-    ButtonId,
-    Extras,
-    Message,
-    Part,
-    button,
-    divider,
-    row,
-    text,
-)
+from bot.ui.components import GOLD, ButtonId, Extras, Message, Part, button, divider, row, text
 from bot.ui.markup import dotted, small
 from bot.ui.more import Reader, offer
 

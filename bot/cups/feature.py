@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.commands import asking, group, opening
+from bot.commands import group, opening
 from bot.commands.app import App
 from bot.commands.context import Context, answering
 from bot.commands.permissions import bot_can_post, has_threads, missing_for_threads
@@ -73,15 +73,12 @@ class Cups(HolderFeature[Cup]):
                 await ctx.change(heat.ready, ctx.user)
             case "bracket" if target.step.isdecimal():
                 await self._bracket_page(ctx, int(target.step))
-            case "more" if its_cup := await self.runner.holder_of(await ctx.table()):
-                await self.more(ctx, its_cup)
-            case each if each in asking.ACTIONS and (
-                its_cup := await self.runner.holder_of(await ctx.table())
-            ):
-                return await CupAsking(ctx, self.runner, its_cup).press(target, picked)
             case _:
-                return False
+                return await super().press(ctx, target, picked)
         return True
+
+    async def asker(self, ctx: Context, holder: Cup) -> CupAsking:
+        return CupAsking(ctx, self.runner, holder)
 
     async def stop(self, ctx: Context, table: Gathering) -> bool:
         """Where heats take turns in the cup's channel, it may mean either."""

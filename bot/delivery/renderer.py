@@ -33,7 +33,8 @@ class Renderer:
     _features: Sequence[DeliveryHooks]
 
     async def public(self, table: Gathering) -> PublicTable:
-        return self._public(table, await self._tables.settings.at(table))
+        in_force = await self._tables.settings.at(table)
+        return self._public(with_card_rules(table, in_force.settings.card_rules), in_force)
 
     async def language(self, table: Gathering) -> Language:
         return _language(table, await self._tables.settings.at(table))
@@ -45,7 +46,7 @@ class Renderer:
         in_force = await self._tables.settings.at(table)
         if plain := self.lay_out(table, in_force, pictures=pictures):
             return plain
-        table = with_card_rules(table, in_force.settings.card_rules)  # For its forecast.
+        table = with_card_rules(table, in_force.settings.card_rules)
         seen, say, extras = self._public(table, in_force), _language(table, in_force), Extras()
         pictures = pictures and _has_pictures(table, in_force)
         for feature in self._features:

@@ -130,7 +130,8 @@ class Writer:
         """Not while an edit may yet land on one. If Discord refuses, a press on it tries again."""
         for message_id, tokens in table.messages.old_copies.items():
             if self._lands_by == inf and self._routes.tokens.unanswered.isdisjoint(tokens):
-                notice = notices.moved(table.address, await self._renderer.language(table))
+                say = await self._renderer.language(table)
+                notice = notices.moved(table.address, table.link_label, say)
                 with failures.refusal_ignored():
                     await self._edit_by_any(self._routes.to_edit(table, tokens), message_id, notice)
                 table = await self._tables.note(table.id, notes.retired, message_id)

@@ -2,7 +2,7 @@
 
 from typing import Generic
 
-from bot.commands import pages
+from bot.commands import asking, pages
 from bot.commands.app import Feature
 from bot.commands.context import Context
 from bot.holders.children import seat_in
@@ -12,7 +12,7 @@ from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
 from bot.tables.seat import User
 from bot.text.language import Language
-from bot.ui.components import Message
+from bot.ui.components import ButtonId, Message
 from bot.ui.more import Reader, more
 
 
@@ -23,7 +23,21 @@ class HolderFeature(Feature, Generic[H]):
         """The panel behind the holder's own More."""
         raise NotImplementedError
 
-    async def more(self, ctx: Context, holder: H) -> None:
+    async def asker(self, ctx: Context, holder: H) -> asking.Asking:
+        """Its questions state what follows for the holder too."""
+        raise NotImplementedError
+
+    async def press(self, ctx: Context, target: ButtonId, picked: str) -> bool:
+        """More and the buttons that ask first, on a holder of this kind or on one of its tables."""
+        ours = target.action in ("more", *asking.ACTIONS)
+        if not (ours and (holder := await self.runner.holder_of(await ctx.table()))):
+            return False
+        if target.action != "more":
+            return await (await self.asker(ctx, holder)).press(target, picked)
+        await self._more(ctx, holder)
+        return True
+
+    async def _more(self, ctx: Context, holder: H) -> None:
         """Who may be removed from one of its tables is the holder's to say."""
         table = await ctx.table()
         here = (seat_in(table, seat) for seat in guests_and_bots.removable(holder, ctx.user))

@@ -2,27 +2,14 @@
 
 from collections.abc import Sequence
 
-from discord import ButtonStyle
-
 from bot.tables.public import PublicTable
 from bot.text.escaping import likeness
 from bot.text.language import Language
 from bot.ui import notices, story
-from bot.ui.components import (
-    GREY,
-    NO_GAME,
-    ButtonId,
-    Choice,
-    Message,
-    Part,
-    button,
-    menu,
-    row,
-    text,
-)
+from bot.ui.components import GREY, ButtonId, Choice, Message, Part, menu, row, text
 from bot.ui.lobby_screen import points_button
 from bot.ui.markup import bold, name, name_in_a_label, small
-from bot.ui.more import Reader, offer
+from bot.ui.more import Reader, leaving, offer, stop_button
 
 _MOST_IN_LARGE_TYPE = 12
 # What one menu holds.
@@ -58,15 +45,14 @@ def more(
     own = [seat for seat in table.waiting if seat.user_id == reader.user_id]
     may_add = own and table.has_room and table.in_force.settings.guests
     brings_guests = not table.mode.drawn and (may_add or len(own) > 1)
-    erase = button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget"))
-    stop = button(say("Stop"), ButtonId(table.id, "ask_stop"), ButtonStyle.danger)
+    stop = stop_button(table, say) if reader.in_charge else None
     rows = [
         [offer(table, say("How to play"), "help"), points_button(table, say, reader.user_id)],
         [offer(table, say("Add a guest"), "ask_guest", brings_guests)],
         [offer(table, say("Take over as host"), "take_over", reader.may_take_over)],
         own_buttons,
-        [offer(table, say("Move down"), "down"), stop if reader.in_charge else None],
-        [offer(table, say("Leave"), "leave", own), None if reader.has_commands else erase],
+        [offer(table, say("Move down"), "down"), stop],
+        leaving(table, say, reader),
     ]
     host = table.host and small(say("Host: {name}", name=name(say, table.host)))
     parts = [text(title, host, how), *(row(*buttons) for buttons in rows if any(buttons))]

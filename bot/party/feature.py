@@ -5,7 +5,7 @@ from typing import Any
 import discord
 from discord.app_commands import Range
 
-from bot.commands import asking, opening, pages
+from bot.commands import opening, pages
 from bot.commands.app import App
 from bot.commands.context import Context, answering
 from bot.holders.base import HolderFeature
@@ -77,22 +77,18 @@ class Parties(HolderFeature[Party]):
                 return await self._about_its_game(ctx, table, target.action)
             case "ask_stop":
                 return await self.stop(ctx, await ctx.table())
-            case "more" if its_party := await self.runner.holder_of(await ctx.table()):
-                await self.more(ctx, its_party)
-            case each if each in asking.ACTIONS and (
-                its_party := await self.runner.holder_of(await ctx.table())
-            ):
-                asker = PartyAsking(ctx, await self.runner.catch_up(its_party))
-                return await asker.press(target, picked)
             case _:
-                return False
+                return await super().press(ctx, target, picked)
         return True
+
+    async def asker(self, ctx: Context, holder: Party) -> PartyAsking:
+        return PartyAsking(ctx, await self.runner.catch_up(holder))
 
     async def stop(self, ctx: Context, table: Gathering) -> bool:
         """During a round it may mean either. The final stops only with the party."""
         if not (its_party := await self.runner.holder_of(table)):
             return False
-        asker = PartyAsking(ctx, await self.runner.catch_up(its_party))
+        asker = await self.asker(ctx, its_party)
         a_round = isinstance(table, Round) and table.live and not table.state.final
         await asker.about_stopping(*((table, its_party) if a_round else (its_party,)))
         return True

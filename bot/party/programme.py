@@ -58,7 +58,7 @@ class Finalists(NamedTuple):
     pair: list[Seat]
     # Everyone's card, if a place was tied.
     cut: dict[Seat, Card]
-    # They have done better than a finalist, but are absent or bots.
+    # They have missed their final, or done better than a finalist but are absent or bots.
     giving_way: list[Seat]
 
 
@@ -148,8 +148,8 @@ class Programme(Struct, frozen=True, omit_defaults=True):
         able.sort(key=lambda s: (claim(s), rank(card[s]), "♣♦♥♠".index(card[s][-1])), reverse=True)
         pair, tied = able[:2], len(able) > 2 and claim(able[1]) == claim(able[2])
         cut = {seat: card[seat] for seat in able if tied and claim(seat) == claim(able[1])}
-        better = (s for s in seats if pair and s not in pair and record(s) > record(pair[-1]))
-        return Finalists(pair, cut, list(better))
+        better = {s.id for s in seats if pair and s not in pair and record(s) > record(pair[-1])}
+        return Finalists(pair, cut, [seat for seat in seats if seat.id in better | self.gave_way])
 
     def dealing(self, waited: float) -> Self:
         """After the lobby, or a break of this many seconds."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 
 import msgspec
 
@@ -106,13 +107,13 @@ async def erase_if_due(db: Database, place_id: int, now: float) -> None:
     await db.wipe_deleted()
 
 
+@dataclass(frozen=True)
 class Retention:
     """Erases a place that has removed the bot, or that never had it and has stopped playing."""
 
-    def __init__(self, audience: Audience, db: Database, now: Callable[[], float]) -> None:
-        self._audience = audience
-        self._db = db
-        self._now = now
+    _audience: Audience
+    _db: Database
+    _now: Callable[[], float]
 
     async def reconcile(self, joined: Collection[int]) -> None:
         """Catch up with removals and returns. A server in an outage still counts as joined."""

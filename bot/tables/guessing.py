@@ -17,6 +17,7 @@ from bot.tables.table import T, Table
 USUAL_FROM_PLAYERS = 5
 # No safe card, one or two, and three or more.
 NONE, FEW, MANY = range(3)
+# In a duel, that makes the three answers about equally likely.
 _MANY_FROM = 3
 
 

@@ -100,7 +100,7 @@ def public(
     gathering: Gathering, in_force: SettingsInForce, skew: float = 0.0, now: float = 0.0
 ) -> PublicTable:
     """`skew` is how far the table's times are ahead of everyone's wall clock."""
-    table = lobby.with_card_rules(gathering, in_force.settings.card_rules).as_table()
+    table = gathering.as_table()
     hidden_in, hidden_lines = table.messages.names_hidden_in, table.messages.hidden_lines
     if hidden_lines:
         shown = (r.without_line() if r.rank in hidden_lines else r for r in table.state.card_rules)

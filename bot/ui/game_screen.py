@@ -32,7 +32,7 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.layouts.base import AnyLayout, Board, MoveButton, PlayerMenu
-from bot.ui.markup import bold, cards, countdown, dotted, name, name_in_a_label, names, small
+from bot.ui.markup import bold, countdown, dotted, name, name_in_a_label, names, small
 
 # Beyond this many players, the totals are under More.
 _MOST_WITH_TOTALS = 4
@@ -100,8 +100,7 @@ def framed(
 def _pending(table: PublicTable, board: Board) -> str:
     """With its card, once other news has taken the headline."""
     just_turned = any(isinstance(e, Flipped) for entry in table.news[-1:] for e in entry.events)
-    card = "" if just_turned else cards(*board.trail[-1:])
-    return board.pending and dotted(card, board.pending)
+    return board.pending if just_turned else board.pending_with_its_card
 
 
 def _totals(table: PublicTable, view: View, layout: AnyLayout) -> list[str]:

@@ -47,9 +47,19 @@ def offer(table: PublicTable, label: str, action: str, shown: object = True) -> 
     return button(label, ButtonId(table.id, action)) if shown else None
 
 
+def leaving(table: PublicTable, say: Language, reader: Reader) -> list[Part | None]:
+    seated = any(seat.present and seat.user_id == reader.user_id for seat in table.seats)
+    leave = offer(table, say("Leave") if table.mode.shared else say("Give up"), "leave", seated)
+    erase = button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget"))
+    return [leave, None if reader.has_commands else erase]
+
+
+def stop_button(table: PublicTable, say: Language) -> Part:
+    return button(say("Stop"), ButtonId(table.id, "ask_stop"), ButtonStyle.danger)
+
+
 def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
-    user_id, in_charge, removable, has_commands, may_take_over, is_manager = reader
-    say, view = layout.say, table.view
+    say, view, user_id, in_charge = layout.say, table.view, reader.user_id, reader.in_charge
     own = [seat for seat in table.seats if seat.present and seat.user_id == user_id]
     playing = any(seat.number is not None for seat in own)
     may_pause = view and (
@@ -62,7 +72,7 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
         any(s.controller == "guest" for s in own) or (may_add and table.in_force.settings.guests)
     )
     bots = sum(seat.controller == "bot" for seat in table.waiting)
-    in_a_lobby = not (view or table.mode.organised)
+    may_make_usual = reader.is_manager and not (view or table.mode.organised)
     rows = [
         [offer(table, *pause, may_pause), offer(table, say("Move down"), "down")],
         [offer(table, say("How to play"), "help", view), points if view or is_dry else None],
@@ -73,12 +83,9 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
             ),
         ],
         [offer(table, say("Quick duels"), "quick", own and _has_a_long_queue(table))],
-        [offer(table, say("Make this the usual game"), "make_usual", is_manager and in_a_lobby)],
-        [offer(table, say("Take over as host"), "take_over", may_take_over)],
-        [
-            offer(table, say("Leave") if table.mode.shared else say("Give up"), "leave", own),
-            None if has_commands else button(say("Erase my data"), ButtonId(NO_GAME, "ask_forget")),
-        ],
+        [offer(table, say("Make this the usual game"), "make_usual", may_make_usual)],
+        [offer(table, say("Take over as host"), "take_over", reader.may_take_over)],
+        leaving(table, say, reader),
         _for_those_in_charge(table, say, user_id) if in_charge else [],
     ]
     host = table.host and say("Host: {name}", name=name(say, table.host))
@@ -93,7 +100,7 @@ def more(table: PublicTable, layout: AnyLayout, reader: Reader) -> Message:
         ),
         *(row(*buttons) for buttons in rows if any(buttons)),
     ]
-    if removable:
+    if removable := reader.removable:
         choices = (Choice(name_in_a_label(say, seat), str(seat.id)) for seat in removable)
         placeholder = say("Kick someone") if in_charge else say("Remove a guest or a bot")
         parts.append(menu(ButtonId(table.id, "remove"), placeholder, choices))
@@ -121,7 +128,7 @@ def _for_those_in_charge(table: PublicTable, say: Language, user_id: int) -> lis
     if table.view and (active := table.at(table.view.active)).user_id not in (None, user_id):
         label = say("Skip {name}", name=isolated(name_in_a_label(say, active)))
         skip = button(label, ButtonId(table.id, "skip", str(table.turn)))
-    return [skip, button(say("Stop"), ButtonId(table.id, "ask_stop"), ButtonStyle.danger)]
+    return [skip, stop_button(table, say)]
 
 
 def _everyone(table: PublicTable, layout: AnyLayout) -> list[str]:

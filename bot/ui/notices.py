@@ -7,7 +7,7 @@ from dataclasses import replace
 from discord import ButtonStyle, ui
 
 from bot.rules.refusals import Refused
-from bot.tables.gathering import Redirect
+from bot.tables.gathering import Gathering, Redirect
 from bot.tables.place import Address
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
@@ -17,19 +17,7 @@ from bot.text.marks import BotName, Keyword, Label, Name
 from bot.ui import story, variant_words
 from bot.ui.components import GREY, NO_GAME, ButtonId, Message, button, link_button, row, text
 from bot.ui.layouts.base import AnyLayout
-from bot.ui.markup import (
-    bold,
-    cards,
-    code,
-    dotted,
-    link,
-    mentions,
-    name,
-    names,
-    small,
-    user_name,
-    within,
-)
+from bot.ui.markup import bold, code, dotted, link, mentions, name, names, small, user_name, within
 
 _COMMAND = re.compile(r"(?<!`)/bridge [a-z]+")
 
@@ -132,8 +120,7 @@ def receipt(
     lines += [story.new_host(table, say, entry) for entry in entries]
     if table.live and view:
         board, active = layout.board(table, view), bold(name(say, table.at(view.active)))
-        pending = board.pending and dotted(cards(*board.trail[-1:]), board.pending)
-        lines += [pending, dotted(f"👉 {active}", board.status)]
+        lines += [board.pending_with_its_card, dotted(f"👉 {active}", board.status)]
     elif table.live and not table.mode.organised:
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
         lines.append(small(variant_words.title(say, table.variant, table.options)))
@@ -161,7 +148,10 @@ def placeholder(user_ids: tuple[int, ...] = ()) -> Message:
     return replace(plain_panel(f"🌉 … {mentions(user_ids)}".rstrip()), mentions=user_ids)
 
 
-def moved(address: Address, say: Language) -> Message:
+def moved(address: Address, link_label: str, say: Language) -> Message:
+    """What is no table says only where it is."""
+    if link_label != Gathering.link_label:
+        return plain_panel(small(f"[{say(link_label)}]({link(address)})"))
     return plain_panel(small(f"{say('This table has moved.')} {_jump(address, say)}"))
 
 

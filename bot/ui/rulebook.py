@@ -6,6 +6,7 @@ from bot.rules.house_rules import HOUSE_RULES
 from bot.rules.line import LineRules
 from bot.rules.variant import Variant
 from bot.tables import guessing
+from bot.tables.public import PublicTable
 from bot.ui import card_lines, guesses
 from bot.ui.components import NO_GAME, ButtonId, Message, button, divider, row, text
 from bot.ui.layouts.base import AnyLayout
@@ -14,10 +15,15 @@ from bot.ui.variant_words import variant_menu
 
 
 def how_to_play(
-    variant: Variant, layout: AnyLayout, unit: str, variants: Mapping[str, Variant], game_id: int
+    variant: Variant,
+    layout: AnyLayout,
+    unit: str,
+    variants: Mapping[str, Variant],
+    table: PublicTable | None,
 ) -> Message:
-    """With a `game_id`, the layout has that table's house rules."""
-    say, rules = layout.say, layout.rules
+    """At a table it has only what holds there, so that the steps stay on a phone's screen."""
+    say, rules, game_id = layout.say, layout.rules, table.id if table else NO_GAME
+    has_guesses = table.guessing if table else guessing.possible(rules)
     listed = (
         card_lines.taught(say, rules.card_rules, rules.cards)
         if isinstance(rules, LineRules)
@@ -27,14 +33,15 @@ def how_to_play(
     command = code(f"/bridge start variant:{variant.key}")
     start = say("To play, type {command}, or pick it in a lobby's menu.", command=command)
     away = say("Miss two turns in a row and you lose your seat.")
+    notes = "" if variant.solo else away, "" if table else start
     return Message(
         [
             text(f"### {say(variant.name)}", say(variant.help)),
             divider(),
             text(*steps),
             *([divider(), text(*listed), divider()] if listed else []),
-            *([text(guesses.how_to(say))] if guessing.possible(rules) else []),
-            text(None if variant.solo else small(away), small(start)),
+            *([text(guesses.how_to(say))] if has_guesses else []),
+            *([text(*map(small, notes))] if any(notes) else []),
             row(
                 button(
                     say("House rules and rulings"), ButtonId(game_id, "rulings", "0", variant.key)

@@ -158,3 +158,12 @@ async def test_after_a_restart_the_same_buttons_play_on(party):
     await party.restart()
     assert (party.table.id, party.table.text) == (before.id, before.text)
     assert "🏆" in await party.finish() and len(party.messages) == 1
+
+
+@pytest.mark.parametrize("guesses", [True, False])
+async def test_how_to_play_has_only_what_holds_at_that_table(party, guesses):
+    await party.lobby(party.ana, guesses=guesses)
+    page = await party.press(party.ben, "How to play")
+    assert ("🔮" in page) == guesses and "/bridge start" not in page
+    anywhere = await party.command(party.ben, "rules", variant="classic")
+    assert "🔮" in anywhere and "/bridge start" in anywhere

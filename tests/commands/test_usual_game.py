@@ -102,3 +102,10 @@ async def test_only_someone_who_may_change_the_settings_and_only_in_a_lobby(part
     assert "already dealt" in await party.press(party.admin, MAKE, earlier)
     assert MAKE not in (await party.press(party.admin, "More")).labels
     assert not (await party.command(party.admin, "settings")).labels
+
+
+async def test_the_rules_are_its_own_unless_a_variant_is_named(party):
+    await make_usual(party, length=5, double_down=True)
+    usual = await party.command(party.ben, "rules")
+    assert "5 face-down cards" in usual and "A right guess halves" in usual
+    assert "10 face-down cards" in await party.command(party.ben, "rules", variant="classic")

@@ -161,7 +161,7 @@ async def test_wins_and_then_right_guesses_decide_who_plays_the_final(party, fri
     assert "is for two" in await party.command(party.mod, "join")
     await friday.press(party.cy, "guess_many")
     recap = await friday.finish()
-    assert "👑 ana wins the party!\n⚔️ In the final, against dee" in recap
+    assert "👑 ana wins the party!\n⚔️ In the final, against dee · dee takes **5 sips**" in recap
     assert "🥇 **ana** · 2 wins\n🥈 **dee** · 🔮 1\n▫️ **cy** · 🔮 1" in recap
 
 
@@ -196,6 +196,22 @@ async def test_a_finalist_who_does_not_play_gives_way_for_good(party, friday, ho
     assert f"give way: {absent.name}" in friday.last
     recap = await friday.finish()
     assert "wins the party" in recap and absent.name not in recap.text.split("-#")[0]
+
+
+async def test_a_finalist_who_gives_way_is_named_even_if_they_only_won_the_cut(party, friday):
+    await before_the_final(friday, rounds=1)
+    final = await friday.sit_out_the_break()
+    [absent] = [who for who in (party.ben, party.cy, party.dee) if f"{who.name} cuts" in final]
+    await party.command(absent, "leave")
+    assert f"give way: {absent.name}" in friday.last
+
+
+async def test_in_a_break_the_rules_are_those_of_the_next_game(party):
+    friday = Friday(party)
+    await friday.begin(only=["classic", "bus"])
+    assert "Next: Ride the Bus" in await friday.play_round()
+    assert "### Ride the Bus" in await party.command(party.ben, "rules")
+    assert party.messages[-3].text.startswith("-# [Go to the party](")
 
 
 async def test_finals_are_not_dealt_to_an_empty_room(party):

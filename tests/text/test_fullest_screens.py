@@ -68,7 +68,7 @@ async def test_a_table_from_lobby_to_log(code, users, unit, key, options):
     seen = public(top.table.with_messages(names_hidden_in=0), top.in_force)
     host = more.Reader(users[0].id, True, top.table.present[1:], False, False)
     as_screen(more.more(seen, top.layout(say), host))
-    as_screen(rulebook.how_to_play(seen.variant, top.layout(say), unit, VARIANTS, seen.id))
+    as_screen(rulebook.how_to_play(seen.variant, top.layout(say), unit, VARIANTS, None))
     while top.table.live:
         play_one_move(top, random)
         as_screen(top.message(say=say))

@@ -52,6 +52,10 @@ class Board(NamedTuple):
     pending: str = ""
 
     @property
+    def pending_with_its_card(self) -> str:
+        return self.pending and markup.dotted(markup.cards(*self.trail[-1:]), self.pending)
+
+    @property
     def rows(self) -> list[Sequence[MoveButton | PlayerMenu]]:
         """The moves, with each menu in a row of its own."""
         return [[each] if isinstance(each, PlayerMenu) else each for each in self.moves]

@@ -50,10 +50,13 @@ class DiamondLayout(HitLayout[DiamondRules, DiamondView]):
         return [
             say("Aces cut high, ties cut again, and the cut cards go back before the deal."),
             say("After a crossing, the opponent goes next."),
-            say("Leaving or being unseated forfeits the duel. A kick stops it with no winner."),
+            say(
+                "Leaving or being unseated forfeits the duel, and so does stopping it while behind."
+            ),
         ]
 
     def board(self, table: PublicTable, view: DiamondView) -> Board:
+        """It shows no odds, since the cards of one row may have different ones."""
         say, places = self.say, view.open_places
         cost = self._span(view.row, partial(table.would_owe, view.active))
         status = dotted(
