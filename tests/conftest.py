@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import re
@@ -44,6 +45,12 @@ def pytest_collection_modifyitems(config, items):
         }
         config.hook.pytest_deselected(items=list(long))
         items[:] = [item for item in items if item not in long]
+
+
+def pytest_collection_finish():
+    """Or a tenth of the time goes to looking for garbage among the tests themselves."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

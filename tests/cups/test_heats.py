@@ -8,9 +8,13 @@ from simcord.actors import _component_interaction
 from tests.support.cups import Cup, winner_of
 from tests.support.decks import VARIANTS, shortest
 from tests.support.screen import actions
+from tests.support.sweeps import quick_for
 
 
-@pytest.mark.parametrize("key", [key for key, variant in VARIANTS.items() if not variant.solo])
+@pytest.mark.parametrize(
+    "key",
+    quick_for([key for key, variant in VARIANTS.items() if not variant.solo], "classic", "diamond"),
+)
 async def test_heats_run_side_by_side_and_the_final_is_in_the_channel(party, key):
     duel = VARIANTS[key].duel
     cup = Cup(party, 4 if duel else 7)
@@ -35,6 +39,7 @@ async def test_heats_run_side_by_side_and_the_final_is_in_the_channel(party, key
     assert not party.env.bot.live_games
 
 
+@pytest.mark.long
 async def test_later_rounds_use_the_same_threads_and_the_bracket_comes_down_below_them(party):
     cup = Cup(party, 9)
     bracket = await cup.begin(variant="diamond")
@@ -273,6 +278,7 @@ async def test_a_winner_who_leaves_between_rounds_is_not_waited_for(party):
     assert {person.name for person in cup.called(cup.heats[0])} == finalists
 
 
+@pytest.mark.long
 async def test_a_guest_never_plays_while_their_sponsor_plays_elsewhere(party):
     cup = Cup(party, 4)
     await cup.sign_up(variant="diamond")

@@ -16,6 +16,7 @@ async def test_every_variant_plays_to_its_end(stage):
             await discord.press(user, table.id, table.button(label))
             table = await stage.changed(table)
         while not table.over:
+            await asyncio.sleep(0.1)  # No faster than a thumb, or the flood limit would refuse it.
             await stage.flip(table)
             table = await stage.changed(table)
         assert "🏆" in table.headline and len(discord.channel(channel)) == 1

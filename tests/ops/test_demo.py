@@ -14,10 +14,10 @@ WITHOUT_AV = "import sys; sys.modules['av'] = None; from bot.cli import main; sy
 # The bot, with the same decks in every run and a roll call that outlasts a busy machine.
 STEADY = f"""
 import random, secrets
-from bot.tables import deadlines
+from bot.cups import heat
 decks = random.Random(1)
 secrets.token_hex = lambda size: decks.randbytes(size).hex()
-deadlines.READY_SECONDS = 900
+heat.HeatTable.wait_seconds = 900
 {WITHOUT_AV}
 """
 

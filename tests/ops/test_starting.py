@@ -17,6 +17,7 @@ import pytest
 from tests.support.standin.payloads import TOKEN
 from tests.support.standin.process import ROOT, SITE, Process, environment, until
 from tests.support.standin.server import Fault
+from tests.support.sweeps import quick_for
 from tests.support.terminal import typed
 
 
@@ -34,7 +35,7 @@ def test_the_stand_ins_guard_admits_only_loopback():
         require_loopback("elsewhere.invalid")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("stop", quick_for([signal.SIGTERM, signal.SIGINT], signal.SIGTERM))
 async def test_it_connects_syncs_invites_and_stops_cleanly(stage, stop):
     bot = await stage.registered_bot(LOG_LEVEL="debug")
     [identified], [command] = stage.discord.gateway.identified, stage.discord.commands
@@ -88,6 +89,7 @@ async def test_a_dev_server_and_an_age_restriction_reach_the_sync(stage):
     assert stage.discord.commands[0]["nsfw"] is True
 
 
+@pytest.mark.long
 async def test_main_py_starts_it_with_ordinary_lines_on_stdout(stage):
     """In CI, as on a game panel, only requirements.txt is installed."""
     venv = os.environ.get("TEST_PROCFILE_VENV")
@@ -111,6 +113,7 @@ async def test_main_py_starts_it_with_ordinary_lines_on_stdout(stage):
         ("sqlite3.sqlite_version_info = 3, 26, 0", "needs 3.27 or newer"),
     ],
 )
+@pytest.mark.long
 async def test_a_python_or_sqlite_out_of_range_is_one_clear_line(stage, pretence, said):
     start = f"import runpy, sqlite3, sys; {pretence}; runpy.run_module('bot', run_name='__main__')"
     process = await stage.launch((sys.executable, "-c", start))
@@ -124,6 +127,7 @@ async def test_without_a_token_it_says_where_to_get_one(stage):
 
 
 @pytest.mark.parametrize(("name", "words"), [(".env.txt", ()), ("env", ("doctor",))])
+@pytest.mark.long
 async def test_a_token_in_a_file_of_another_name_is_pointed_out(stage, name, words):
     shutil.copy(ROOT / ".env.example", stage.folder)
     (stage.folder / name).write_text(f"DISCORD_TOKEN={TOKEN}\r\n", "utf-8-sig")
@@ -172,6 +176,7 @@ async def test_no_network_is_one_clear_line(tmp_path):
     assert process.log.startswith("Cannot reach Discord") and process.log.count("\n") == 1
 
 
+@pytest.mark.long
 async def test_a_gateway_that_never_answers_is_named(stage):
     stage.discord.gateway.refusing = True
     assert "the gateway does not answer" in await refusal(stage)

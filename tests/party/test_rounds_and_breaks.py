@@ -132,6 +132,7 @@ async def breaks(party, friday):
     return found
 
 
+@pytest.mark.long
 async def test_about_every_15_minutes_the_break_is_for_water(party):
     friday = Friday(party)
     await friday.begin(only=["classic"], minutes=50)
@@ -142,6 +143,7 @@ async def test_about_every_15_minutes_the_break_is_for_water(party):
     assert found[-2][0] < 50 <= found[-1][0] and "The final:" in found[-1][2]
 
 
+@pytest.mark.long
 async def test_with_another_unit_there_is_no_limit_and_no_talk_of_water(party):
     await party.command(party.admin, "settings", unit="push-ups")
     friday = Friday(party)
@@ -186,6 +188,7 @@ async def test_points_for_me_holds_at_once_and_for_a_guest(party):
 
 
 @pytest.mark.parametrize("downtime", [0, 7200])
+@pytest.mark.long
 async def test_a_restart_after_every_step_changes_nothing(party, downtime):
     friday, party.next_seed = Friday(party), seed_dealing(NO_HITS)
     await friday.begin(only=["classic"])

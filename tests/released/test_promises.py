@@ -7,6 +7,8 @@ import asyncio
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.support.standin.process import until
 from tests.support.stored import moves
 from tests.support.surface import surface
@@ -83,6 +85,7 @@ async def test_results_keep_the_wording_that_they_had(config, stage):
     assert "ben · **4 sips + 2 points**" in board and "dee · **46 sips**" in board
 
 
+@pytest.mark.long
 async def test_buttons_that_the_release_posted_still_work(config, stage):
     discord = stage.discord
     await upgrade(stage, config.database_url, HERE, POSTED)

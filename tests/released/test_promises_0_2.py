@@ -100,6 +100,7 @@ async def test_every_game_that_the_release_left_running_plays_on(stage, discord)
     await until(lambda: MESSAGES["reminder"]["message"] not in discord.messages)
 
 
+@pytest.mark.long
 async def test_buttons_that_the_release_posted_still_work(stage, discord):
     discord.nicknames[USERS["ben"]] = "ben"
     for name, who, label, pick, words in PRESSES:

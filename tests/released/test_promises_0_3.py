@@ -117,7 +117,7 @@ async def test_the_cup_that_the_release_left_running_gets_its_champion(stage, di
 
     async def play(heat, *unready):
         for name in unready:
-            await stage.press(USERS[name], heat, "Ready")
+            await stage.answer(discord.press(USERS[name], heat.id, heat.button("Ready")))
         await until(lambda: discord.screen(heat.id).on_turn)
         while "Game log" not in (heat := discord.screen(heat.id)).labels:
             await discord.press(USERS[heat.on_turn], heat.id, heat.button("Run"))
@@ -137,6 +137,7 @@ async def test_the_cup_that_the_release_left_running_gets_its_champion(stage, di
 
 
 @pytest.mark.parametrize("presses", [AT_TABLES, IN_CUPS], ids=["at tables", "in cups"])
+@pytest.mark.long
 async def test_buttons_that_the_release_posted_still_work(stage, discord, presses):
     for name, who, label, pick, words in presses:
         posted = MESSAGES[name]

@@ -68,6 +68,7 @@ def test_first_attempts_cross_as_often_as_counting_says():
         DiamondRules(),
     ],
 )
+@pytest.mark.long
 def test_the_odds_are_calibrated(rules):
     """In each band of stated risk, the hits that come are the hits that were expected."""
     bands = defaultdict(list)

@@ -20,6 +20,7 @@ from tests.support.screen import Screen
 class Env(simcord.Env):
     # When a task goes to sleep instead of ending, SimCord notices only after `idle`, or 50 ms.
     _settle_internal = partialmethod(simcord.Env._settle_internal, idle=0.002)
+    settle = partialmethod(simcord.Env.settle, idle=0.002)
 
 
 @asynccontextmanager

@@ -5,6 +5,7 @@ import pytest
 from tests.support.decks import VARIANTS, seed_dealing
 from tests.support.games import add_guest
 from tests.support.stored import tables_holding
+from tests.support.sweeps import quick_for
 
 
 async def deal(party, cards, duel=False):
@@ -89,7 +90,10 @@ async def test_guests_can_be_removed_and_leave_and_are_erased_with_their_sponsor
     assert "Sam" not in await party.command(party.ana, "night")
 
 
-@pytest.mark.parametrize("key", [key for key, variant in VARIANTS.items() if not variant.solo])
+@pytest.mark.parametrize(
+    "key",
+    quick_for([key for key, variant in VARIANTS.items() if not variant.solo], "classic", "bus"),
+)
 async def test_someone_alone_plays_any_game_against_bots(party, key):
     await party.lobby(party.ana, variant=key)
     for _ in range(3):

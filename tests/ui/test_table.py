@@ -9,6 +9,7 @@ from bot.store.database import StorageError
 from bot.ui.layouts import diamond, line
 from tests.support.decks import VARIANTS
 from tests.support.screen import TEXT
+from tests.support.sweeps import quick_for
 
 GAMBLE, DUEL = {"length": 3, "double_down": True}, {"variant": "diamond"}
 ACROSS = "Flip Left Left Left Flip"
@@ -54,7 +55,7 @@ async def test_each_moment_has_its_headline(party, options, cards, moves, headli
     assert table.headline == headline and detail in table
 
 
-@pytest.mark.parametrize("key", VARIANTS)
+@pytest.mark.parametrize("key", quick_for(VARIANTS, "classic", "double_down"))
 async def test_three_players_take_ten_lines_at_most_and_nobody_is_mentioned(party, key):
     players = [party.ana, party.ben, party.cy][: VARIANTS[key].room]
     table = await party.deal(*players, variant=key)
