@@ -1,3 +1,3 @@
 """Across the Bridge, a Discord bot."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -8,6 +8,7 @@ from bot.tables import turns
 from bot.tables.access import MAX_NAMES
 from bot.tables.seat import User
 from tests.support.decks import VARIANTS, seed_dealing
+from tests.support.sweeps import quick_for
 
 
 async def king(party, host, player):
@@ -16,7 +17,7 @@ async def king(party, host, player):
     return await party.deal(host, player, cards="K")
 
 
-@pytest.mark.parametrize("key", VARIANTS)
+@pytest.mark.parametrize("key", quick_for(VARIANTS, "double_down", "diamond", "kings"))
 @pytest.mark.parametrize("wish", [{"dry": True}, {"limit": 3}])
 async def test_someone_on_points_is_never_told_of_sips(party, key, wish):
     players = [party.ana, party.ben][: VARIANTS[key].min_players]

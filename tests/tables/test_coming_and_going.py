@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.decks import VARIANTS
+from tests.support.sweeps import quick_for
 
 
 async def test_a_latecomer_takes_the_last_seat(party):
@@ -154,7 +155,7 @@ async def test_a_lobby_and_a_solo_player_are_waited_for_ten_minutes(party):
     assert party.table.over
 
 
-@pytest.mark.parametrize("key", VARIANTS)
+@pytest.mark.parametrize("key", quick_for(VARIANTS, "classic", "solo", "diamond"))
 async def test_a_deserted_channel_frees_itself(party, key):
     players = [party.ana, party.ben, party.cy][: VARIANTS[key].max_players]
     await party.deal(*players, variant=key)
