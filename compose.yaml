@@ -15,6 +15,7 @@ services:
         target: /own-cogs
         read_only: true
     restart: unless-stopped
+    stop_grace_period: 5m # After an erasure, a large database is rewritten at the stop.
     logging:
       driver: local # It deletes old logs.
 

@@ -46,6 +46,9 @@ class Reminders:
             self._tasks[table.id] = self._scheduler.start(self._catch_up(table.id))
         return self._tasks.get(table.id)
 
+    def is_busy(self, game_id: int) -> bool:
+        return game_id in self._tasks
+
     def announced(self, table: Gathering, now: float, in_force: SettingsInForce) -> Gathering:
         """The action that notes a reminder which the bot is about to post, if there is one.
 
@@ -62,11 +65,11 @@ class Reminders:
 
     async def _catch_up(self, game_id: int) -> None:
         with suppress(NoSuchGame, StorageError):
-            for pause in RETRY_SECONDS:
+            for failed, pause in enumerate(RETRY_SECONDS):
                 try:
                     seen = None
                     while (table := await self._tables.get(game_id)) != seen:
-                        await self._step(seen := table)
+                        await self._step(seen := table, repeat=failed > 0)
                     break
                 except (*FAILURES, StorageError) as error:
                     log.info("A reminder of game %d failed: %s", game_id, failures.reason(error))
@@ -75,19 +78,19 @@ class Reminders:
                 await self._tables.note(game_id, notes.reminded, None)
         del self._tasks[game_id]
 
-    async def _step(self, table: Gathering) -> None:
+    async def _step(self, table: Gathering, *, repeat: bool) -> None:
         in_force, messages = await self._tables.settings.at(table), table.messages
         wanted = _wanted(table, in_force)
         if messages.reminding:  # If its answer was lost, only a repeat tells its id.
-            await self._post(table)
+            await self._post(table, None if repeat else self._follow_up(table))
         elif messages.reminder_id and (wanted is None or wanted != messages.reminder_for):
             await self._take_back(table, messages.reminder_id)
         elif wanted and wanted != messages.reminder_for:
             table = await self._tables.note(table.id, self.announced, in_force)
-            if not (table.messages.reminding or self._by_the_bot(table)) and self._follow_up(table):
-                await self._post(
-                    await self._tables.note(table.id, notes.about_to_remind, wanted, False)
-                )
+            follow_up = self._follow_up(table)
+            if follow_up and not (table.messages.reminding or self._by_the_bot(table)):
+                table = await self._tables.note(table.id, notes.about_to_remind, wanted, False)
+                await self._post(table, follow_up)
 
     def _by_the_bot(self, table: Gathering) -> bool:
         urgent = _occasion(table) == _ROLL_CALL
@@ -97,7 +100,7 @@ class Reminders:
         trusted = filter(self._routes.tokens.trusts, table.messages.tokens)
         return next(iter(self._routes.through(trusted)), None)
 
-    async def _post(self, table: Gathering) -> None:
+    async def _post(self, table: Gathering, follow_up: TokenRoute | None) -> None:
         """By the bot, or by a follow-up where it cannot post. A follow-up is never repeated."""
         note, users, content, buttons = self._tables.note, [], "…", None
         if _occasion(table) == table.messages.reminder_for:  # Otherwise nobody is to be pinged.
@@ -123,7 +126,7 @@ class Reminders:
             else:
                 await note(table.id, notes.reminded, sent.id)
                 return
-        if users and (follow_up := self._follow_up(table)):
+        if follow_up and users:
             sent = await follow_up.ping(users, content, buttons=buttons)
             await note(table.id, notes.reminded, sent.id, follow_up.token)
 

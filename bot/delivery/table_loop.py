@@ -68,6 +68,7 @@ class TableLoop:
     _busy: bool = False
     _woken: bool = False
     _to_look: bool = False
+    _last_draw_was_slow: bool = False
     _channel_gone: bool = False
     _finished: bool = False
 
@@ -173,7 +174,8 @@ class TableLoop:
         self._tell_features(table)
         due = self._is_running(table) and timeouts.is_due(table, now)
         look, self._to_look = self._to_look, False
-        if look or (due and timeouts.needs_a_look(table)):
+        trusted = deadlines.is_short_countdown(table) and not self._last_draw_was_slow
+        if look or (due and timeouts.would_cost_a_turn(table) and not trusted):
             await writer.look(table)
             if self._scheduler.now() - now > SLOW_SECONDS:
                 self.seen_wait = None
@@ -223,7 +225,9 @@ class TableLoop:
         if counts_down := deadlines.shows_countdown(table):
             table = await self._restart_if_late(table)
         began = self._scheduler.now()
-        if await draw(table) and self._in_reach(table):
+        shown = await draw(table)
+        self._last_draw_was_slow = self._scheduler.now() - began > SLOW_SECONDS
+        if shown and self._in_reach(table):
             if began < (warn_at := deadlines.warn_at(table)) - timeouts.EARLY_SECONDS:
                 self.writer.draw_by(warn_at)
             if await self._restart_if_late(table) is not table and counts_down:
@@ -251,7 +255,9 @@ class TableLoop:
     def _time_up(self, table: Gathering, now: float, in_force: SettingsInForce) -> Gathering:
         """Decided under the table's lock, on a wait that is still the one that was seen."""
         new = timeouts.time_up(table, now) if self._is_running(table) else table
-        return table if new is table else self._reminders.announced(new, now, in_force)
+        if new is table or self._reminders.is_busy(table.id):
+            return new
+        return self._reminders.announced(new, now, in_force)
 
     def _not_drawn(self, error: Exception) -> None:
         self.writer.draw_by(0)

@@ -82,7 +82,7 @@ def _erased_since(draft: Path, replaced: Path) -> tuple[set[int], bool]:
     presses = "SELECT game_id, MAX(interaction_id) FROM moves GROUP BY game_id"
     try:
         with closing(connect(draft)) as then, closing(connect(readable)) as now:
-            for game_id, press in (played := then.execute(presses).fetchall()):
+            for game_id, press in then.execute(presses):
                 if not now.execute(
                     "SELECT 1 FROM moves WHERE interaction_id = ?", (press,)
                 ).fetchall():
@@ -92,14 +92,20 @@ def _erased_since(draft: Path, replaced: Path) -> tuple[set[int], bool]:
                 anonymous = {had.get(seat) for seat, user_id in has.items() if user_id is None}
                 # A seat of schema 1 has no id that lasts, so they must be gone from the whole game.
                 erased.update(filter(None, anonymous - {*has.values()}))
-            if played and complete:  # Only an erasure deletes someone's preferences.
-                seatless = {*then.execute(_WITH_PREFERENCES)} - {*then.execute(_WITH_SEATS)}
-                erased.update(
-                    user_id for (user_id,) in seatless - {*now.execute(_WITH_PREFERENCES)}
-                )
+            seatless = {*then.execute(_WITH_PREFERENCES)} - {*then.execute(_WITH_SEATS)}
+            gone = {user_id for (user_id,) in seatless - {*now.execute(_WITH_PREFERENCES)}}
+            # Only an erasure deletes preferences, but an earlier database may never have had them.
+            if complete and 0 < _last_press(then) < _last_press(now):
+                erased |= gone
+            elif gone:
+                complete = False
     except sqlite3.Error:
         complete = False
     return erased, complete
+
+
+def _last_press(connection: sqlite3.Connection) -> int:
+    return connection.execute("SELECT MAX(interaction_id) FROM moves").fetchone()[0] or 0
 
 
 def _users(connection: sqlite3.Connection, game_id: int) -> dict[int, int | None]:
@@ -177,7 +183,7 @@ def main(args: Namespace) -> None:
         print(f"People who had erased their data since, and are erased again: {erased_again}.")
     if not complete:
         print(
-            "The earlier database is missing or unreadable, or lacks some of this backup's games. "
+            "The earlier database is missing or unreadable, or does not go on from this backup. "
             "So people who erased their data may be back: ask them to use /bridge forget again."
         )
     if kept:

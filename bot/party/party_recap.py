@@ -34,7 +34,7 @@ def ending(table: PublicTable, programme: Programme, say: Language, *, pictures:
         title = "👑 " + say("{name} wins the party!", name=name(say, champion))
         why = "⚔️ " + say("In the final, against {name}", name=name(say, beaten))
         # The final's own ending says this too, but the recap has pushed it off a phone.
-        why = dotted(why, *story.shares(table, say, programme.owed))
+        why = "\n".join((why, *story.shares(table, say, programme.owed)))
         everyone = _finalists_first(programme, [champion, beaten], listed)
         alt = say("The champion, crowned on the bridge")
         drawn = (alt, crowning.draw(len(played), programme.crossing)) if pictures else None

@@ -48,6 +48,8 @@ class Upkeep:
             self._empty_the_log()
 
     def finish(self) -> None:
+        if self._to_rewrite:
+            log.info("Wiping erased data from %s. A large file takes a while.", self._path)
         self.do_round(stopping=True)
         with suppress(OSError):
             if self._links.put_back():  # Or else the next start needs them.

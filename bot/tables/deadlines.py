@@ -17,6 +17,7 @@ BOT_SECONDS, BOT_FIRST_SECONDS, BOT_LINE_SECONDS = 1.5, 2.5, 5
 
 # A countdown may stand still on a phone, so the table is redrawn this long before it ends.
 WARNING_SECONDS = 10
+SHORT_CLOCK_SECONDS = 15
 
 # A clock that is resumed has at least this long left, to find the table and press.
 RESUME_SECONDS = 5
@@ -107,6 +108,11 @@ def shows_countdown(table: Gathering) -> bool:
     if not (isinstance(table, Table) and table.game):
         return table.awaits_players and table.mode.begun
     return table.live and (table.state.clock.paused or on_the_clock(table))
+
+
+def is_short_countdown(table: Gathering) -> bool:
+    """Its warning is drawn so near its end that this shows the table to be in reach."""
+    return shows_countdown(table) and table.state.clock.seconds <= SHORT_CLOCK_SECONDS
 
 
 def is_same_countdown(before: Gathering, after: Gathering) -> bool:

@@ -25,12 +25,12 @@ def possible(rules: Rules[Any]) -> bool:
     return rules.guesses and not getattr(rules, "timer", None)
 
 
-def wanted(table: Table) -> bool:
+def wanted(table: Table, *, organised: bool = False) -> bool:
     state = table.state
     if not possible(table.rules):
         return False
     if state.guesses_wanted is None:
-        return len(table.present) >= USUAL_FROM_PLAYERS
+        return organised or len(table.present) >= USUAL_FROM_PLAYERS
     return state.guesses_wanted
 
 

@@ -18,7 +18,6 @@ OVERSLEPT_SECONDS = 20
 EARLY_SECONDS = 0.01
 # A skip this soon after an automatic one was meant for the player before.
 LATE_SKIP_SECONDS = 10
-SHORT_CLOCK_SECONDS = 15
 
 
 def skip(table: Table, now: float, user: User, turn: int | None = None) -> Table:
@@ -88,12 +87,6 @@ def is_due(table: Gathering, now: float) -> bool:
 def would_cost_a_turn(table: Gathering) -> bool:
     """Whether someone loses their turn when the time is next up."""
     return isinstance(table, Table) and table.game is not None and deadlines.is_overdue(table)
-
-
-def needs_a_look(table: Gathering) -> bool:
-    """Before it costs a turn. On a short clock, its warning got through just seconds ago."""
-    warned = deadlines.shows_countdown(table) and table.state.clock.seconds <= SHORT_CLOCK_SECONDS
-    return would_cost_a_turn(table) and not warned
 
 
 def would_cost_anything(table: Gathering) -> bool:

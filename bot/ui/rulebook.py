@@ -23,6 +23,7 @@ def how_to_play(
 ) -> Message:
     """At a table it has only what holds there, so that the steps stay on a phone's screen."""
     say, rules, game_id = layout.say, layout.rules, table.id if table else NO_GAME
+    is_plain = rules == variant.build(variant.defaults)
     has_guesses = table.guessing if table else guessing.possible(rules)
     listed = (
         card_lines.taught(say, rules.card_rules, rules.cards)
@@ -33,7 +34,7 @@ def how_to_play(
     command = code(f"/bridge start variant:{variant.key}")
     start = say("To play, type {command}, or pick it in a lobby's menu.", command=command)
     away = say("Miss two turns in a row and you lose your seat.")
-    notes = "" if variant.solo else away, "" if table else start
+    notes = "" if variant.solo else away, start if is_plain and not table else ""
     return Message(
         [
             text(f"### {say(variant.name)}", say(variant.help)),

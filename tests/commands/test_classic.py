@@ -167,3 +167,8 @@ async def test_how_to_play_has_only_what_holds_at_that_table(party, guesses):
     assert ("🔮" in page) == guesses and "/bridge start" not in page
     anywhere = await party.command(party.ben, "rules", variant="classic")
     assert "🔮" in anywhere and "/bridge start" in anywhere
+
+
+async def test_a_small_cup_is_taught_the_guesses_that_its_heats_have(party):
+    await party.command(party.ana, "cup")
+    assert "🔮" in await party.press(party.ben, "How to play")

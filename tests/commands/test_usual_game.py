@@ -108,4 +108,5 @@ async def test_the_rules_are_its_own_unless_a_variant_is_named(party):
     await make_usual(party, length=5, double_down=True)
     usual = await party.command(party.ben, "rules")
     assert "5 face-down cards" in usual and "A right guess halves" in usual
+    assert "variant:classic" not in usual
     assert "10 face-down cards" in await party.command(party.ben, "rules", variant="classic")

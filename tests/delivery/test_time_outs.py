@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.mishaps import cut_off
+from tests.support.standin.process import until
 
 
 async def commits(party):
@@ -39,3 +40,13 @@ async def test_a_restart_just_after_a_reminder_is_taken_back_leaves_room_for_the
     assert not party.reminders
     await party.wait(6)
     assert [each.stored.ping_user_ids for each in party.reminders] == [[party.ana.id]]
+
+
+@pytest.mark.long
+async def test_a_short_clock_costs_no_turn_while_discord_is_slow(stage):
+    discord = stage.discord
+    await stage.bot()
+    table = await stage.deal(timer=15)
+    discord.latency = 4
+    await until(lambda: discord.screen(table.id).countdown > table.countdown + 5)
+    assert discord.screen(table.id).active == table.active

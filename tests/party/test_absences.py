@@ -161,7 +161,7 @@ async def test_wins_and_then_right_guesses_decide_who_plays_the_final(party, fri
     assert "is for two" in await party.command(party.mod, "join")
     await friday.press(party.cy, "guess_many")
     recap = await friday.finish()
-    assert "👑 ana wins the party!\n⚔️ In the final, against dee · dee takes **5 sips**" in recap
+    assert "👑 ana wins the party!\n⚔️ In the final, against dee\ndee takes **5 sips**" in recap
     assert "🥇 **ana** · 2 wins\n🥈 **dee** · 🔮 1\n▫️ **cy** · 🔮 1" in recap
 
 

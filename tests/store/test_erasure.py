@@ -90,13 +90,15 @@ async def test_a_file_too_large_to_rewrite_during_play_is_rewritten_at_the_stop(
     assert sql("bridge.db", "PRAGMA freelist_count") == [(0,)]
 
 
-async def test_a_restore_erases_again_the_preferences_of_someone_who_never_played(party, capsys):
+@pytest.mark.parametrize("played_since", [True, False])
+async def test_a_restore_erases_someone_who_never_played_or_else_warns(party, capsys, played_since):
     await party.lobby(party.ana)
     for who in (party.ben, party.cy):
         await party.command(who, "me", limit=5)
-    await restored_after_erasing(party, party.ben)
-    assert "erased again: 1." in capsys.readouterr().out
-    assert sql("other/bridge.db", "SELECT user_id FROM preferences") == [(party.cy.id,)]
+    await restored_after_erasing(party, party.ben, joining=party.dee if played_since else None)
+    assert ("erased again: 1." if played_since else "may be back") in capsys.readouterr().out
+    kept = {user_id for (user_id,) in sql("other/bridge.db", "SELECT user_id FROM preferences")}
+    assert kept == ({party.cy.id} if played_since else {party.ben.id, party.cy.id})
 
 
 async def test_a_place_that_is_erased_leaves_no_trace_either(party):
@@ -162,12 +164,14 @@ async def test_a_game_that_went_another_way_after_an_earlier_restore_erases_nobo
     assert sql("other/bridge.db", "SELECT name FROM players ORDER BY 1") == [("ana",), ("cy",)]
 
 
-async def restored_after_erasing(party, who):
+async def restored_after_erasing(party, who, joining=None):
     """A database from a backup in which they were still seated."""
     Path("other").mkdir()
     backups.copy(party.config.database_path, Path("before.db").absolute())
     await party.command(who, "leave")
     await forget(party, who)
+    if joining:
+        await party.press(joining, "Join")
     backups.copy(party.config.database_path, Path("other/bridge.db").absolute())
     Path(".env").write_text("DATABASE_PATH=other/bridge.db")
     assert main(["restore", "before.db"]) == 0
