@@ -16,7 +16,7 @@ from bot.tables import access, endings, guests_and_bots, hosting
 from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
 from bot.tables.seat import Seat
-from bot.tables.settings import Settings
+from bot.tables.settings import UsualGame
 from bot.text.language import Language
 from bot.ui import game_log as log_page
 from bot.ui import more as more_panel
@@ -62,11 +62,10 @@ async def _game_in_question(ctx: Context, key: str | None) -> tuple[Variant, Any
     if ctx.game_id:
         seen = await ctx.app.renderer.public(await ctx.table())
         return seen.variant, ctx.app.renderer.layout(seen, say)
-    settings = await ctx.settings() if key is None else Settings()
-    variant = (
-        ctx.app.default_variant(settings.usual.variant) if key is None else ctx.app.variant(key)
-    )
-    options = variant.fitting(settings.usual.of(variant).options)
+    settings = await ctx.settings()
+    usual = settings.usual if key is None else UsualGame(ctx.app.variant(key).key)
+    variant = ctx.app.default_variant(usual.variant)
+    options = variant.fitting(usual.of(variant).options)
     built = variant.build(options, card_set(options.cards, settings.card_rules))
     return variant, ctx.app.layouts[variant.key](built, say)
 

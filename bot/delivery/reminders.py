@@ -56,10 +56,8 @@ class Reminders:
         """
         wanted, messages = _wanted(table, in_force), table.messages
         room = wanted == _ROLL_CALL or self._routes.pace.has_room_to_spare
-        is_new = wanted != messages.reminder_for and not (
-            messages.reminding or messages.reminder_id
-        )
-        if wanted and is_new and room and self._by_the_bot(table):
+        free = not (messages.reminding or messages.reminder_id)
+        if wanted and wanted != messages.reminder_for and free and room and self._by_the_bot(table):
             return notes.about_to_remind(table, now, wanted, True)
         return table
 

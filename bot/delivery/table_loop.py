@@ -185,9 +185,8 @@ class TableLoop:
             await self._gateway.confirm(self._reach.shard(self.address), deadlines.due(table))
         if due:
             in_force = await self._tables.settings.at(table)
-            self._reminders.update(
-                new := await self._tables.note(table.id, self._time_up, in_force)
-            )
+            new = await self._tables.note(table.id, self._time_up, in_force)
+            self._reminders.update(new)
             if not deadlines.is_same_countdown(table, new):
                 await self._draw(writer.draw)
 
