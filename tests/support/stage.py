@@ -1,10 +1,11 @@
 """Bot processes playing on the stand-in."""
 
 import signal
+import time
 from contextlib import suppress
 from fnmatch import fnmatch
 
-from tests.support.standin.interactions import SILENT_DEFER
+from tests.support.standin.interactions import ANSWER_SECONDS, SILENT_DEFER
 from tests.support.standin.payloads import GUILD_ID
 from tests.support.standin.process import Process, until
 from tests.support.standin.server import Fault
@@ -51,9 +52,24 @@ class Stage:
         return sent
 
     async def shown(self, sending):
-        """Returns the interaction, once its message has something to read."""
+        """Returns the interaction, once its message has something to read.
+
+        A press that finds its table's writer busy may be drawn by another token than its own.
+        """
         sent = await sending
-        await until(lambda: sent.shown.is_set() and "🌉 …" not in self.opened_by(sent))
+        pressed = sent.message_id and self.discord.screen(sent.message_id)
+
+        def drawn_by_another():
+            """Not at once, since a draw that was under way may change the text first."""
+            deferred = sent.callback_type == SILENT_DEFER
+            given_time = deferred and time.perf_counter() - sent.answered_at > ANSWER_SECONDS
+            return given_time and self.discord.screen(pressed.id).text != pressed.text
+
+        await until(
+            lambda: (
+                (sent.shown.is_set() or drawn_by_another()) and "🌉 …" not in self.opened_by(sent)
+            )
+        )
         await self.settle()
         return sent
 
