@@ -88,6 +88,9 @@ class TableStore:
 
     async def holder_of(self, table: Gathering) -> Holder | None:
         """Its parent, or itself if it is one."""
+        kept = self._live.get(table.parent.id) if table.parent else None
+        if kept and not kept.mode.begun:  # During a deploy, another process has begun it.
+            del self._live[kept.id]
         with suppress(NoSuchGame):
             table = await self.get(table.parent.id) if table.parent else table
         return table if isinstance(table, Holder) else None

@@ -423,3 +423,14 @@ async def test_a_cogs_game_sets_the_size_of_heats_and_bots_make_up_its_numbers(p
     assert [len(cup.called(heat)) for heat in cup.heats] == [3, 2]
     full, short = [await cup.ready(heat) for heat in cup.heats]
     assert "The bot" in short and "The bot" not in full
+
+
+async def test_a_heat_is_played_by_a_process_that_last_saw_its_cup_before_the_draw(party):
+    cup, tables = Cup(party, 4), party.env.bot.app.tables
+    await party.command(cup.host, "cup", length=3)
+    for person in cup.people[1:]:
+        await party.press(person, "Join")
+    before_the_draw = await tables.in_channel(party.channel.id)
+    await party.press(cup.host, "Start")
+    tables._keep(before_the_draw)  # As in a deploy, where the other process took that press.
+    assert "wins the cup" in await cup.finish()
