@@ -74,18 +74,19 @@ async def party(tmp_path):
 @pytest.fixture
 def install_cog(tmp_path, monkeypatch):
     """Saves one file among the cogs, for bots and commands that start afterwards."""
-    folder, names = tmp_path / "cogs", []
+    folder, replaced = tmp_path / "cogs", {}
     folder.mkdir()
     monkeypatch.setattr(cogs, "__path__", [str(folder), *cogs.__path__])
 
     def install(name, source):
         (folder / f"{name}.py").write_text(source, "utf-8")
-        names.append(f"cogs.{name}")
-        sys.modules.pop(names[-1], None)  # It may have been copied to cogs/.
+        module = f"cogs.{name}"
+        replaced.setdefault(module, sys.modules.pop(module, None))  # It may be one of ours.
 
     yield install
-    for name in names:
-        sys.modules.pop(name, None)
+    for module in replaced:
+        sys.modules.pop(module, None)
+    sys.modules.update({module: ours for module, ours in replaced.items() if ours})
 
 
 @pytest.fixture
