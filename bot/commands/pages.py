@@ -40,34 +40,36 @@ async def rules(interaction: discord.Interaction, variant: str | None = None) ->
 
 
 async def how_to_play(ctx: Context, key: str | None) -> None:
-    variant, layout = await _game_in_question(ctx, key or None)
-    await teach(ctx, variant, layout, ctx.game_id or NO_GAME)
+    await teach(ctx, *await _game_in_question(ctx, key or None))
 
 
-async def teach(ctx: Context, variant: Variant, layout: AnyLayout, game_id: int) -> None:
+async def teach(
+    ctx: Context, variant: Variant, layout: AnyLayout, table: PublicTable | None
+) -> None:
     in_force = await look_up(ctx.app.db, ctx.address, [ctx.user.id], ctx.app.scheduler.now())
     [unit] = in_force.amount(ctx.user.id, 1)
-    table = await ctx.app.renderer.public(await ctx.table()) if game_id else None
     await ctx.whisper(rulebook.how_to_play(variant, layout, unit, ctx.app.variants, table))
 
 
 async def rulings(ctx: Context, key: str | None) -> None:
-    variant, layout = await _game_in_question(ctx, key or "")
+    variant, layout, _ = await _game_in_question(ctx, key or "")
     await ctx.whisper(rulebook.rulings(variant, layout, ctx.game_id or NO_GAME))
 
 
-async def _game_in_question(ctx: Context, key: str | None) -> tuple[Variant, AnyLayout]:
+async def _game_in_question(
+    ctx: Context, key: str | None
+) -> tuple[Variant, AnyLayout, PublicTable | None]:
     """A table's own game with its house rules, or a plain variant, or for None the usual."""
     say = await ctx.language_at_table()
     if ctx.game_id:
         seen = await ctx.app.renderer.public(await ctx.table())
-        return seen.variant, ctx.app.renderer.layout(seen, say)
+        return seen.variant, ctx.app.renderer.layout(seen, say), seen
     settings = await ctx.settings()
     usual = settings.usual if key is None else UsualGame(ctx.app.variant(key).key)
     variant = ctx.app.default_variant(usual.variant)
     options = variant.fitting(usual.of(variant).options)
     built = variant.build(options, card_set(options.cards, settings.card_rules))
-    return variant, ctx.app.layouts[variant.key](built, say)
+    return variant, ctx.app.layouts[variant.key](built, say), None
 
 
 async def more(ctx: Context) -> None:

@@ -63,7 +63,7 @@ def new_table(
             language=holder.state.language,
             clock=Clock(0, now),
             idle_seconds=holder.state.idle_seconds,
-            guesses_wanted=holder.state.guesses_wanted is not False,
+            guesses_wanted=holder.state.guesses_wanted,
             **state,
         ),
     )

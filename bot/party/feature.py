@@ -21,7 +21,7 @@ from bot.tables.gathering import Gathering
 from bot.tables.public import PublicTable
 from bot.text.language import Language
 from bot.ui import lobby_screen
-from bot.ui.components import NO_GAME, ButtonId, Extras, Message
+from bot.ui.components import ButtonId, Extras, Message
 from bot.ui.more import Reader
 from bot.ui.screens import saying_why_names_are_hidden
 
@@ -128,7 +128,7 @@ class Parties(HolderFeature[Party]):
         elif action == "help":
             game, options, cards = rounds.coming(its_party, self.app.variants, await ctx.settings())
             layout = self.app.layouts[game.key](game.build(options, cards), await ctx.language())
-            await pages.teach(ctx, game, layout, NO_GAME)
+            await pages.teach(ctx, game, layout, None)
             return True
         return False
 

@@ -10,6 +10,7 @@ from bot.rules.events import Crossed, Flipped, Move
 from bot.rules.game import Game
 from bot.rules.refusals import ExtraTap, Refused
 from bot.tables import access
+from bot.tables.gathering import Gathering
 from bot.tables.seat import User
 from bot.tables.state import Question
 from bot.tables.table import T, Table
@@ -25,12 +26,12 @@ def possible(rules: Rules[Any]) -> bool:
     return rules.guesses and not getattr(rules, "timer", None)
 
 
-def wanted(table: Table, *, organised: bool = False) -> bool:
+def wanted(table: Gathering) -> bool:
     state = table.state
-    if not possible(table.rules):
+    if not possible(table.as_table().rules):
         return False
     if state.guesses_wanted is None:
-        return organised or len(table.present) >= USUAL_FROM_PLAYERS
+        return table.mode.organised or len(table.present) >= USUAL_FROM_PLAYERS
     return state.guesses_wanted
 
 

@@ -105,14 +105,14 @@ def public(
     if hidden_lines:
         shown = (r.without_line() if r.rank in hidden_lines else r for r in table.state.card_rules)
         table = table.with_state(card_rules=tuple(shown))
-    state, game, organised = table.state, table.game, gathering.mode.organised
+    state, game = table.state, table.game
     progress: dict[str, Any] = {}
     safe = 0
     if game:
         tally = game.tallies[game.active]
         safe = min(tally.safe_run, tally.flips - state.flips_before_turn)
     if game is None:
-        progress = {"starter": None if organised else lobby.starter(table)}
+        progress = {"starter": None if gathering.mode.organised else lobby.starter(table)}
     elif game.ending:
         following = lineup(next_game.next_order(table), table.variant)
         queued = table.mode.rivals and any(seat.number is None for seat in following)
@@ -158,7 +158,7 @@ def public(
         news=state.news,
         safe_this_turn=safe,
         taken=state.taken,
-        guessing=state.guessing if game else guessing.wanted(table, organised=organised),
+        guessing=state.guessing if game else guessing.wanted(gathering),
         closed_question=state.closed_question,
         past_question=state.past_question,
         turn=game.turn if game else 0,

@@ -125,7 +125,7 @@ def receipt(
         lines.append(say("At the table: {names}", names=names(say, table.waiting, most=20)))
         lines.append(small(variant_words.title(say, table.variant, table.options)))
     told = within(say, 1700, [*filter(None, lines)], "\n")
-    return f"{told}\n[{say(link_label)}]({link(table.address)})"
+    return f"{told}\n{_jump(table.address, say, link_label)}"
 
 
 def _seat_news(table: PublicTable, say: Language, before: Sequence[Seat]) -> list[str]:
@@ -150,9 +150,8 @@ def placeholder(user_ids: tuple[int, ...] = ()) -> Message:
 
 def moved(address: Address, link_label: str, say: Language) -> Message:
     """What is no table says only where it is."""
-    if link_label != Gathering.link_label:
-        return plain_panel(small(f"[{say(link_label)}]({link(address)})"))
-    return plain_panel(small(f"{say('This table has moved.')} {_jump(address, say)}"))
+    told = f"{say('This table has moved.')} " if link_label == Gathering.link_label else ""
+    return plain_panel(small(told + _jump(address, say, link_label)))
 
 
 def reminder(address: Address, seat: Seat, say: Language) -> str:
@@ -179,8 +178,8 @@ def reminder_buttons(say: Language) -> ui.View:
     return view
 
 
-def _jump(address: Address, say: Language) -> str:
-    return f"[{say('Go to the table')}]({link(address)})"
+def _jump(address: Address, say: Language, label: str = Gathering.link_label) -> str:
+    return f"[{say(label)}]({link(address)})"
 
 
 def shown_privately(say: Language) -> Message:

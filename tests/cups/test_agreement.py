@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.cups import Cup, game_id
 from tests.support.screen import actions
+from tests.support.sweeps import quick_for
 
 NAME = r"(?:p\d|Sam|Kit|Guest)"
 QUICK, LONG = 6, 60
@@ -187,9 +188,7 @@ def heat_name(table):
     return round_ or "Final", heat or "Final"
 
 
-@pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.long] * (n >= QUICK)) for n in range(LONG)]
-)
+@pytest.mark.parametrize("seed", quick_for(range(LONG), *range(QUICK)))
 async def test_the_bracket_the_heats_the_ending_the_recap_and_the_board_agree(party, seed):
     evening = Evening(party, seed)
     await evening.begin()
